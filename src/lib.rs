@@ -1,0 +1,4 @@
+//! Compiles GitHub Actions workflows to standalone Slurm scripts and Makefiles.
+
+mod diagnostic;
+mod source;
