@@ -2,3 +2,5 @@
 
 mod diagnostic;
 mod source;
+#[cfg(test)]
+mod testing;
