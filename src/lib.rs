@@ -1,6 +1,7 @@
 //! Compiles GitHub Actions workflows to standalone Slurm scripts and Makefiles.
 
 mod diagnostic;
+mod emit;
 mod source;
 #[cfg(test)]
 mod testing;

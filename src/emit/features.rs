@@ -1,0 +1,132 @@
+//! The shell and awk files under `templates/`, and how they are joined into one runtime.
+//!
+//! A feature is one shell file, named by its path without `.sh`. Three kinds of line in it speak
+//! to the assembler: `# shellcheck shell=bash`, `# requires: FEATURE...` and
+//! `# embed: VARIABLE FILE...`.
+
+use std::collections::HashSet;
+
+macro_rules! templates {
+    ($($path:literal,)*) => {
+        &[$(($path, include_str!(concat!("../../templates/", $path))),)*]
+    };
+}
+
+/// Every file that a runtime or the driver can be made of, in alphabetical order.
+const FILES: &[(&str, &str)] = templates![];
+
+/// Joins features, each once and after what it requires. The error names a file that is not listed.
+pub fn assemble<'a>(features: impl IntoIterator<Item = &'a str>) -> Result<String, String> {
+    let mut assembler = Assembler::new(FILES);
+    for feature in features {
+        assembler.add(feature)?;
+    }
+    Ok(assembler.text)
+}
+
+struct Assembler<'a> {
+    files: &'a [(&'a str, &'a str)],
+    seen: HashSet<&'a str>,
+    text: String,
+}
+
+impl<'a> Assembler<'a> {
+    fn new(files: &'a [(&'a str, &'a str)]) -> Self {
+        Self {
+            files,
+            seen: HashSet::new(),
+            text: String::new(),
+        }
+    }
+
+    fn add(&mut self, feature: &'a str) -> Result<(), String> {
+        if !self.seen.insert(feature) {
+            return Ok(());
+        }
+        let mut body = String::new();
+        for line in self.read(&format!("{feature}.sh"))?.lines() {
+            if let Some(required) = line.strip_prefix("# requires:") {
+                for feature in required.split_whitespace() {
+                    self.add(feature)?;
+                }
+            } else if let Some(embedded) = line.strip_prefix("# embed:") {
+                self.embed(embedded, &mut body)?;
+            } else if line != "# shellcheck shell=bash" {
+                body.push_str(line);
+                body.push('\n');
+            }
+        }
+        self.text.push('\n');
+        self.text.push_str(body.trim_matches('\n'));
+        self.text.push('\n');
+        Ok(())
+    }
+
+    fn embed(&self, words: &str, body: &mut String) -> Result<(), String> {
+        let mut words = words.split_whitespace();
+        let variable = words.next().unwrap_or_default();
+        body.push_str(&format!("IFS= read -rd '' {variable} <<'AWK' || true\n"));
+        for path in words {
+            body.push_str(self.read(path)?.trim_end_matches('\n'));
+            body.push('\n');
+        }
+        body.push_str("AWK\n");
+        Ok(())
+    }
+
+    fn read(&self, path: &str) -> Result<&'a str, String> {
+        let found = self.files.iter().find(|(name, _)| *name == path);
+        found.map(|(_, text)| *text).ok_or_else(|| path.to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn features_come_once_and_after_what_they_require() {
+        let files = [
+            ("a.sh", "# shellcheck shell=bash\n# requires: b c\n\na\n"),
+            ("b.sh", "# requires: c a\nb\n"),
+            ("c.sh", "# embed: WF_C one.awk two.awk\n"),
+            ("one.awk", "1\n"),
+            ("two.awk", "2"),
+        ];
+        let mut assembler = Assembler::new(&files);
+        assembler.add("a").unwrap();
+        assert_eq!(
+            assembler.text,
+            "\nIFS= read -rd '' WF_C <<'AWK' || true\n1\n2\nAWK\n\nb\n\na\n"
+        );
+        assert_eq!(assembler.add("d"), Err("d.sh".to_owned()));
+    }
+
+    #[test]
+    fn every_feature_finds_what_it_names() {
+        let features = FILES
+            .iter()
+            .filter_map(|(path, _)| path.strip_suffix(".sh"));
+        assert_eq!(assemble(features).err(), None);
+    }
+
+    #[test]
+    fn every_file_is_listed() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("templates");
+        let mut folders = vec![root.join("runtime"), root.join("driver")];
+        let mut missing = Vec::new();
+        while let Some(folder) = folders.pop() {
+            for entry in std::fs::read_dir(folder).unwrap() {
+                let path = entry.unwrap().path();
+                if path.is_dir() {
+                    folders.push(path);
+                } else if !FILES.iter().any(|(name, _)| root.join(name) == path) {
+                    missing.push(path);
+                }
+            }
+        }
+        assert!(missing.is_empty(), "add to `FILES`: {missing:?}");
+    }
+}
