@@ -1,5 +1,6 @@
 //! Compiles GitHub Actions workflows to standalone Slurm scripts and Makefiles.
 
+mod actions;
 mod diagnostic;
 mod emit;
 mod source;

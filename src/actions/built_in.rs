@@ -1,0 +1,202 @@
+//! The declaration of a built-in action, and the check of a step against it.
+
+use crate::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::source::Span;
+
+#[derive(Debug)]
+pub struct BuiltIn {
+    /// What `uses` may call it, in lower case. The first is the name that messages use.
+    pub names: &'static [&'static str],
+    /// Its name in `wf_uses`: `cache-save` runs the function `wf_action_cache_save`.
+    pub runtime_name: &'static str,
+    /// The runtime feature that defines that function.
+    pub feature: &'static str,
+    pub inputs: &'static [(&'static str, Input)],
+    /// The outputs that it sets, or `None` if its inputs decide their names.
+    pub outputs: Option<&'static [&'static str]>,
+    /// Inputs that make it behave as an older major version did.
+    pub older_versions: &'static [OlderVersions],
+}
+
+/// What becomes of one key under `with`.
+#[derive(Clone, Copy, Debug)]
+pub enum Input {
+    Honoured,
+    /// Honoured, and the step is an error without it.
+    Required,
+    /// Honoured by a runtime feature that other steps do without.
+    Feature(&'static str),
+    /// It changes nothing that a job on a cluster could observe.
+    Irrelevant,
+    /// Dropped with a warning that gives this reason.
+    Ignored(&'static str),
+    /// An error that gives `reason`, unless the value is empty or `default`.
+    Refused {
+        default: &'static str,
+        reason: &'static str,
+    },
+}
+
+/// Up to the major version `until`, the action behaves as if `input` were `value`.
+#[derive(Debug)]
+pub struct OlderVersions {
+    pub until: u32,
+    pub input: &'static str,
+    pub value: &'static str,
+}
+
+/// One key of a step's `with`.
+#[derive(Clone, Debug)]
+pub struct Argument<'a> {
+    pub name: &'a str,
+    /// The value, unless an expression is left in it.
+    pub text: Option<String>,
+    pub span: Span,
+}
+
+/// How the runtime is to call a built-in action.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Invocation {
+    /// The arguments to pass on: the index of each, and its name as the runtime spells it.
+    pub kept: Vec<(usize, &'static str)>,
+    /// More inputs to pass, as names and plain text.
+    pub implied: Vec<(&'static str, &'static str)>,
+    pub features: Vec<&'static str>,
+}
+
+impl BuiltIn {
+    /// Checks a step's `with`. `uses` is as written, with its `@ref`, and `span` is where.
+    pub fn invoke(
+        &self,
+        uses: &str,
+        span: Span,
+        with: &[Argument],
+        diagnostics: &mut Diagnostics,
+    ) -> Invocation {
+        let mut invocation = Invocation {
+            features: vec![self.feature],
+            ..Invocation::default()
+        };
+        for (index, argument) in with.iter().enumerate() {
+            let Some((name, input)) = self.input(argument.name) else {
+                diagnostics.push(self.unknown_input(argument));
+                continue;
+            };
+            match input {
+                Input::Honoured | Input::Required => invocation.kept.push((index, name)),
+                Input::Feature(feature) if !argument.is("false") => {
+                    invocation.kept.push((index, name));
+                    if !invocation.features.contains(&feature) {
+                        invocation.features.push(feature);
+                    }
+                }
+                Input::Ignored(reason) if !argument.is("false") => {
+                    diagnostics.push(self.ignored_input(argument, reason));
+                }
+                Input::Refused { default, reason } if !argument.is(default) => {
+                    diagnostics.push(self.refused_input(argument, reason));
+                }
+                _ => {}
+            }
+        }
+
+        let is_given = |name| invocation.kept.iter().any(|(_, kept)| *kept == name);
+        for (name, input) in self.inputs {
+            if matches!(input, Input::Required) && !is_given(*name) {
+                diagnostics.push(self.missing_input(name).at(span));
+            }
+        }
+        invocation.implied = self
+            .older_versions
+            .iter()
+            .filter(|older| major_version(uses).is_some_and(|major| major <= older.until))
+            .filter(|older| !is_given(older.input))
+            .map(|older| (older.input, older.value))
+            .collect();
+        invocation
+    }
+
+    /// Reports an output that an expression at `span` reads and that this action never sets.
+    pub fn check_output(&self, name: &str, span: Span, diagnostics: &mut Diagnostics) {
+        let Some(outputs) = self.outputs else { return };
+        if outputs.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            return;
+        }
+        let help = match closest(name, outputs.iter().copied()) {
+            Some(similar) => format!("did you mean `{similar}`?"),
+            None => "it will be empty".to_owned(),
+        };
+        let message = format!("the built-in `{}` sets no output `{name}`", self.names[0]);
+        diagnostics.push(
+            Diagnostic::warning("unknown-action-output", message)
+                .at(span)
+                .help(help),
+        );
+    }
+
+    fn input(&self, name: &str) -> Option<(&'static str, Input)> {
+        self.inputs
+            .iter()
+            .copied()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+    }
+
+    fn unknown_input(&self, argument: &Argument) -> Diagnostic {
+        let help = match closest(argument.name, self.inputs.iter().map(|(name, _)| *name)) {
+            Some(similar) => format!("did you mean `{similar}`?"),
+            None => "the step runs without it".to_owned(),
+        };
+        let message = format!(
+            "the built-in `{}` has no input `{}`",
+            self.names[0], argument.name
+        );
+        Diagnostic::warning("unknown-action-input", message)
+            .at(argument.span)
+            .help(help)
+    }
+
+    fn ignored_input(&self, argument: &Argument, reason: &str) -> Diagnostic {
+        let message = format!(
+            "input `{}` of `{}` is ignored",
+            argument.name, self.names[0]
+        );
+        Diagnostic::warning("ignored-action-input", message)
+            .at(argument.span)
+            .help(reason)
+    }
+
+    fn refused_input(&self, argument: &Argument, reason: &str) -> Diagnostic {
+        let action = self.names[0];
+        let message = format!(
+            "the built-in `{action}` cannot honour `{}`: {reason}",
+            argument.name
+        );
+        Diagnostic::error("unsupported-action-input", message)
+            .at(argument.span)
+            .help(format!(
+                "remove the input, or replace the action in wf2slurm.toml:\n\
+                 [actions]\n\
+                 \"{action}\" = {{ run = \"...\" }}"
+            ))
+    }
+
+    fn missing_input(&self, name: &str) -> Diagnostic {
+        let message = format!("`{}` needs the input `{name}`", self.names[0]);
+        Diagnostic::error("missing-action-input", message)
+            .help(format!("add `{name}` under the step's `with`"))
+    }
+}
+
+impl Argument<'_> {
+    /// Whether it is known to be `default`. Actions take an empty input for their default.
+    fn is(&self, default: &str) -> bool {
+        let text = self.text.as_deref().map(str::trim);
+        text.is_some_and(|text| text.is_empty() || text.eq_ignore_ascii_case(default))
+    }
+}
+
+/// The 3 of `@v3.1.2`. A branch or a commit has none, and is taken for the newest version.
+fn major_version(uses: &str) -> Option<u32> {
+    let (_, version) = uses.split_once("@v")?;
+    version.split('.').next()?.parse().ok()
+}

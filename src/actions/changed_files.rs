@@ -1,0 +1,76 @@
+//! `tj-actions/changed-files`.
+
+use super::built_in::Input::{self, Honoured, Irrelevant, Refused};
+use super::built_in::{BuiltIn, OlderVersions};
+
+const fn only(default: &'static str) -> Input {
+    Refused {
+        default,
+        reason: "only its default is implemented",
+    }
+}
+
+pub const CHANGED_FILES: BuiltIn = BuiltIn {
+    names: &["tj-actions/changed-files", "step-security/changed-files"],
+    runtime_name: "changed-files",
+    feature: "runtime/actions/changed-files",
+    inputs: &[
+        ("api_url", Irrelevant),
+        ("base_sha", Honoured),
+        ("diff_relative", only("true")),
+        ("dir_names", Honoured),
+        (
+            "dir_names_deleted_files_include_only_deleted_dirs",
+            only("false"),
+        ),
+        ("dir_names_exclude_current_dir", Honoured),
+        ("dir_names_exclude_files", only("")),
+        ("dir_names_include_files", only("")),
+        ("dir_names_max_depth", Honoured),
+        ("escape_json", Honoured),
+        ("exclude_submodules", Irrelevant),
+        ("fail_on_initial_diff_error", Irrelevant),
+        ("fail_on_submodule_diff_error", Irrelevant),
+        ("fetch_depth", Irrelevant),
+        ("fetch_missing_history_max_retries", Irrelevant),
+        ("files", Honoured),
+        ("files_from_source_file", Honoured),
+        ("files_ignore", Honoured),
+        ("files_ignore_from_source_file", Honoured),
+        ("files_ignore_separator", Honoured),
+        ("files_ignore_yaml", only("")),
+        ("files_ignore_yaml_from_source_file", only("")),
+        ("files_separator", Honoured),
+        ("files_yaml", Honoured),
+        ("files_yaml_from_source_file", Honoured),
+        ("include_all_old_new_renamed_files", only("false")),
+        ("json", Honoured),
+        ("json_raw_format", Honoured),
+        ("matrix", Honoured),
+        ("negation_patterns_first", only("false")),
+        ("output_dir", only(".github/outputs")),
+        ("output_renamed_files_as_deleted_and_added", Honoured),
+        ("path", Honoured),
+        ("quotepath", Irrelevant),
+        ("recover_deleted_files", only("false")),
+        // File names never reach a shell as code, so they need no escaping.
+        ("safe_output", Irrelevant),
+        ("separator", Honoured),
+        ("sha", Honoured),
+        ("since", only("")),
+        ("since_last_remote_commit", Honoured),
+        ("skip_initial_fetch", Irrelevant),
+        ("token", Irrelevant),
+        ("until", only("")),
+        ("use_posix_path_separator", Irrelevant),
+        ("use_rest_api", Irrelevant),
+        ("write_output_files", only("false")),
+    ],
+    // `files_yaml` puts the name of each group before them.
+    outputs: None,
+    older_versions: &[OlderVersions {
+        until: 35,
+        input: "any_needs_files",
+        value: "true",
+    }],
+};

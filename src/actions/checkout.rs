@@ -1,0 +1,43 @@
+//! `actions/checkout`.
+
+use super::built_in::BuiltIn;
+use super::built_in::Input::{Feature, Honoured, Irrelevant};
+
+/// Without these features, a checkout reads only the repository that the run was started in.
+const REF: &str = "runtime/actions/checkout/ref";
+const REMOTE: &str = "runtime/actions/checkout/remote";
+
+pub const CHECKOUT: BuiltIn = BuiltIn {
+    names: &["actions/checkout"],
+    runtime_name: "checkout",
+    feature: "runtime/actions/checkout/main",
+    inputs: &[
+        ("clean", Honoured),
+        ("fetch-depth", Honoured),
+        ("fetch-tags", Honoured),
+        // A partial clone only saves time: it fetches what is missing on demand.
+        ("filter", Irrelevant),
+        ("github-server-url", Feature(REMOTE)),
+        ("lfs", Feature("runtime/actions/checkout/lfs")),
+        ("path", Honoured),
+        ("persist-credentials", Honoured),
+        ("ref", Feature(REF)),
+        ("repository", Feature(REMOTE)),
+        // The files belong to the user who runs the steps.
+        ("set-safe-directory", Irrelevant),
+        ("show-progress", Irrelevant),
+        (
+            "sparse-checkout",
+            Feature("runtime/actions/checkout/sparse"),
+        ),
+        ("sparse-checkout-cone-mode", Honoured),
+        ("ssh-key", Feature(REMOTE)),
+        ("ssh-known-hosts", Honoured),
+        ("ssh-strict", Honoured),
+        ("ssh-user", Honoured),
+        ("submodules", Feature("runtime/actions/checkout/submodules")),
+        ("token", Feature(REMOTE)),
+    ],
+    outputs: Some(&["commit", "ref"]),
+    older_versions: &[],
+};

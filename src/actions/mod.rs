@@ -1,0 +1,53 @@
+//! What we know about actions and workflows that live outside the repository.
+//!
+//! A built-in action is one file here, which declares its inputs and outputs, and one under
+//! `templates/runtime/actions`, which does the work.
+
+mod artifact;
+mod built_in;
+mod cache;
+mod changed_files;
+mod checkout;
+mod left_out;
+mod paths_filter;
+#[cfg(test)]
+mod tests;
+mod workflows;
+
+pub use built_in::{Argument, BuiltIn, Invocation};
+pub use workflows::workflow;
+
+const BUILT_IN: &[&BuiltIn] = &[
+    &artifact::DOWNLOAD,
+    &artifact::UPLOAD,
+    &cache::CACHE,
+    &cache::RESTORE,
+    &cache::SAVE,
+    &changed_files::CHANGED_FILES,
+    &checkout::CHECKOUT,
+    &paths_filter::PATHS_FILTER,
+];
+
+#[derive(Clone, Copy, Debug)]
+pub enum Known {
+    BuiltIn(&'static BuiltIn),
+    /// It has no part in a run on a cluster. The reason is a clause that starts with "it".
+    LeftOut(&'static str),
+    NeedsDocker,
+}
+
+/// Looks up a step's `uses`, with or without its `@ref`.
+pub fn lookup(uses: &str) -> Option<Known> {
+    let name = name_of(uses);
+    BUILT_IN
+        .iter()
+        .find(|action| action.names.contains(&name.as_str()))
+        .map(|action| Known::BuiltIn(action))
+        .or_else(|| left_out::lookup(&name))
+}
+
+/// GitHub ignores the case of owners and repositories.
+fn name_of(uses: &str) -> String {
+    let name = uses.split_once('@').map_or(uses, |(name, _)| name);
+    name.trim_end_matches('/').to_lowercase()
+}
