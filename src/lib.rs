@@ -3,6 +3,7 @@
 mod actions;
 mod diagnostic;
 mod emit;
+mod site;
 mod source;
 #[cfg(test)]
 mod testing;

@@ -1,0 +1,157 @@
+//! What a site says that a workflow cannot: `wf2slurm.toml`, and the runner labels that need no entry.
+
+mod check;
+mod format;
+mod keys;
+mod labels;
+mod read;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+use indexmap::IndexMap;
+
+pub use self::format::minutes_of;
+pub use self::labels::{Gpus, KnownLabel, Os, known_label};
+pub use self::read::read_site;
+pub use self::schema::json_schema;
+use crate::source::{Span, Spanned};
+
+/// The parsed config. The default is what a repository without one gets.
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    /// The workflows to build when the command line names none.
+    pub workflows: Option<Vec<Spanned<String>>>,
+    /// Where runs live. It starts with `/`, `~/` or a variable.
+    pub state: Option<String>,
+    pub keep_sudo: bool,
+    pub keep_wrappers: bool,
+    /// Codes of warnings that are not shown.
+    pub accept: Vec<Spanned<String>>,
+    pub defaults: JobSettings,
+    pub gpu_defaults: JobSettings,
+    pub labels: IndexMap<String, JobSettings>,
+    /// By `WORKFLOW/JOB`, as the folders of the output are named.
+    pub jobs: IndexMap<String, JobSettings>,
+    pub container: ContainerSettings,
+    pub images: IndexMap<String, String>,
+    pub repositories: IndexMap<String, String>,
+    pub actions: IndexMap<String, Spanned<ActionRule>>,
+}
+
+/// One table of `defaults`, `labels` or `jobs`. Every value is safe in an `#SBATCH` line.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct JobSettings {
+    /// The table's heading, such as `[labels.910B]`, for saying where a value came from.
+    pub table: String,
+    /// The table's name in the config.
+    pub span: Span,
+    pub partition: Option<String>,
+    pub account: Option<String>,
+    pub qos: Option<String>,
+    pub constraint: Option<String>,
+    pub nodes: Option<u32>,
+    /// Per node.
+    pub gpus: Option<u32>,
+    /// Per node.
+    pub cpus: Option<u32>,
+    /// What `--gres` asks for, without the count: `npu`, or `gpu:a100`.
+    pub gres: Option<String>,
+    pub mem: Option<String>,
+    /// Slurm's time limit in minutes.
+    pub time: Option<u32>,
+    /// More flags, each `--name` or `--name=value`, unquoted.
+    pub sbatch: Vec<Spanned<String>>,
+    pub modules: Vec<String>,
+    pub conda: Option<String>,
+    pub env: IndexMap<String, String>,
+    pub setup: Option<String>,
+    /// Names of steps that run once per node. Only under `jobs`.
+    pub each_node: Vec<Spanned<String>>,
+    /// Only under `jobs` and `labels`.
+    pub skip: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ContainerSettings {
+    pub runtime: ContainerRuntime,
+    pub root: ContainerRoot,
+    /// Where pulled images are kept.
+    pub cache: Option<String>,
+    /// Where a leg's writable root is made.
+    pub scratch: Option<String>,
+    /// From a volume's source as the workflow writes it to the folder on the cluster.
+    pub mounts: IndexMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ContainerRuntime {
+    /// Also finds `singularity` where there is no `apptainer`.
+    #[default]
+    Apptainer,
+    Singularity,
+    Pyxis,
+}
+
+/// How a container's root file system becomes writable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ContainerRoot {
+    #[default]
+    Sandbox,
+    Overlay,
+    ReadOnly,
+}
+
+/// What stands in for an action, or a called workflow, of another repository.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ActionRule {
+    Skip,
+    /// A bash script.
+    Run(String),
+    /// A copy in this repository, by its path from the root, with no `./` or `..` in it.
+    Path(String),
+}
+
+impl Site {
+    /// The settings of a `runs-on` label. GitHub ignores the case of labels.
+    pub fn label(&self, label: &str) -> Option<&JobSettings> {
+        get_ignoring_case(&self.labels, label)
+    }
+
+    /// The settings of the job whose scripts go to `workflow/folder`.
+    pub fn job(&self, workflow: &str, folder: &str) -> Option<&JobSettings> {
+        get_ignoring_case(&self.jobs, &format!("{workflow}/{folder}"))
+    }
+
+    /// The rule for a `uses` value. An entry with its `@ref` wins over one without.
+    pub fn action(&self, uses: &str) -> Option<&Spanned<ActionRule>> {
+        let name = uses.split_once('@').map_or(uses, |(name, _)| name);
+        get_ignoring_case(&self.actions, uses).or_else(|| get_ignoring_case(&self.actions, name))
+    }
+
+    pub fn accepts(&self, code: &str) -> bool {
+        self.accept.iter().any(|accepted| accepted.value == code)
+    }
+}
+
+/// A table's heading as the user would type it, such as `[jobs."e2e/train"]`.
+pub fn heading(section: &str, key: &str) -> String {
+    format!("[{section}.{}]", toml_key(key))
+}
+
+/// A key of a TOML table, quoted if it has to be.
+pub fn toml_key(key: &str) -> String {
+    let bare = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    if !key.is_empty() && key.chars().all(bare) {
+        key.to_owned()
+    } else {
+        // Every JSON string is a TOML string.
+        serde_json::Value::from(key).to_string()
+    }
+}
+
+fn get_ignoring_case<'a, T>(map: &'a IndexMap<String, T>, name: &str) -> Option<&'a T> {
+    map.iter()
+        .find(|(key, _)| key.eq_ignore_ascii_case(name))
+        .map(|(_, value)| value)
+}
