@@ -7,3 +7,4 @@ mod site;
 mod source;
 #[cfg(test)]
 mod testing;
+mod yaml;

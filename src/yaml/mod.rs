@@ -1,0 +1,125 @@
+//! YAML text to a tree with spans, typed by GitHub's rules.
+//!
+//! `serde_yaml` reads the text but gives no positions, and has no limits on hostile input. So an
+//! index is built first, on the parser that `serde_yaml` itself uses, and the two are then joined.
+
+mod events;
+mod index;
+mod position;
+mod scalar;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::rc::Rc;
+
+pub use position::span_within;
+pub use scalar::Scalar;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::source::{FileId, Span};
+
+const MAX_FILE_BYTES: usize = 2 << 20;
+
+/// Cloning a node is cheap, so an alias is a clone of its anchor's node.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub span: Span,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    Scalar(Scalar),
+    Sequence(Rc<[Node]>),
+    /// As written: keys may repeat, and need not be scalars.
+    Mapping(Rc<[(Node, Node)]>),
+}
+
+/// Reads a file's only document. An empty file is a null.
+pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Option<Node> {
+    match read_document(file, text, diagnostics) {
+        Ok(node) => Some(node),
+        Err(diagnostic) => {
+            diagnostics.push(diagnostic);
+            None
+        }
+    }
+}
+
+fn read_document(
+    file: FileId,
+    text: &str,
+    diagnostics: &mut Diagnostics,
+) -> Result<Node, Diagnostic> {
+    if text.len() > MAX_FILE_BYTES {
+        let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::error("file-too-large", message)
+            .at(Span {
+                file,
+                start: 0,
+                end: 0,
+            })
+            .help("split it into several workflows, or move long steps into script files"));
+    }
+    let source = Source::new(file, text);
+    let entries = index::build(&source, diagnostics)?;
+    tree::build(&source, &entries)
+}
+
+/// A file's text as both parsers are given it.
+struct Source {
+    file: FileId,
+    /// Always ends in a newline: GitHub reads a last block scalar as if the file did.
+    text: String,
+    saved_length: usize,
+}
+
+impl Source {
+    fn new(file: FileId, saved: &str) -> Self {
+        let mut text = saved.to_owned();
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        Self {
+            file,
+            text,
+            saved_length: saved.len(),
+        }
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span {
+            file: self.file,
+            start: start.min(self.saved_length),
+            end: end.min(self.saved_length),
+        }
+    }
+
+    fn syntax_error(&self, problem: &str, offset: usize) -> Diagnostic {
+        let (before, after) = self.text.split_at_checked(offset).unwrap_or(("", ""));
+        let width = after.chars().next().map_or(0, char::len_utf8);
+        let start = before.len();
+        Diagnostic::error("invalid-yaml", format!("invalid YAML: {problem}"))
+            .at(self.span(start, start + width))
+            .help(likely_cause(problem, before, after))
+    }
+}
+
+/// The parser says what it expected, which is seldom what the author did wrong.
+fn likely_cause(problem: &str, before: &str, after: &str) -> &'static str {
+    let line_start = before.rsplit('\n').next().unwrap_or_default();
+    if after.starts_with('\t') || problem.contains("tab character") {
+        "use spaces instead of this tab, also on a line that is otherwise empty"
+    } else if problem.contains("control characters") {
+        "remove this character, and save the file as UTF-8"
+    } else if problem.contains("mapping values") {
+        "check this line's indentation, and put a value that contains `: ` in quotes"
+    } else if line_start.contains(": !") {
+        "YAML reads a leading `!` as a tag; write `${{ !… }}`"
+    } else if line_start.contains("${{") || after.starts_with(['*', '@', '`', '%']) {
+        "put this value in quotes"
+    } else {
+        "check the indentation, quotes and brackets here and just above"
+    }
+}
