@@ -1,0 +1,157 @@
+//! Runs the workflows of `fixtures/cases`. Each `case.toml` says what GitHub does with its workflow.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde::Deserialize;
+
+use crate::support::{Repo, fixture, lab};
+
+#[derive(Deserialize)]
+struct Case {
+    event: Option<String>,
+    payload: Option<String>,
+    inputs: Option<BTreeMap<String, String>>,
+    vars: Option<BTreeMap<String, String>>,
+    secrets: Option<BTreeMap<String, String>>,
+    result: String,
+    /// Whether the order of `trace` is fixed.
+    ordered: bool,
+    trace: Vec<String>,
+    #[serde(default)]
+    log_has: Vec<String>,
+    #[serde(default)]
+    log_lacks: Vec<String>,
+}
+
+fn check(name: &str, target: &str) {
+    let repo = Repo::new();
+    repo.copy(fixture("cases").join(name.replace('_', "-")), "");
+    let mut case: Case = toml::from_str(&repo.read("case.toml")).expect("case.toml is valid");
+    fs::remove_file(repo.dir.join("case.toml")).expect("the file is ours");
+    repo.commit();
+    // With some history, a shallow checkout differs from a full one.
+    repo.commit();
+    repo.build(&[".github/workflows/main.yml"]).succeeds();
+
+    let variables = make_variables(&case, &repo);
+    let mut arguments = vec![target];
+    arguments.extend(variables.iter().map(String::as_str));
+    let ran = repo.make("main", &arguments);
+    let logs = repo.logs("main");
+
+    assert_eq!(ran.code == 0, case.result == "success", "{ran}\n{logs}");
+    if case.ordered {
+        assert_eq!(repo.trace(), case.trace, "{logs}");
+    } else {
+        case.trace.sort();
+        assert_eq!(repo.sorted_trace(), case.trace, "{logs}");
+    }
+    for text in &case.log_has {
+        assert!(logs.contains(text), "{text:?} is missing from\n{logs}");
+    }
+    let shown = logs + &ran.text();
+    for text in &case.log_lacks {
+        assert!(!shown.contains(text), "{text:?} is in\n{shown}");
+    }
+}
+
+fn make_variables(case: &Case, repo: &Repo) -> Vec<String> {
+    let event = case.event.as_deref().unwrap_or("workflow_dispatch");
+    let mut variables = vec![format!("EVENT={event}")];
+    if let Some(payload) = &case.payload {
+        variables.push(format!("PAYLOAD={}", repo.dir.join(payload).display()));
+    }
+    for (name, values) in [
+        ("INPUTS", &case.inputs),
+        ("VARS", &case.vars),
+        ("SECRETS", &case.secrets),
+    ] {
+        if let Some(values) = values {
+            let pairs: Vec<_> = values
+                .iter()
+                .map(|(key, value)| (key.as_str(), value.as_str()))
+                .collect();
+            variables.push(repo.entries(name, &pairs));
+        }
+    }
+    variables
+}
+
+macro_rules! cases {
+    ($($name:ident,)*) => {
+        mod local {
+            $(#[test]
+            fn $name() {
+                super::check(stringify!($name), "local");
+            })*
+        }
+
+        mod slurm {
+            $(#[test]
+            fn $name() {
+                if super::lab() {
+                    super::check(stringify!($name), "run");
+                }
+            })*
+        }
+
+        const LISTED: &[&str] = &[$(stringify!($name)),*];
+    };
+}
+
+cases! {
+    actions_artifacts,
+    actions_cache,
+    actions_checkout,
+    composite_failure,
+    composite_inputs_outputs,
+    dynamic_matrix,
+    expr_comparison,
+    expr_dispatch_inputs,
+    expr_event_payload,
+    expr_if_forms,
+    expr_logic,
+    expr_string_functions,
+    json_hashfiles,
+    json_values,
+    matrix_continue_on_error,
+    matrix_exclude_objects,
+    matrix_fail_fast,
+    matrix_include,
+    matrix_outputs,
+    matrix_product,
+    matrix_scalar_values,
+    needs_failure,
+    needs_make_target_ids,
+    needs_outputs_diamond,
+    needs_skip_chain,
+    reuse_caller_matrix,
+    reuse_inputs_outputs,
+    reuse_secrets,
+    steps_awkward_text,
+    steps_background_process,
+    steps_continue_on_error,
+    steps_default_variables,
+    steps_env_literal,
+    steps_env_precedence,
+    steps_file_commands,
+    steps_fresh_process,
+    steps_legacy_commands,
+    steps_masking,
+    steps_shell_flags,
+    steps_status_functions,
+    steps_working_directory,
+}
+
+#[test]
+fn every_case_is_listed() {
+    for entry in fs::read_dir(fixture("cases")).unwrap() {
+        let name = entry
+            .unwrap()
+            .file_name()
+            .to_string_lossy()
+            .replace('-', "_");
+        assert!(LISTED.contains(&name.as_str()), "add {name} to `cases!`");
+    }
+}

@@ -1,0 +1,64 @@
+//! What this machine offers. Each function reports a skip when the answer is no.
+//!
+//! ```ignore
+//! let Some(prefix) = conda() else { return };
+//! ```
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+#[path = "../../../src/testing.rs"]
+mod testing;
+
+pub use testing::{shared_dir, skip};
+
+/// Whether the Slurm cluster of `tests/lab/cluster` is up and on `PATH`.
+pub fn lab() -> bool {
+    let is_set = env::var_os("LAB_DIR").is_some();
+    if !is_set {
+        skip("no Slurm lab; see tests/lab/cluster");
+    }
+    is_set
+}
+
+/// The prefix of a conda installation.
+pub fn conda() -> Option<PathBuf> {
+    component("WF2SLURM_CONDA")
+}
+
+/// The prefix of a conda environment with Python and PyTorch.
+pub fn torch() -> Option<PathBuf> {
+    component("WF2SLURM_TORCH")
+}
+
+/// The prefix of an Apptainer installation.
+pub fn apptainer() -> Option<PathBuf> {
+    component("WF2SLURM_APPTAINER")
+}
+
+fn component(variable: &str) -> Option<PathBuf> {
+    let prefix = env::var_os(variable).map(PathBuf::from);
+    if prefix.is_none() {
+        skip(&format!("{variable} is not set"));
+    }
+    prefix
+}
+
+/// A program on `PATH`.
+pub fn program(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&path)
+        .map(|folder| folder.join(name))
+        .find(|candidate| candidate.is_file());
+    if found.is_none() {
+        skip(&format!("{name} is not installed"));
+    }
+    found
+}
+
+/// A path under the project's `fixtures`.
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("fixtures")
+        .join(name)
+}

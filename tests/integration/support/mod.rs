@@ -1,0 +1,13 @@
+//! What the integration tests share.
+
+mod header;
+mod machine;
+mod process;
+mod repo;
+mod status;
+
+pub use header::Header;
+pub use machine::{apptainer, conda, fixture, lab, program, shared_dir, skip, torch};
+pub use process::{Outcome, Running, wait_until};
+pub use repo::{Repo, WF2SLURM, dedent};
+pub use status::Row;
