@@ -1,0 +1,150 @@
+# shellcheck shell=bash
+# requires: runtime/uses
+
+# actions/checkout. With no inputs it copies the run's commit out of the user's repository.
+wf_action_checkout() {
+  # `source` is a git directory or a URL. `refs` has a line `OBJECT REF` for each ref to make.
+  local source=$WF_SOURCE commit=$WF_COMMIT repository url ref depth refs reused='' packer=''
+  local -a git=(git -c gc.auto=0)
+  export GIT_TERMINAL_PROMPT=0 GIT_LFS_SKIP_SMUDGE=1 GIT_DEFAULT_REF_FORMAT=files
+  wf_get github.repository && repository=$REPLY
+  wf_get github.server_url && url=$REPLY/$repository
+  wf_get github.ref && ref=$REPLY
+  wf_in fetch-depth 1
+  depth=${REPLY%%.*}
+  [[ $depth =~ ^[1-9][0-9]*$ ]] || depth=0
+
+  wf_checkout_option remote
+  wf_checkout_option ref
+  wf_checkout_prepare
+  refs=$(wf_checkout_wanted_refs)
+  if [[ -d $source && -z $reused ]] && ((depth <= 1)); then
+    wf_checkout_pack
+  else
+    wf_checkout_fetch
+  fi
+  wf_checkout_option sparse
+  wf_checkout_files
+  wf_checkout_option lfs
+  wf_checkout_option submodules
+  wf_checkout_option credentials
+
+  commit=$(git rev-parse HEAD)
+  wf_say "Checked out $repository at ${commit:0:12}${ref:+ ($ref)}"
+  wf_out ref "$ref"
+  wf_out commit "$commit"
+}
+
+# The code for an input is in the script only if one of its steps gives that input.
+wf_checkout_option() {
+  if declare -F "wf_checkout_$1" >/dev/null; then
+    "wf_checkout_$1"
+  fi
+}
+
+# Enters the folder. As on GitHub, all that it holds is deleted unless it is the same repository.
+wf_checkout_prepare() {
+  local folder workspace
+  wf_in path .
+  [[ $REPLY != /* ]] || wf_outside "$REPLY"
+  folder=$(realpath -m -- "$REPLY")
+  workspace=$(pwd -P)
+  [[ $folder/ == "$workspace"/* ]] || wf_die "the path '$REPLY' is outside the workspace"
+  mkdir -p "$folder"
+  cd "$folder" || exit
+
+  if [[ -d .git && $(git config --local remote.origin.url) == "$url" ]]; then
+    reused=1
+    git config --local --unset-all include.path || true
+    [[ $(git config core.sparseCheckout) != true ]] || git sparse-checkout disable
+    wf_in clean true
+    [[ ${REPLY,,} != true ]] || git clean -qffdx
+    return
+  fi
+  (
+    shopt -s dotglob
+    rm -rf -- ./* 2>/dev/null || { chmod -R u+rwX . && rm -rf -- ./*; }
+  )
+  git -c init.defaultBranch=master init -q
+  git remote add origin "$url"
+  git config gc.auto 0
+}
+
+wf_checkout_wanted_refs() {
+  wf_in fetch-tags false
+  {
+    case $ref in
+      refs/heads/*) echo "$commit refs/remotes/origin/${ref#refs/heads/}" ;;
+      refs/pull/[0-9]*) echo "$commit refs/remotes/${ref#refs/}" ;;
+    esac
+    if ((depth == 0)); then
+      wf_checkout_source_refs
+    elif [[ $ref == refs/tags/* || ${REPLY,,} == true ]]; then
+      wf_checkout_source_refs | awk -v all="${REPLY,,}" -v ref="$ref" \
+        '$2 == ref || all == "true" && $2 ~ /^refs\/tags\//'
+    fi
+    [[ $ref != refs/tags/* ]] || echo "$commit $ref"
+  } | awk '
+    # The first line for a name counts, unless a later one is a tracking ref.
+    { tracking = $2 ~ /^refs\/remotes\//; sub(/^refs\/heads\//, "refs/remotes/origin/", $2) }
+    $2 !~ /(\/HEAD|\^\{\})$/ && (tracking || !($2 in object)) { object[$2] = $1 }
+    END { for (name in object) print object[name], name }'
+}
+
+wf_checkout_source_refs() {
+  if [[ -d $source ]]; then
+    git --git-dir="$source" for-each-ref --format='%(objectname) %(refname)' \
+      refs/heads refs/remotes/origin refs/tags
+  else
+    "${git[@]}" ls-remote --heads --tags "$source"
+  fi
+}
+
+# Packs the objects in the background while the files are written from the source's own. This skips
+# the slow half of a fetch, and the result shares nothing with the source.
+wf_checkout_pack() {
+  local objects shallow tips
+  objects=$(git --git-dir="$source" rev-parse --git-path objects)
+  shallow=${objects%/*}/shallow
+  export GIT_ALTERNATE_OBJECT_DIRECTORIES=\"$objects\"
+  tips=$(cut -d ' ' -f 1 <<<"$commit${refs:+$'\n'}$refs")
+  if ((depth == 1)); then
+    git rev-list --no-walk --stdin <<<"$tips" >.git/shallow
+  elif [[ -f $shallow ]]; then
+    cat "$shallow" >.git/shallow
+  fi
+  [[ -z $refs ]] || echo "$refs" >.git/packed-refs
+  git -c pack.compression=1 pack-objects -q --revs --window=0 --delta-base-offset \
+    .git/objects/pack/pack <<<"$tips" >/dev/null &
+  packer=$!
+}
+
+wf_checkout_fetch() {
+  local object name
+  local -a arguments=()
+  if ((depth > 0)); then
+    arguments+=(--depth="$depth")
+  elif [[ -f .git/shallow ]]; then
+    arguments+=(--unshallow)
+  fi
+  # A site's mirror belongs to someone else.
+  [[ ! -d $source ]] || arguments+=(--upload-pack="git -c 'safe.directory=*' upload-pack")
+  arguments+=(-- "$source" "$commit")
+  while read -r object name; do
+    [[ -z $name ]] || arguments+=("+$object:$name")
+  done <<<"$refs"
+  "${git[@]}" -c protocol.version=2 fetch -q --no-tags --no-recurse-submodules --update-shallow \
+    "${arguments[@]}" || wf_die "could not fetch $repository from $source"
+}
+
+wf_checkout_files() {
+  local branch=${ref#refs/heads/} head=(--detach)
+  if [[ $branch != "$ref" ]]; then
+    head=(-B "$branch")
+    git config "branch.$branch.remote" origin
+    git config "branch.$branch.merge" "$ref"
+  fi
+  git -c checkout.workers=4 checkout -q --force --no-recurse-submodules "${head[@]}" "$commit"
+  [[ -z $packer ]] || wait "$packer"
+  unset GIT_ALTERNATE_OBJECT_DIRECTORIES
+}

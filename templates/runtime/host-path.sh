@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+
+# Sets REPLY to the place on the host of a path that a step names, perhaps from inside a container.
+wf_host_path() {
+  local path=$1 home=$HOME
+  [[ -z ${WF_CONTAINER-} ]] || home=/github/home
+  [[ $path/ != \~/* ]] || path=$home${path:1}
+  if [[ $path == /* ]]; then
+    wf_outside "$path"
+  else
+    REPLY=$WF_WORKSPACE/$path
+  fi
+  REPLY+=/
+  while [[ $REPLY == *//* || $REPLY == */./* ]]; do
+    REPLY=${REPLY//\/.\//\/}
+    REPLY=${REPLY//\/\//\/}
+  done
+  [[ $REPLY == / ]] || REPLY=${REPLY%/}
+}
