@@ -21,8 +21,7 @@ pub const UPLOAD: BuiltIn = BuiltIn {
         ("name", Honoured),
         ("overwrite", Honoured),
         ("path", Required),
-        // An artifact lasts until `make clean` removes its run.
-        ("retention-days", Irrelevant),
+        ("retention-days", Honoured),
     ],
     outputs: Some(&["artifact-id", "artifact-url"]),
     older_versions: &[

@@ -6,7 +6,7 @@ use super::built_in::Input::{Honoured, Irrelevant, Required};
 pub const CACHE: BuiltIn = BuiltIn {
     names: &["actions/cache"],
     runtime_name: "cache",
-    feature: "runtime/actions/cache",
+    feature: "runtime/actions/cache/main",
     inputs: &[
         ("enableCrossOsArchive", Irrelevant),
         ("fail-on-cache-miss", Honoured),
@@ -25,6 +25,7 @@ pub const CACHE: BuiltIn = BuiltIn {
 pub const RESTORE: BuiltIn = BuiltIn {
     names: &["actions/cache/restore"],
     runtime_name: "cache-restore",
+    feature: "runtime/actions/cache/restore",
     outputs: Some(&["cache-hit", "cache-matched-key", "cache-primary-key"]),
     ..CACHE
 };
@@ -32,6 +33,7 @@ pub const RESTORE: BuiltIn = BuiltIn {
 pub const SAVE: BuiltIn = BuiltIn {
     names: &["actions/cache/save"],
     runtime_name: "cache-save",
+    feature: "runtime/actions/cache/save",
     inputs: &[
         ("enableCrossOsArchive", Irrelevant),
         ("key", Required),

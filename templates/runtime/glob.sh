@@ -7,7 +7,7 @@
 # and WF_GLOB_ROOTS to the places that were searched.
 wf_glob() {
   local line options=" ${*:2} "
-  local -a wanted=() roots=() tails=()
+  local -a includes=() roots=() tails=()
   while read -r line; do
     if [[ -n $line && $line != '#'* ]]; then
       wf_glob_parse "$line" || return 1
@@ -20,9 +20,9 @@ wf_glob() {
 
 # Splits a pattern into a root, which is a plain path, and a tail for bash to expand.
 wf_glob_parse() {
-  local pattern=$1 want=1 root tail
+  local pattern=$1 include=1 root tail
   while [[ $pattern == '!'* ]]; do
-    want=$((!want))
+    include=$((!include))
     read -r pattern <<<"${pattern:1}"
   done
   if [[ /$pattern/ == */../* ]]; then
@@ -38,7 +38,7 @@ wf_glob_parse() {
   [[ $root == "$pattern" && $root != */ ]] || root=${root%/*}
   tail=${pattern#"$root"}
   wf_host_path "${root:-/}"
-  wanted+=("$want") roots+=("${REPLY%/}") tails+=("$tail")
+  includes+=("$include") roots+=("${REPLY%/}") tails+=("$tail")
 }
 
 # A root that lies within another is searched as part of that one.
@@ -46,9 +46,9 @@ wf_glob_find_roots() {
   local i j
   WF_GLOB_ROOTS=()
   for i in "${!roots[@]}"; do
-    ((wanted[i])) || continue
+    ((includes[i])) || continue
     for j in "${!roots[@]}"; do
-      ((wanted[j])) || continue
+      ((includes[j])) || continue
       [[ ${roots[i]} != "${roots[j]}"/* ]] || continue 2
       [[ ${roots[i]} != "${roots[j]}" ]] || ((j >= i)) || continue 2
     done
@@ -73,8 +73,7 @@ wf_glob_search() {
   for root in "${WF_GLOB_ROOTS[@]}"; do
     # With the lowest byte in place of `/`, sorting gives the order of a walk.
     for path in "${!last_match[@]}"; do
-      i=${last_match[$path]}
-      [[ ${wanted[i]} == 1 && $path/ == "$root"/* ]] || continue
+      [[ ${includes[${last_match[$path]}]} == 1 && $path/ == "$root"/* ]] || continue
       [[ $options == *' --no-hidden '* && ${path#"${root%/*}"} == */.* ]] && continue
       printf '%s\0' "${path//\//$'\1'}"
     done | LC_ALL=C sort -z | tr '\1' /

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# requires: runtime/actions/cache/store
+
+# actions/cache/save. As on GitHub, a cache that cannot be saved does not fail the job.
+wf_action_cache_save() {
+  wf_in key
+  wf_cache_save "$REPLY"
+}
+
+wf_cache_save() {
+  local key scope version entry staged limit=${WF2SLURM_CACHE_MB:-10240}
+  wf_cache_identify "$1"
+  entry=$(sha256sum <<<"$scope $version $key")
+  entry=$WF_HOME/cache/${entry:0:32}
+  wf_in path
+  wf_glob "$REPLY" --no-descendants
+  staged=$(mktemp -d "$WF_TEMP/cache.XXXXXX")
+  mkdir -p "$WF_HOME/cache"
+
+  if [[ -e $entry ]]; then
+    wf_say "The cache '$key' exists already"
+  elif ((${#WF_MATCHES[@]} == 0)); then
+    wf_warn "the cache '$key' is not saved: none of its paths exists"
+  elif (($(printf '%s\0' "${WF_MATCHES[@]}" | wf_cache_size) > limit * 1048576)); then
+    wf_warn "the cache '$key' is not saved: it is over $limit MB. WF2SLURM_CACHE_MB sets the limit."
+  elif ! wf_cache_pack; then
+    wf_warn "the cache '$key' is not saved: its files could not be copied"
+  elif mv -T "$staged" "$entry" 2>/dev/null; then
+    wf_say "Saved the cache '$key'"
+    wf_cache_evict
+  else
+    wf_say "Another job has just saved the cache '$key'"
+  fi
+  rm -rf "$staged"
+}
+
+wf_cache_size() {
+  du -bc --files0-from=- 2>/dev/null | tail -n 1 | cut -f 1
+}
+
+wf_cache_pack() {
+  local i folder path
+  local -a names
+  for i in "${!WF_GLOB_ROOTS[@]}"; do
+    folder=${WF_GLOB_ROOTS[i]} names=()
+    for path in "${WF_MATCHES[@]}"; do
+      [[ $path/ != "$folder"/* ]] || names+=("./${path#"${folder%/*}"/}")
+    done
+    ((${#names[@]} > 0)) || continue
+    printf '%s\0' "${names[@]}" | tar -cf "$staged/$i.tar" -C "${folder%/*}/" --null -T - || return
+  done
+  printf '%s\n' "$scope" "$version" "$key" "$WF_WORK" >"$staged/about"
+}
+
+# Keeps the most recently used caches that fit in the limit together.
+wf_cache_evict() {
+  local bytes path total=0
+  while read -r _ bytes path; do
+    total=$((total + bytes))
+    if ((total > limit * 1048576)) && [[ $path != "$entry" ]]; then
+      mv -T "$path" "$staged" 2>/dev/null && rm -rf "$staged"
+    fi
+  done < <(
+    for path in "$WF_HOME"/cache/*; do
+      bytes=$(du -bs "$path" 2>/dev/null) && echo "$(date -r "$path" +%s%N) $bytes"
+    done | sort -rn
+  )
+}

@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# requires: runtime/uses runtime/host-path
+
+# actions/download-artifact. See upload-artifact for how artifacts are kept.
+wf_action_download_artifact() {
+  local store target artifact folder upload apart=1
+  local -a chosen=()
+  wf_artifact_find_store
+  wf_artifact_choose
+  wf_in merge-multiple false
+  [[ ${REPLY,,} != true ]] || apart=''
+  wf_in folder-for-one false
+  [[ $REPLY == true || ${#chosen[@]} != 1 ]] || apart=''
+  wf_in path .
+  wf_host_path "$REPLY"
+  target=$REPLY
+
+  for artifact in "${chosen[@]}"; do
+    folder=$target${apart:+/$artifact}
+    mkdir -p "$folder"
+    for upload in "$store/$artifact.artifact"/*/; do
+      cp -R --remove-destination --no-preserve=mode "$upload." "$folder"
+    done
+    wf_say "Downloaded the artifact '$artifact' to $folder"
+  done
+  ((${#chosen[@]} > 0)) || wf_say 'No artifact matches'
+  wf_inside "$target"
+  wf_out download-path "$REPLY"
+}
+
+wf_artifact_find_store() {
+  local own
+  wf_get github.repository
+  own=$REPLY
+  wf_in repository "$own"
+  [[ ${REPLY,,} == "${own,,}" ]] || wf_die "the artifacts of $REPLY are on GitHub, not here"
+  wf_in run-id "$WF_RUN_ID"
+  store=$WF_RUN/artifacts
+  if [[ $REPLY != "$WF_RUN_ID" ]]; then
+    store=${WF_RUN%/*}/$REPLY/artifacts
+    [[ $REPLY =~ ^[0-9]+$ && -d $store ]] || wf_die "no run $REPLY has artifacts on this cluster"
+  fi
+}
+
+wf_artifact_choose() {
+  local path name pattern id
+  wf_in name
+  if [[ -n $REPLY ]]; then
+    [[ $REPLY != */* && -d $store/$REPLY.artifact ]] || wf_die "the run has no artifact '$REPLY'"
+    chosen=("$REPLY") apart=''
+    return
+  fi
+
+  shopt -s dotglob nullglob extglob
+  wf_in artifact-ids
+  for id in ${REPLY//,/ }; do
+    name=''
+    for path in "$store"/*/"$id".*; do
+      name=${path#"$store"/}
+    done
+    [[ -n $name ]] || wf_die "the run has no artifact with the id $id"
+    chosen+=("${name%.artifact/*}")
+  done
+  ((${#chosen[@]} == 0)) || return 0
+
+  wf_in pattern '*'
+  pattern=$REPLY
+  while [[ $pattern =~ ^(.*)\{([^{}]*)\}(.*)$ ]]; do
+    pattern="${BASH_REMATCH[1]}@(${BASH_REMATCH[2]//,/|})${BASH_REMATCH[3]}"
+  done
+  [[ $pattern != '!'[!\(]* ]] || pattern="!(${pattern:1})"
+  for path in "$store"/*.artifact; do
+    name=${path##*/}
+    # shellcheck disable=SC2053  # It is a pattern.
+    [[ ${name%.artifact} != $pattern ]] || chosen+=("${name%.artifact}")
+  done
+}
