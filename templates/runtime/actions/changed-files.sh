@@ -92,7 +92,7 @@ wf_changed_selects() {
     if [[ $pattern == *\** ]]; then
       pattern=${pattern/%\//\/**}
     else
-      pattern=${pattern%/}/**
+      pattern=${pattern%/}'/**'
     fi
     ! wf_path_matches "$1" "$pattern" || verdict=$sign
   done
