@@ -13,7 +13,28 @@ macro_rules! templates {
 }
 
 /// Every file that a runtime or the driver can be made of, in alphabetical order.
-const FILES: &[(&str, &str)] = templates![];
+const FILES: &[(&str, &str)] = templates![
+    "runtime/actions/cache/main.sh",
+    "runtime/actions/cache/restore.sh",
+    "runtime/actions/cache/save.sh",
+    "runtime/actions/cache/store.sh",
+    "runtime/actions/changed-files.sh",
+    "runtime/actions/changes/diff.sh",
+    "runtime/actions/changes/groups.sh",
+    "runtime/actions/changes/match.sh",
+    "runtime/actions/checkout/lfs.sh",
+    "runtime/actions/checkout/main.sh",
+    "runtime/actions/checkout/mirrors.sh",
+    "runtime/actions/checkout/ref.sh",
+    "runtime/actions/checkout/remote.sh",
+    "runtime/actions/checkout/sparse.sh",
+    "runtime/actions/checkout/submodules.sh",
+    "runtime/actions/download-artifact.sh",
+    "runtime/actions/paths-filter.sh",
+    "runtime/actions/upload-artifact.sh",
+    "runtime/glob.sh",
+    "runtime/host-path.sh",
+];
 
 /// Joins features, each once and after what it requires. The error names a file that is not listed.
 pub fn assemble<'a>(features: impl IntoIterator<Item = &'a str>) -> Result<String, String> {
