@@ -2,6 +2,7 @@
 
 mod actions;
 mod diagnostic;
+mod expr;
 mod emit;
 mod site;
 mod source;

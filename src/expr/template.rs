@@ -1,0 +1,218 @@
+//! Text with `${{ }}` in it.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::error::{EvalError, ParseError};
+use super::fold::Known;
+use super::function::Function;
+use super::tree::Expr;
+use super::value::Value;
+
+const OPEN: &str = "${{";
+const CLOSE: &str = "}}";
+
+/// No text part is empty, and no two are adjacent.
+#[derive(Clone, Debug, Default)]
+pub struct Template {
+    parts: Vec<Part>,
+    /// For each part, the bytes of the parsed text that it came from.
+    ranges: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    Text(String),
+    Expr(Expr),
+}
+
+impl Template {
+    pub fn parse(text: &str) -> Result<Template, ParseError> {
+        let mut template = Template::default();
+        let mut position = 0;
+        while let Some(offset) = text[position..].find(OPEN) {
+            let open = position + offset;
+            template.push(Part::Text(text[position..open].to_owned()), position..open);
+            let (expr, length) = expression(&text[open..]).map_err(|error| error.shifted(open))?;
+            position = open + length;
+            template.push(Part::Expr(expr), open..position);
+        }
+        template.push(
+            Part::Text(text[position..].to_owned()),
+            position..text.len(),
+        );
+        Ok(template)
+    }
+
+    /// Text in which `${{` means nothing.
+    pub fn literal(text: impl Into<String>) -> Template {
+        Template::from_iter([Part::Text(text.into())])
+    }
+
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// Each expression, with the bytes of its `${{ }}` in the parsed text.
+    pub fn expressions(&self) -> impl Iterator<Item = (&Expr, Range<usize>)> {
+        self.parts
+            .iter()
+            .zip(&self.ranges)
+            .filter_map(|(part, range)| match part {
+                Part::Expr(expr) => Some((expr, range.clone())),
+                Part::Text(_) => None,
+            })
+    }
+
+    /// The value, if nothing is left to evaluate. Exactly one expression keeps its type.
+    pub fn as_value(&self) -> Option<Value> {
+        match self.parts.as_slice() {
+            [] => Some("".into()),
+            [Part::Text(text)] => Some(text.as_str().into()),
+            [Part::Expr(expr)] => expr.as_value().cloned(),
+            _ => None,
+        }
+    }
+
+    /// The text, if nothing is left to evaluate.
+    pub fn as_text(&self) -> Option<String> {
+        self.as_value().map(|value| value.to_text())
+    }
+
+    /// The expression, if the template is exactly one.
+    pub fn as_expression(&self) -> Option<&Expr> {
+        match self.parts.as_slice() {
+            [Part::Expr(expr)] => Some(expr),
+            _ => None,
+        }
+    }
+
+    /// One expression with the same value: a call of `format` if there are several parts.
+    pub fn to_expr(&self) -> Expr {
+        if let Some(value) = self.as_value() {
+            return Expr::Literal(value);
+        }
+        self.as_expression()
+            .cloned()
+            .unwrap_or_else(|| self.to_format())
+    }
+
+    /// Pastes what is known. A lone expression that gives something other than a string stays
+    /// an expression, such as `${{ 3 }}`, and so keeps its type.
+    pub fn fold(&self, known: &dyn Known) -> Result<Template, EvalError> {
+        self.fold_each(|expr| expr.fold(known))
+    }
+
+    /// See `Expr::fold_deferring_errors`.
+    pub fn fold_deferring_errors(&self, known: &dyn Known) -> Result<Template, EvalError> {
+        self.fold_each(|expr| expr.fold_deferring_errors(known))
+    }
+
+    fn fold_each(
+        &self,
+        fold: impl Fn(&Expr) -> Result<Expr, EvalError>,
+    ) -> Result<Template, EvalError> {
+        let typed = self.as_expression().is_some();
+        let mut folded = Template::default();
+        for (part, range) in self.parts.iter().zip(&self.ranges) {
+            let part = match part {
+                Part::Text(_) => part.clone(),
+                Part::Expr(expr) => match fold(expr)? {
+                    Expr::Literal(Value::String(text)) => Part::Text(text),
+                    Expr::Literal(value) if !typed => Part::Text(value.to_text()),
+                    left => Part::Expr(left),
+                },
+            };
+            folded.push(part, range.clone());
+        }
+        // An expression whose neighbours all came out empty must still give a string.
+        if !typed && folded.as_expression().is_some() {
+            folded.parts = vec![Part::Expr(folded.to_format())];
+        }
+        Ok(folded)
+    }
+
+    fn to_format(&self) -> Expr {
+        let mut format = String::new();
+        let mut arguments = Vec::new();
+        for part in &self.parts {
+            match part {
+                Part::Text(text) => format.push_str(&text.replace('{', "{{").replace('}', "}}")),
+                Part::Expr(expr) => {
+                    format.push_str(&format!("{{{}}}", arguments.len()));
+                    arguments.push(expr.clone());
+                }
+            }
+        }
+        arguments.insert(0, Expr::literal(format));
+        Expr::Call(Function::Format, arguments)
+    }
+
+    fn push(&mut self, part: Part, range: Range<usize>) {
+        match (&part, self.parts.last_mut(), self.ranges.last_mut()) {
+            (Part::Text(text), ..) if text.is_empty() => {}
+            (Part::Text(text), Some(Part::Text(last)), Some(last_range)) => {
+                last.push_str(text);
+                last_range.end = range.end;
+            }
+            _ => {
+                self.parts.push(part);
+                self.ranges.push(range);
+            }
+        }
+    }
+}
+
+/// The expression in the `${{ }}` that starts `text`, and the length of it all.
+fn expression(text: &str) -> Result<(Expr, usize), ParseError> {
+    let mut quoted = false;
+    let close = text.char_indices().find(|&(position, c)| {
+        quoted ^= c == '\'';
+        !quoted && text[position..].starts_with(CLOSE)
+    });
+    let Some((close, _)) = close else {
+        let error = ParseError::new("this `${{` is not closed", 0..OPEN.len());
+        return Err(error.with_help("add `}}`, or the quote that ends a string inside it"));
+    };
+    let inside = &text[OPEN.len()..close];
+    let length = close + CLOSE.len();
+    if inside.trim().is_empty() {
+        let error = ParseError::new("this expression is empty", 0..length);
+        return Err(error.with_help("for the characters themselves, write `${{ '${{' }}`"));
+    }
+    let expr = Expr::parse(inside).map_err(|error| error.shifted(OPEN.len()))?;
+    Ok((expr, length))
+}
+
+/// Parts that were not parsed have empty ranges.
+impl FromIterator<Part> for Template {
+    fn from_iter<Parts: IntoIterator<Item = Part>>(parts: Parts) -> Self {
+        let mut template = Template::default();
+        for part in parts {
+            template.push(part, 0..0);
+        }
+        template
+    }
+}
+
+impl From<Expr> for Template {
+    fn from(expr: Expr) -> Self {
+        Template::from_iter([Part::Expr(expr)])
+    }
+}
+
+impl PartialEq for Template {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts == other.parts
+    }
+}
+
+/// A `${{` in the text is printed as an expression, so that it is not evaluated a second time.
+impl fmt::Display for Template {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.parts.iter().try_for_each(|part| match part {
+            Part::Text(text) => f.write_str(&text.replace(OPEN, "${{ '${{' }}")),
+            Part::Expr(expr) => write!(f, "{OPEN} {expr} {CLOSE}"),
+        })
+    }
+}
