@@ -10,6 +10,7 @@ mod changed_files;
 mod checkout;
 mod left_out;
 mod paths_filter;
+mod setup_linux;
 #[cfg(test)]
 mod tests;
 mod workflows;
@@ -26,6 +27,7 @@ const BUILT_IN: &[&BuiltIn] = &[
     &changed_files::CHANGED_FILES,
     &checkout::CHECKOUT,
     &paths_filter::PATHS_FILTER,
+    &setup_linux::SETUP_LINUX,
 ];
 
 #[derive(Clone, Copy, Debug)]

@@ -31,6 +31,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/actions/checkout/submodules.sh",
     "runtime/actions/download-artifact.sh",
     "runtime/actions/paths-filter.sh",
+    "runtime/actions/setup-linux.sh",
     "runtime/actions/upload-artifact.sh",
     "runtime/glob.sh",
     "runtime/host-path.sh",

@@ -65,8 +65,7 @@ wf_changed_input() {
   local text file
   wf_in "$1"
   text=$REPLY
-  wf_in "$1_separator" $'\n'
-  text=${text//"$REPLY"/$'\n'}
+  text=${text//"${WF_INPUTS[$1_separator]:-$'\n'}"/$'\n'}
   wf_in "$1_from_source_file"
   while read -r file; do
     [[ -z $file ]] || text+=$'\n'$(<"$file")
@@ -185,8 +184,7 @@ wf_changed_list() {
     # The escapes are for pasting between double quotes, and odd names are never pasted.
     [[ $options != ' json  escape_json ' || -n ${WF_ODD_NAMES-} ]] || REPLY=${REPLY//\"/\\\"}
   else
-    wf_in separator ' '
-    wf_join "$REPLY" "${@:2}"
+    wf_join "${WF_INPUTS[separator]:- }" "${@:2}"
   fi
   wf_out "$1" "$REPLY"
 }

@@ -10,6 +10,7 @@ wf_action_checkout() {
   wf_get github.repository && repository=$REPLY
   wf_get github.server_url && url=$REPLY/$repository
   wf_get github.ref && ref=$REPLY
+  [[ $ref != refs/heads/HEAD ]] || ref=''
   wf_in fetch-depth 1
   depth=${REPLY%%.*}
   [[ $depth =~ ^[1-9][0-9]*$ ]] || depth=0
@@ -61,10 +62,7 @@ wf_checkout_prepare() {
     [[ ${REPLY,,} != true ]] || git clean -qffdx
     return
   fi
-  (
-    shopt -s dotglob
-    rm -rf -- ./* 2>/dev/null || { chmod -R u+rwX . && rm -rf -- ./*; }
-  )
+  (shopt -s dotglob && wf_remove ./*) || wf_die "cannot empty $folder"
   git -c init.defaultBranch=master init -q
   git remote add origin "$url"
   git config gc.auto 0
@@ -134,12 +132,14 @@ wf_checkout_fetch() {
     [[ -z $name ]] || arguments+=("+$object:$name")
   done <<<"$refs"
   "${git[@]}" -c protocol.version=2 fetch -q --no-tags --no-recurse-submodules --update-shallow \
-    "${arguments[@]}" || wf_die "could not fetch $repository from $source"
+    "${arguments[@]}" || wf_die "cannot fetch $repository from $source"
 }
 
 wf_checkout_files() {
   local branch=${ref#refs/heads/} head=(--detach)
-  if [[ $branch != "$ref" ]]; then
+  # A pull request is checked out on no branch, unless the step names one.
+  wf_get github.event_name
+  if [[ $branch != "$ref" && ($REPLY != pull_request || $source != "$WF_SOURCE" || ${WF_INPUTS[ref]-}) ]]; then
     head=(-B "$branch")
     git config "branch.$branch.remote" origin
     git config "branch.$branch.merge" "$ref"

@@ -19,7 +19,7 @@ wf_checkout_ref() {
   fi
   if [[ -d $source ]]; then
     commit=$(git --git-dir="$source" rev-parse -q --verify "$commit^{commit}") ||
-      wf_die "$source has no branch, tag or commit '$wanted'. Fetch it there first."
+      wf_die "$source has no branch, tag or commit '$wanted'; fetch it there first"
   fi
   [[ -n $commit ]] || wf_die "$repository has no branch or tag '$wanted'"
 }
@@ -72,6 +72,5 @@ wf_checkout_find_ref() {
 }
 
 wf_checkout_unreachable() {
-  wf_die "could not read $source. If the nodes have no internet, name a mirror of" \
-    "$repository under [repositories] in wf2slurm.toml." >&2
+  wf_die "cannot read $source; without internet, name a mirror in the config's [repositories]"
 }

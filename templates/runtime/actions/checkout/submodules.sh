@@ -52,6 +52,6 @@ wf_checkout_submodule() {
   [[ -z $place ]] || config+=(-c "url.$place.insteadOf=$url")
   ((depth == 0)) || shallow=(--depth="$depth")
   "${git[@]}" "${config[@]}" submodule --quiet update --force "${shallow[@]}" -- "$2" ||
-    wf_die "could not fetch the submodule $2 from ${place:-$url}. If the nodes have no internet," \
-      "initialise it in your own repository, or name a mirror under [repositories] in wf2slurm.toml."
+    wf_die "cannot fetch the submodule $2 from ${place:-$url}; without internet, initialise it \
+in your own repository, or name a mirror in the config's [repositories]"
 }
