@@ -9,3 +9,4 @@ mod source;
 #[cfg(test)]
 mod testing;
 mod yaml;
+mod workflow;

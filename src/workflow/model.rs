@@ -24,6 +24,14 @@ pub struct Workflow {
     pub concurrency: Option<Field>,
     /// In the order written, less any job that has an error of its own.
     pub jobs: IndexMap<String, Job>,
+    /// The ids of the jobs that are missing from `jobs`. The others' `needs` may still name them.
+    pub broken_jobs: Vec<String>,
+}
+
+impl Workflow {
+    pub fn event(&self, name: &str) -> Option<&Event> {
+        self.events.iter().find(|event| event.name == name)
+    }
 }
 
 /// One entry under `on`.
