@@ -1,0 +1,15 @@
+//! Reads step scripts, and quotes text for the scripts that we write.
+
+mod command;
+mod parse;
+mod places;
+mod quote;
+mod script;
+#[cfg(test)]
+mod tests;
+
+pub use command::{Assignment, Command, Part, Word};
+pub use parse::ParseError;
+pub use places::Place;
+pub use quote::quote;
+pub use script::{Edit, Script};
