@@ -30,7 +30,7 @@ impl Script {
         for part in template.parts() {
             match part {
                 Part::Text(written) => text.push_str(written),
-                Part::Expression { expr, .. } => {
+                Part::Expr(expr) => {
                     let start = text.len();
                     text.push_str(&format!("${{{{ {expr} }}}}"));
                     expressions.push((start..text.len(), expr.clone()));
@@ -60,8 +60,22 @@ impl Script {
         self.syntax.as_ref().map_or(&[], |syntax| &syntax.commands)
     }
 
-    /// One place for each expression, in order.
+    /// One place for each `${{ }}` of the printed template, in order.
     pub fn places(&self) -> Vec<Place> {
+        // A `${{` that is mere text is printed as an expression too.
+        let escaped = |text: &str| vec![Place::Plain; text.matches("${{").count()];
+        let mut places = Vec::new();
+        let mut position = 0;
+        for ((range, _), place) in self.expressions.iter().zip(self.places_of_expressions()) {
+            places.extend(escaped(&self.text[position..range.start]));
+            places.push(place);
+            position = range.end;
+        }
+        places.extend(escaped(&self.text[position..]));
+        places
+    }
+
+    fn places_of_expressions(&self) -> Vec<Place> {
         match &self.syntax {
             Ok(syntax) if !self.expressions.is_empty() => {
                 let positions = self.expressions.iter().map(|(range, _)| range.start);
@@ -84,7 +98,7 @@ impl Script {
             position = edit.range.end.max(position);
         }
         self.copy(position..self.text.len(), &mut parts);
-        Template::from_parts(parts)
+        Template::from_iter(parts)
     }
 
     fn copy(&self, range: Range<usize>, parts: &mut Vec<Part>) {
@@ -95,10 +109,7 @@ impl Script {
                 break;
             }
             parts.push(Part::Text(self.text[position..at.start].to_owned()));
-            parts.push(Part::Expression {
-                expr: expr.clone(),
-                range: at.clone(),
-            });
+            parts.push(Part::Expr(expr.clone()));
             position = at.end;
         }
         parts.push(Part::Text(self.text[position..range.end].to_owned()));

@@ -132,6 +132,14 @@ fn quotes_inside_an_expression_mean_nothing() {
 }
 
 #[test]
+fn braces_that_are_mere_text_keep_the_places_in_step() {
+    use crate::expr::Part;
+    let expression = Template::parse("${{ env.X }}").unwrap().parts()[0].clone();
+    let template = Template::from_iter([Part::Text("echo '${{' ".to_owned()), expression]);
+    assert_eq!(Script::parse(&template).places(), [Place::Plain, Place::Bare]);
+}
+
+#[test]
 fn everyday_scripts_take_any_value() {
     let texts = [
         "for file in §; do flake8 \"$file\"; done",
