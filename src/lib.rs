@@ -4,6 +4,7 @@ mod actions;
 mod diagnostic;
 mod expr;
 mod emit;
+mod shell;
 mod site;
 mod source;
 #[cfg(test)]

@@ -102,7 +102,9 @@ impl Script {
     }
 
     fn copy(&self, range: Range<usize>, parts: &mut Vec<Part>) {
-        let first = self.expressions.partition_point(|(at, _)| at.start < range.start);
+        let first = self
+            .expressions
+            .partition_point(|(at, _)| at.start < range.start);
         let mut position = range.start;
         for (at, expr) in &self.expressions[first..] {
             if at.end > range.end {
@@ -123,12 +125,24 @@ impl Script {
 }
 
 fn names_conda(name: &str) -> bool {
-    let names = ["conda", "miniconda", "anaconda", "miniforge", "mamba", "micromamba"];
+    let names = [
+        "conda",
+        "miniconda",
+        "anaconda",
+        "miniforge",
+        "mamba",
+        "micromamba",
+    ];
     names.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
 fn may_hide_conda(command: &Command) -> bool {
-    let is_script = |name: &str| name == "activate" || name.ends_with(".sh") || name.ends_with(".bash");
+    let is_script =
+        |name: &str| name == "activate" || name.ends_with(".sh") || name.ends_with(".bash");
     matches!(command.program(), Some("source" | "."))
-        || command.words.iter().filter_map(Word::file_name).any(is_script)
+        || command
+            .words
+            .iter()
+            .filter_map(Word::file_name)
+            .any(is_script)
 }

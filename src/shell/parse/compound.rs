@@ -172,7 +172,10 @@ impl Parser<'_> {
             }
         }
 
-        let evaluates = |word: &Word| word.literal().is_some_and(|text| EVALUATING_TESTS.contains(&text));
+        let evaluates = |word: &Word| {
+            word.literal()
+                .is_some_and(|text| EVALUATING_TESTS.contains(&text))
+        };
         for pair in words.windows(2) {
             if pair.iter().any(evaluates) {
                 let both = pair[0].range.start..pair[1].range.end;

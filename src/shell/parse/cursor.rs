@@ -55,7 +55,10 @@ impl<'a> Parser<'a> {
     /// Takes the longest run of ASCII bytes that all pass the test.
     pub(super) fn take_ascii(&mut self, test: impl Fn(u8) -> bool) -> &'a str {
         let start = self.position;
-        while self.peek().is_some_and(|byte| byte.is_ascii() && test(byte)) {
+        while self
+            .peek()
+            .is_some_and(|byte| byte.is_ascii() && test(byte))
+        {
             self.position += 1;
         }
         &self.text[start..self.position]

@@ -9,7 +9,8 @@ pub(super) fn examine(command: &Command, effects: &mut Effects) {
         effects.flow(&assignment.range, Target::Variable(assignment.name.clone()));
     }
 
-    let is_prefix = |word: &&Word| matches!(word.literal(), Some("command" | "builtin" | "-p" | "--"));
+    let is_prefix =
+        |word: &&Word| matches!(word.literal(), Some("command" | "builtin" | "-p" | "--"));
     let skipped = command.words.iter().take_while(is_prefix).count();
     let Some((name, arguments)) = command.words[skipped..].split_first() else {
         return;

@@ -67,7 +67,8 @@ fn names_in<'a>(text: &'a str, marked: &[bool]) -> Vec<&'a str> {
     let mut position = 0;
     let mut names = Vec::new();
     for piece in text.split_inclusive(|end: char| !is_name_character(end)) {
-        if marked[position] {
+        // `${#NAME}` gives only a length.
+        if marked[position] && !text[..position].ends_with("{#") {
             names.push(piece.trim_end_matches(|end| !is_name_character(end)));
         }
         position += piece.len();
@@ -94,9 +95,17 @@ struct Sinks<'a> {
 impl<'a> Sinks<'a> {
     fn find(text: &'a str, syntax: &'a Syntax, evaluated: &'a [bool]) -> Self {
         let is_evaluated = |word: &&Word| evaluated[word.range.start];
-        let programs = || syntax.commands.iter().filter_map(|command| command.words.first());
+        let programs = || {
+            syntax
+                .commands
+                .iter()
+                .filter_map(|command| command.words.first())
+        };
 
-        let reads = syntax.reads.iter().filter(|(position, _)| evaluated[*position]);
+        let reads = syntax
+            .reads
+            .iter()
+            .filter(|(position, _)| evaluated[*position]);
         let mut variables: HashSet<_> = reads.map(|(_, name)| name.as_str()).collect();
         variables.extend(EVALUATED_VARIABLES.split_ascii_whitespace());
 
@@ -143,7 +152,11 @@ impl<'a> Sinks<'a> {
         syntax
             .commands
             .iter()
-            .filter(|command| command.program().is_some_and(|name| functions.contains(name)))
+            .filter(|command| {
+                command
+                    .program()
+                    .is_some_and(|name| functions.contains(name))
+            })
             .map(|command| command.range.clone())
             .filter(|call| self.evaluated[call.clone()].contains(&false))
             .collect()

@@ -52,7 +52,10 @@ pub(super) fn examine(command: &Command, effects: &mut Effects) {
     }
 
     // Too many programs start others to list them all, so any word may name a program.
-    let is_fed_words = command.words.iter().any(|word| word.file_name() == Some("xargs"));
+    let is_fed_words = command
+        .words
+        .iter()
+        .any(|word| word.file_name() == Some("xargs"));
     let mut rest = command.words.as_slice();
     while let Some((word, after)) = rest.split_first() {
         let Some(kind) = word.file_name().and_then(kind_of) else {
@@ -75,7 +78,9 @@ fn kind_of(program: &str) -> Option<Kind> {
         (FILTERS, Kind::Filter),
         (WRAPPERS, Kind::Wrapper),
     ];
-    let found = kinds.into_iter().find(|(names, _)| lists(names, unversioned));
+    let found = kinds
+        .into_iter()
+        .find(|(names, _)| lists(names, unversioned));
     found.map(|(_, kind)| kind)
 }
 
@@ -84,7 +89,12 @@ fn lists(names: &str, name: &str) -> bool {
 }
 
 /// Returns how many of the arguments need no further look.
-fn examine_program(kind: Kind, command: &Command, arguments: &[Word], effects: &mut Effects) -> usize {
+fn examine_program(
+    kind: Kind,
+    command: &Command,
+    arguments: &[Word],
+    effects: &mut Effects,
+) -> usize {
     match kind {
         Kind::Interpreter => {
             let code = up_to_operand(arguments);
@@ -177,7 +187,8 @@ fn wrapper(command: &Command, arguments: &[Word], effects: &mut Effects) -> usiz
             effects.flow(&word.range, Target::Variable(assignment.name));
         }
         let has_value = is_setting || text.ends_with(|last: char| last.is_ascii_digit());
-        may_be_value = (is_option && !has_value) || (word.literal().is_none() && !is_setting && !may_be_value);
+        may_be_value =
+            (is_option && !has_value) || (word.literal().is_none() && !is_setting && !may_be_value);
     }
     // With no program named, the command comes from the input, or is a shell that reads it.
     effects.evaluate_input(command);

@@ -5,7 +5,10 @@ use crate::shell::{Edit, Part};
 fn commands(text: &str) -> String {
     let script = script(text);
     assert_eq!(script.error(), None, "{text}");
-    let written = script.commands().iter().map(|command| &script.text()[command.range.clone()]);
+    let written = script
+        .commands()
+        .iter()
+        .map(|command| &script.text()[command.range.clone()]);
     written.collect::<Vec<_>>().join(" | ")
 }
 
@@ -39,21 +42,48 @@ fn show(parts: &[Part]) -> String {
 #[test]
 fn commands_are_found_in_every_construct() {
     let cases = [
-        ("a 1; b && c || ! d | e |& f &\ng", "a 1 | b | c | d | e | f | g"),
-        ("if a; then b; elif c\nthen d; else e; fi >f", "a | b | c | d | e"),
+        (
+            "a 1; b && c || ! d | e |& f &\ng",
+            "a 1 | b | c | d | e | f | g",
+        ),
+        (
+            "if a; then b; elif c\nthen d; else e; fi >f",
+            "a | b | c | d | e",
+        ),
         ("while a; do b; done; until c; do d; done", "a | b | c | d"),
-        ("for x in 1 2; do a; done; for ((;;)) { b; }", "x in 1 2 | a | b"),
+        (
+            "for x in 1 2; do a; done; for ((;;)) { b; }",
+            "x in 1 2 | a | b",
+        ),
         ("case $x in (a|b) c;; *) d;& e) esac", "c | d"),
-        ("f() { a; }; function g { b; }; ( (c) ); time -p d", "a | b | c | d"),
+        (
+            "f() { a; }; function g { b; }; ( (c) ); time -p d",
+            "a | b | c | d",
+        ),
         ("a \"$(b `c`)\" <(d)", "a \"$(b `c`)\" <(d) | b `c` | c | d"),
-        ("x=$(case a in a) b;; esac)", "x=$(case a in a) b;; esac) | b"),
+        (
+            "x=$(case a in a) b;; esac)",
+            "x=$(case a in a) b;; esac) | b",
+        ),
         ("x=$(\n# it's\na)", "x=$(\n# it's\na) | a"),
-        ("a ${x:-$(b)} $((1 << $(c)))", "a ${x:-$(b)} $((1 << $(c))) | b | c"),
+        (
+            "a ${x:-$(b)} $((1 << $(c)))",
+            "a ${x:-$(b)} $((1 << $(c))) | b | c",
+        ),
         ("[[ a =~ ^(b| c)$ && ( -n $(d) ) ]] && e", "d | e"),
         ("a <<E | b # c\nsrun 'x\n$(d)\nE\ne", "a <<E | b | d | e"),
-        ("a <<-'E' <<F\n\t$(b)\n\tE\nc\\\nF\nF\nd", "a <<-'E' <<F | d"),
-        ("é \\\n  ü 2>&1 # x\nls !(a|b)", "é \\\n  ü 2>&1 | ls !(a|b)"),
-        ("echo done fi }; a#b 99999999999>f", "echo done fi } | a#b 99999999999>f"),
+        (
+            "a <<-'E' <<F\n\t$(b)\n\tE\nc\\\nF\nF\nd",
+            "a <<-'E' <<F | d",
+        ),
+        (
+            "é \\\n  ü 2>&1 # x\nls !(a|b)",
+            "é \\\n  ü 2>&1 | ls !(a|b)",
+        ),
+        (
+            "echo done fi }; a#b 99999999999>f",
+            "echo done fi } | a#b 99999999999>f",
+        ),
     ];
     for (text, expected) in cases {
         assert_eq!(commands(text), expected);
@@ -64,11 +94,27 @@ fn commands_are_found_in_every_construct() {
 fn words_lose_their_quotes_and_keep_their_expansions() {
     assert_eq!(
         words(r#"A=$B/${C}/d P+=:x run 'a b'"c\"\d"\ e >log $'\t' "" -n"§"x $1$"#),
-        ["A:=<B>/<C>/d", "P:=<P or >:x", "run", r#"a bc"\d e"#, "\t", "", "-n<env.X>x", "<1>$"]
+        [
+            "A:=<B>/<C>/d",
+            "P:=<P or >:x",
+            "run",
+            r#"a bc"\d e"#,
+            "\t",
+            "",
+            "-n<env.X>x",
+            "<1>$"
+        ]
     );
     assert_eq!(
         words(r#"A=(1 "2 3") ${N:-$M} "${A[@]}" ${#A} ${F%.*} $((2*N))"#),
-        ["A:=<2 words>", "<N or <M>>", "<all A>", "<?>", "<?>", "<sum 2*N>"]
+        [
+            "A:=<2 words>",
+            "<N or <M>>",
+            "<all A>",
+            "<?>",
+            "<?>",
+            "<sum 2*N>"
+        ]
     );
 }
 
@@ -115,16 +161,36 @@ fn a_broken_script_says_why_and_stays_as_written() {
 
 #[test]
 fn deep_nesting_is_refused() {
-    for opener in ["( ", "(", "$(", "\"$(", "${a:-", "${a[", "$((", "{ ", "case a in a) ", "f()"] {
+    for opener in [
+        "( ",
+        "(",
+        "$(",
+        "\"$(",
+        "${a:-",
+        "${a[",
+        "$((",
+        "{ ",
+        "case a in a) ",
+        "f()",
+    ] {
         let deep = script(&opener.repeat(20_000));
         let problem = deep.error().unwrap().to_string();
-        assert!(opener == "(" || problem.contains("64 levels"), "{opener}: {problem}");
+        assert!(
+            opener == "(" || problem.contains("64 levels"),
+            "{opener}: {problem}"
+        );
     }
 }
 
 #[test]
 fn conda_is_noticed_by_name_or_behind_a_script() {
-    for text in ["conda list", "$CONDA_RUN a", "source activate x", "bash ci/test.sh", "'mamba"] {
+    for text in [
+        "conda list",
+        "$CONDA_RUN a",
+        "source activate x",
+        "bash ci/test.sh",
+        "'mamba",
+    ] {
         assert!(script(text).uses_conda(), "{text}");
     }
     for text in ["echo secondary", "python train.py", "echo $ANACONDAS"] {

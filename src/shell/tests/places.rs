@@ -2,8 +2,26 @@ use super::*;
 use crate::shell::Place;
 
 const HOSTILE: &[&str] = &[
-    "'", "\"", "\\", "`", "$", "\n", " ", ";", "#", ")", "}", "-v ", "-c ", "é", "$(touch ran)",
-    "`touch ran`", "a[$(>ran)]", "; touch ran;", "\ntouch ran\n", "$HOME",
+    "'",
+    "\"",
+    "\\",
+    "`",
+    "$",
+    "\n",
+    " ",
+    ";",
+    "#",
+    ")",
+    "}",
+    "-v ",
+    "-c ",
+    "é",
+    "$(touch ran)",
+    "`touch ran`",
+    "a[$(>ran)]",
+    "; touch ran;",
+    "\ntouch ran\n",
+    "$HOME",
 ];
 
 /// Scripts that print `[value]`, with the place of their expression.
@@ -14,7 +32,10 @@ const DELIVERING: &[(&str, Place)] = &[
     ("printf %s \"${unset:-[§]}\"", Place::Double),
     ("printf %s \"$(printf %s '[§]')\"", Place::Single),
     ("x=`printf %s \"[§]\"`; printf %s \"$x\"", Place::Double),
-    ("x=$(\n# it's\nprintf %s \"[§]\"); printf %s \"$x\"", Place::Double),
+    (
+        "x=$(\n# it's\nprintf %s \"[§]\"); printf %s \"$x\"",
+        Place::Double,
+    ),
     ("printf %s $'[§\\x5d'", Place::Ansi),
     ("head -c -1 <<E\n[§]\nE", Place::Heredoc),
     ("head -c -1 <<-E\n\t$(printf %s '[§]')\n\tE", Place::Single),
@@ -136,7 +157,10 @@ fn braces_that_are_mere_text_keep_the_places_in_step() {
     use crate::expr::Part;
     let expression = Template::parse("${{ env.X }}").unwrap().parts()[0].clone();
     let template = Template::from_iter([Part::Text("echo '${{' ".to_owned()), expression]);
-    assert_eq!(Script::parse(&template).places(), [Place::Plain, Place::Bare]);
+    assert_eq!(
+        Script::parse(&template).places(),
+        [Place::Plain, Place::Bare]
+    );
 }
 
 #[test]
@@ -165,7 +189,10 @@ fn everyday_scripts_take_any_value() {
 
 #[test]
 fn text_that_is_evaluated_again_must_be_plain() {
-    let missed: Vec<_> = EVALUATING.iter().filter(|text| places(text) != [Place::Plain]).collect();
+    let missed: Vec<_> = EVALUATING
+        .iter()
+        .filter(|text| places(text) != [Place::Plain])
+        .collect();
     assert!(missed.is_empty(), "{missed:#?}");
 }
 
@@ -175,7 +202,11 @@ fn hostile_values_arrive_unchanged() {
         assert_eq!(places(text), [*place], "{text}");
         for_all(12, joined(HOSTILE, 8), |value| {
             let expected = (format!("[{value}]"), false);
-            assert_eq!(bash(&filled(text, *place, &value), &value), expected, "{text}");
+            assert_eq!(
+                bash(&filled(text, *place, &value), &value),
+                expected,
+                "{text}"
+            );
         });
     }
 }
@@ -184,9 +215,27 @@ fn hostile_values_arrive_unchanged() {
 #[test]
 fn no_mixture_of_quotes_lets_a_value_run() {
     const LAYERS: &[&str] = &[
-        "\"§\"", "'§'", "$'§'", "\\§", "$§", "a§", "\\\"§", "\\'§", "${u:-§}", "${PWD#§}",
-        "${PWD:§}", "$((§))", "$(echo §)", "`echo §`", "$(eval §)", "$([ § ])", "$(x=§; ((x)))",
-        "$(: #§\n)", "$(cat <<E\n§\nE\n)", "$(cat <<'Q'\n§\nQ\n)", "$(case § in a) esac)",
+        "\"§\"",
+        "'§'",
+        "$'§'",
+        "\\§",
+        "$§",
+        "a§",
+        "\\\"§",
+        "\\'§",
+        "${u:-§}",
+        "${PWD#§}",
+        "${PWD:§}",
+        "$((§))",
+        "$(echo §)",
+        "`echo §`",
+        "$(eval §)",
+        "$([ § ])",
+        "$(x=§; ((x)))",
+        "$(: #§\n)",
+        "$(cat <<E\n§\nE\n)",
+        "$(cat <<'Q'\n§\nQ\n)",
+        "$(case § in a) esac)",
     ];
     let value = "-v a[$(>ran)] -o '$(>ran)' -o \"`>ran`\"\n>ran";
     let layers = prop::collection::vec(prop::sample::select(LAYERS), 1..5);

@@ -10,7 +10,10 @@ fn the_lightest_quotes_are_chosen() {
     assert_eq!(quote("${{ a }} ~"), "'${{ a }} ~'");
     assert_eq!(quote("a == 'b'"), r#""a == 'b'""#);
     assert_eq!(quote("$a's"), r#""\$a's""#);
-    assert_eq!(quote("it's\n#SBATCH\u{202e}"), r"$'it\'s\n#SBATCH\xe2\x80\xae'");
+    assert_eq!(
+        quote("it's\n#SBATCH\u{202e}"),
+        r"$'it\'s\n#SBATCH\xe2\x80\xae'"
+    );
 }
 
 #[test]
