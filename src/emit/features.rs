@@ -33,8 +33,13 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/actions/paths-filter.sh",
     "runtime/actions/setup-linux.sh",
     "runtime/actions/upload-artifact.sh",
+    "runtime/conda.sh",
+    "runtime/conda/commands.sh",
+    "runtime/conda/guard.sh",
     "runtime/glob.sh",
     "runtime/host-path.sh",
+    "runtime/leave-conda.sh",
+    "runtime/modules.sh",
 ];
 
 /// Joins features, each once and after what it requires. The error names a file that is not listed.
