@@ -118,7 +118,7 @@ impl InputKind {
             Self::Boolean => text.to_lowercase().parse().ok().map(Value::Bool),
             Self::Number if text.is_empty() => Some(Value::Number(0.0)),
             Self::Number => text.parse().ok().map(Value::Number),
-            Self::String | Self::Choice(_) => Some(Value::String(text.into())),
+            Self::String | Self::Choice(_) => Some(Value::String(text)),
         }
     }
 }

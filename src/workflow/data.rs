@@ -45,7 +45,7 @@ impl Data {
     /// A scalar, which keeps its type, or a template; `None` for a collection.
     pub fn to_template(&self) -> Option<Template> {
         match self {
-            Self::Scalar(Value::String(text)) => Some(Template::literal(&**text)),
+            Self::Scalar(Value::String(text)) => Some(Template::literal(text)),
             Self::Scalar(value) => Some(Expr::Literal(value.clone()).into()),
             Self::Template(template) => Some(template.clone()),
             Self::Sequence(_) | Self::Mapping(_) => None,

@@ -118,7 +118,7 @@ impl Reader<'_> {
         };
         // GitHub takes a lone string as the text itself, so it may stand anywhere.
         if let Some(Value::String(text)) = template.as_value() {
-            return Some(Template::literal(&*text));
+            return Some(Template::literal(text));
         }
         let mut is_sound = true;
         for (expr, range) in template.expressions() {

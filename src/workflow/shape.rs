@@ -233,7 +233,7 @@ impl Shape {
             | (Self::Boolean, Value::Bool(_))
             | (Self::Number, Value::Number(_)) => Some(value),
             (Self::Name, _) if value.to_text().is_empty() => None,
-            (Self::Text | Self::Name, _) => Some(Value::String(value.to_text().into())),
+            (Self::Text | Self::Name, _) => Some(Value::String(value.to_text())),
             _ => None,
         }
     }

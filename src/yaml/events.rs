@@ -6,7 +6,14 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use unsafe_libyaml as sys;
+use unsafe_libyaml::{
+    YAML_ALIAS_EVENT, YAML_DOCUMENT_END_EVENT, YAML_DOCUMENT_START_EVENT, YAML_MAPPING_END_EVENT,
+    YAML_MAPPING_START_EVENT, YAML_PLAIN_SCALAR_STYLE, YAML_READER_ERROR, YAML_SCALAR_EVENT,
+    YAML_SEQUENCE_END_EVENT, YAML_SEQUENCE_START_EVENT, YAML_STREAM_START_EVENT,
+    YAML_UTF8_ENCODING, yaml_event_delete, yaml_event_t, yaml_parser_delete,
+    yaml_parser_initialize, yaml_parser_parse, yaml_parser_set_encoding,
+    yaml_parser_set_input_string, yaml_parser_t,
+};
 
 pub struct Event {
     pub kind: EventKind,
@@ -37,18 +44,18 @@ pub struct SyntaxError {
 
 pub struct Parser<'text> {
     /// The parser points to itself, so it stays at one address until it is dropped.
-    raw: *mut sys::yaml_parser_t,
+    raw: *mut yaml_parser_t,
     text: PhantomData<&'text str>,
 }
 
 impl<'text> Parser<'text> {
     pub fn new(text: &'text str) -> Self {
-        let raw = Box::into_raw(Box::<sys::yaml_parser_t>::new_uninit()).cast();
+        let raw = Box::into_raw(Box::<yaml_parser_t>::new_uninit()).cast();
         // SAFETY: `raw` has room for a parser, and `text` outlives it.
         unsafe {
-            assert!(sys::yaml_parser_initialize(raw).ok, "out of memory");
-            sys::yaml_parser_set_encoding(raw, sys::YAML_UTF8_ENCODING);
-            sys::yaml_parser_set_input_string(raw, text.as_ptr(), text.len() as u64);
+            assert!(yaml_parser_initialize(raw).ok, "out of memory");
+            yaml_parser_set_encoding(raw, YAML_UTF8_ENCODING);
+            yaml_parser_set_input_string(raw, text.as_ptr(), text.len() as u64);
         }
         Self {
             raw,
@@ -57,14 +64,14 @@ impl<'text> Parser<'text> {
     }
 
     pub fn next_event(&mut self) -> Result<Event, SyntaxError> {
-        let mut raw_event = MaybeUninit::<sys::yaml_event_t>::uninit();
+        let mut raw_event = MaybeUninit::<yaml_event_t>::uninit();
         // SAFETY: a successful call fills the event in, which is copied before it is freed.
         unsafe {
-            if sys::yaml_parser_parse(self.raw, raw_event.as_mut_ptr()).fail {
+            if yaml_parser_parse(self.raw, raw_event.as_mut_ptr()).fail {
                 return Err(self.error());
             }
             let event = copy_event(raw_event.assume_init_ref());
-            sys::yaml_event_delete(raw_event.as_mut_ptr());
+            yaml_event_delete(raw_event.as_mut_ptr());
             Ok(event)
         }
     }
@@ -77,7 +84,7 @@ impl<'text> Parser<'text> {
             (parser, problem, copy_string(parser.context.cast()))
         };
         let problem = problem.unwrap_or_default();
-        let offset = if parser.error == sys::YAML_READER_ERROR {
+        let offset = if parser.error == YAML_READER_ERROR {
             parser.problem_offset
         } else if problem.contains("end of stream") || problem.contains("expected ':'") {
             // These are noticed far below the quote or key that causes them.
@@ -99,41 +106,39 @@ impl Drop for Parser<'_> {
     fn drop(&mut self) {
         // SAFETY: `new` allocated and initialised the parser, and nothing else frees it.
         unsafe {
-            sys::yaml_parser_delete(self.raw);
-            drop(Box::<MaybeUninit<sys::yaml_parser_t>>::from_raw(
-                self.raw.cast(),
-            ));
+            yaml_parser_delete(self.raw);
+            drop(Box::<MaybeUninit<yaml_parser_t>>::from_raw(self.raw.cast()));
         }
     }
 }
 
 /// # Safety
 /// The parser must have filled `event` in.
-unsafe fn copy_event(event: &sys::yaml_event_t) -> Event {
+unsafe fn copy_event(event: &yaml_event_t) -> Event {
     let none: *mut u8 = std::ptr::null_mut();
     // SAFETY: `type_` says which member of the union is set. Its strings are null or C strings.
     unsafe {
         let (kind, anchor, tag) = match event.type_ {
-            sys::YAML_SCALAR_EVENT => {
+            YAML_SCALAR_EVENT => {
                 let scalar = event.data.scalar;
-                let plain = scalar.style == sys::YAML_PLAIN_SCALAR_STYLE;
+                let plain = scalar.style == YAML_PLAIN_SCALAR_STYLE;
                 (EventKind::Scalar { plain }, scalar.anchor, scalar.tag)
             }
-            sys::YAML_SEQUENCE_START_EVENT => {
+            YAML_SEQUENCE_START_EVENT => {
                 let start = event.data.sequence_start;
                 (EventKind::SequenceStart, start.anchor, start.tag)
             }
-            sys::YAML_MAPPING_START_EVENT => {
+            YAML_MAPPING_START_EVENT => {
                 let start = event.data.mapping_start;
                 (EventKind::MappingStart, start.anchor, start.tag)
             }
-            sys::YAML_SEQUENCE_END_EVENT | sys::YAML_MAPPING_END_EVENT => {
+            YAML_SEQUENCE_END_EVENT | YAML_MAPPING_END_EVENT => {
                 (EventKind::CollectionEnd, none, none)
             }
-            sys::YAML_ALIAS_EVENT => (EventKind::Alias, event.data.alias.anchor, none),
-            sys::YAML_STREAM_START_EVENT => (EventKind::StreamStart, none, none),
-            sys::YAML_DOCUMENT_START_EVENT => (EventKind::DocumentStart, none, none),
-            sys::YAML_DOCUMENT_END_EVENT => (EventKind::DocumentEnd, none, none),
+            YAML_ALIAS_EVENT => (EventKind::Alias, event.data.alias.anchor, none),
+            YAML_STREAM_START_EVENT => (EventKind::StreamStart, none, none),
+            YAML_DOCUMENT_START_EVENT => (EventKind::DocumentStart, none, none),
+            YAML_DOCUMENT_END_EVENT => (EventKind::DocumentEnd, none, none),
             _ => (EventKind::StreamEnd, none, none),
         };
         Event {

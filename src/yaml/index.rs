@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::Source;
 use super::events::{Event, EventKind, Parser};
+use super::position::is_line_break;
 use super::scalar::Typing;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Span;
@@ -169,18 +170,27 @@ fn invalid(message: &str, span: Span) -> Diagnostic {
 /// A node's span without its anchor and tag, or the line ends after a block scalar.
 fn content_span(source: &Source, event: &Event) -> Span {
     let mut text = source.text.get(event.range.clone()).unwrap_or_default();
-    if event.kind != EventKind::Alias {
-        let mut properties = event.anchor.iter().chain(&event.tag).count();
-        while properties > 0 || text.starts_with('#') {
-            let word_end = if text.starts_with('#') {
-                text.find(['\n', '\r'])
-            } else {
-                properties -= 1;
-                text.find([' ', '\t', '\n', '\r'])
-            };
-            text = text[word_end.unwrap_or(text.len())..].trim_ascii_start();
-        }
+    // No value starts with one of these characters.
+    while let Some(first @ ('&' | '!' | '#')) = text.chars().next() {
+        let length = match first {
+            '&' => event.anchor.as_ref().map(|name| 1 + name.len()),
+            '!' => text.find(char::is_whitespace),
+            _ => text.find(is_line_break),
+        };
+        let rest = length.and_then(|length| text.get(length..));
+        text = skip_blanks(rest.unwrap_or_default());
     }
     let start = event.range.end - text.len();
     source.span(start, start + text.trim_ascii_end().len())
+}
+
+/// To libyaml, a byte order mark that starts a line is a blank too.
+fn skip_blanks(text: &str) -> &str {
+    let mut previous = ' ';
+    text.trim_start_matches(|character| {
+        let starts_line = is_line_break(std::mem::replace(&mut previous, character));
+        matches!(character, ' ' | '\t')
+            || is_line_break(character)
+            || (character == '\u{feff}' && starts_line)
+    })
 }

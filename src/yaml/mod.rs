@@ -20,6 +20,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{FileId, Span};
 
 const MAX_FILE_BYTES: usize = 2 << 20;
+const MAX_REREAD_BYTES: usize = 8 << 20;
 
 /// Cloning a node is cheap, so an alias is a clone of its anchor's node.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,9 +63,15 @@ fn read_document(
             })
             .help("split it into several workflows, or move long steps into script files"));
     }
-    let source = Source::new(file, text);
-    let entries = index::build(&source, diagnostics)?;
-    tree::build(&source, &entries)
+    let mut source = Source::new(file, text);
+    let mut retries = MAX_REREAD_BYTES / source.text.len();
+    loop {
+        match index::build(&source, diagnostics) {
+            Ok(entries) => return tree::build(&source, &entries),
+            Err(error) if retries > 0 && source.soften_tab(&error) => retries -= 1,
+            Err(error) => return Err(error),
+        }
+    }
 }
 
 /// A file's text as both parsers are given it.
@@ -96,8 +103,23 @@ impl Source {
         }
     }
 
+    /// GitHub takes a tab after a list's dash and on an empty line, where libyaml stops. If that
+    /// is the error, this puts a space there, which moves nothing.
+    fn soften_tab(&mut self, error: &Diagnostic) -> bool {
+        let offset = error.span.unwrap_or_default().start;
+        let (before, after) = self.text.split_at_checked(offset).unwrap_or_default();
+        let line_start = before.rsplit('\n').next().unwrap_or_default();
+        let line_end = after.lines().next().unwrap_or_default();
+        let is_harmless = after.starts_with('\t')
+            && (line_start.trim_ascii() == "-" || line_end.trim_ascii().is_empty());
+        if is_harmless {
+            self.text.replace_range(offset..=offset, " ");
+        }
+        is_harmless
+    }
+
     fn syntax_error(&self, problem: &str, offset: usize) -> Diagnostic {
-        let (before, after) = self.text.split_at_checked(offset).unwrap_or(("", ""));
+        let (before, after) = self.text.split_at_checked(offset).unwrap_or_default();
         let width = after.chars().next().map_or(0, char::len_utf8);
         let start = before.len();
         Diagnostic::error("invalid-yaml", format!("invalid YAML: {problem}"))
@@ -110,7 +132,7 @@ impl Source {
 fn likely_cause(problem: &str, before: &str, after: &str) -> &'static str {
     let line_start = before.rsplit('\n').next().unwrap_or_default();
     if after.starts_with('\t') || problem.contains("tab character") {
-        "use spaces instead of this tab, also on a line that is otherwise empty"
+        "indent with spaces instead of tabs"
     } else if problem.contains("control characters") {
         "remove this character, and save the file as UTF-8"
     } else if problem.contains("mapping values") {

@@ -71,6 +71,6 @@ fn escape(text: &str) -> Option<(usize, bool)> {
     Some((length, !char::from_u32(code)?.is_whitespace()))
 }
 
-fn is_line_break(character: char) -> bool {
+pub fn is_line_break(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }

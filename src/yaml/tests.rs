@@ -83,6 +83,12 @@ fn an_alias_means_the_latest_anchor_of_that_name() {
 }
 
 #[test]
+fn tabs_that_indent_nothing_are_blanks() {
+    let with_tabs = "a: 1\n\t\t\nb: |\n  x\n\t\n  y\nc:\n  -\td\n\t\r\n";
+    assert_eq!(read(with_tabs), read(&with_tabs.replace('\t', " ")));
+}
+
+#[test]
 fn a_file_of_comments_is_a_null() {
     assert_eq!(read("# nothing\n").content, Content::Scalar(Scalar::Null));
 }
@@ -91,7 +97,6 @@ fn a_file_of_comments_is_a_null() {
 fn mistakes_are_named_at_their_line() {
     let cases = [
         ("a:\n\tb: 1\n", 2, "tab"),
-        ("a:\n  -\tb\n", 2, "tab"),
         ("a: |\n\tb\n", 2, "tab"),
         ("a: 1\nb: echo c: d\n", 2, "quotes"),
         ("a: 1\nb: 'open\nc: 1\n", 2, "quotes"),
@@ -128,6 +133,9 @@ fn positions_inside_scalars_survive_every_style() {
     assert_eq!(written("a: \"x\\\n  y z\"", "xy"), "x\\\n  y");
     assert_eq!(written("a: > # b\r\n  x\r\n  b c\r\n", "x b"), "x\r\n  b");
     assert_eq!(written("a: &n !!str # c\n  |2\n   x b\n", "b"), "b");
+    assert_eq!(written("a: &n:b", "b"), "b");
+    assert_eq!(written("a: &n\n\u{feff} b", "b"), "b");
+    assert_eq!(written("a: &n \u{feff}b", "b"), "b");
     assert_eq!(written("a: &n x b\nc: *n", "b"), "b");
 }
 
