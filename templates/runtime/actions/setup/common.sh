@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# requires: runtime/uses runtime/conda
+
+# Runs an action's function as a step is run, so that in a container it sets up the container.
+# It can use every function named wf_tool_*, and WF_TOOL is a folder of its own.
+wf_run_beside_steps() {
+  WF_SCRIPT=$WF_STEP_FILES.sh
+  {
+    declare -p WF_INPUTS WF_TOKEN
+    wf_inside "$WF_STEP_FILES"
+    printf 'WF_STEP_FILES=%q\n' "$REPLY"
+    wf_inside "$WF_TEMP/_tools/$WF_STEP_COUNT"
+    printf 'WF_TOOL=%q\n' "$REPLY"
+    # shellcheck disable=SC2046 # One word for each function.
+    declare -f wf_{in,out,export,add_path,write_entry,say,warn,die} $(compgen -A function wf_tool_)
+    echo "$1"
+  } >"$WF_SCRIPT"
+  mkdir -p "$WF_TEMP/_tools/$WF_STEP_COUNT"
+  wf_inside "$WF_SCRIPT"
+  WF_ARGV=(bash -e -o pipefail "$REPLY")
+  set +e
+  wf_launch
+}
+
+# wf_tool_create PREFIX PACKAGE...: a conda environment, made from the cache if there is no network.
+wf_tool_create() {
+  wf_conda_call conda create --quiet --yes --prefix "$@" ||
+    wf_conda_call conda create --offline --quiet --yes --prefix "$@"
+}
+
+# wf_tool_satisfies VERSION RANGE: RANGE is such as 3.11, 3.x, ^0.5, '>=3.9 <3.12' or '~=3.10'.
+wf_tool_satisfies() {
+  local range=$2 operator bound
+  local clause='^[ ,]*(>=|<=|==|!=|~=|[<>=~^])? *v?([0-9]+(\.[0-9]+)*)(\.[xX*])*(.*)'
+  if [[ $range == *'||'* ]]; then
+    wf_tool_satisfies "$1" "${range%%||*}" || wf_tool_satisfies "$1" "${range#*||}"
+    return
+  fi
+  [[ $range != *' - '* ]] || range=">=${range/ - / <=}"
+  while [[ $range =~ $clause ]]; do
+    operator=${BASH_REMATCH[1]} bound=${BASH_REMATCH[2]} range=${BASH_REMATCH[5]}
+    wf_tool_meets "$1" "$operator" "$bound" || return
+  done
+  [[ ${range//[ x*]/} == '' ]]
+}
+
+# wf_tool_meets VERSION OPERATOR BOUND: compares as many numbers as BOUND has.
+wf_tool_meets() {
+  local have want same=0 order=0
+  IFS=. read -ra have <<<"${1%%[^0-9.]*}"
+  IFS=. read -ra want <<<"$3"
+  while ((same < ${#want[@]})); do
+    order=$((10#${have[same]:-0} - 10#${want[same]}))
+    ((order == 0)) || break
+    same=$((same + 1))
+  done
+  case $2 in
+    '' | = | ==) ((order == 0)) ;;
+    '!=') ((order != 0)) ;;
+    '>') ((order > 0)) ;;
+    '<') ((order < 0)) ;;
+    '>=') ((order >= 0)) ;;
+    '<=') ((order <= 0)) ;;
+    '~=') ((order >= 0 && same >= ${#want[@]} - 1)) ;;
+    '~') ((order == 0 || (order > 0 && same >= 2))) ;;
+    '^') ((order == 0 || (order > 0 && same >= (want[0] == 0 ? 2 : 1)))) ;;
+  esac
+}
+
+# wf_tool_setting FILE KEY: prints the value on a line `KEY = "value"`, `KEY: value` or `KEY value`.
+wf_tool_setting() {
+  local line pattern="^ *$2( *[=:] *| +)[\"']?([^\"'#"$'\r'"]*[^\"'# "$'\r'"])"
+  [[ -f $1 ]] || return 0
+  while IFS= read -r line || [[ $line ]]; do
+    if [[ $line =~ $pattern ]]; then
+      echo "${BASH_REMATCH[2]}"
+      return
+    fi
+  done <"$1"
+}
+
+# Fails the step if an input asks for another processor than this machine's.
+wf_tool_check_architecture() {
+  wf_in "$1" "$HOSTTYPE"
+  case ${REPLY,,}:$HOSTTYPE in
+    x64:x86_64 | amd64:x86_64 | arm64:aarch64 | "$HOSTTYPE:$HOSTTYPE") ;;
+    *) wf_die "\`$1\` is $REPLY, but $HOSTNAME is $HOSTTYPE" ;;
+  esac
+}
