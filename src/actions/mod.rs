@@ -10,6 +10,8 @@ mod changed_files;
 mod checkout;
 mod left_out;
 mod paths_filter;
+mod setup_conda;
+mod setup_python;
 mod setup_linux;
 #[cfg(test)]
 mod tests;
@@ -27,6 +29,10 @@ const BUILT_IN: &[&BuiltIn] = &[
     &changed_files::CHANGED_FILES,
     &checkout::CHECKOUT,
     &paths_filter::PATHS_FILTER,
+    &setup_conda::MICROMAMBA,
+    &setup_conda::MINICONDA,
+    &setup_python::PYTHON,
+    &setup_python::UV,
     &setup_linux::SETUP_LINUX,
 ];
 

@@ -23,7 +23,10 @@ pub const MINICONDA: BuiltIn = BuiltIn {
         ("channels", Honoured),
         ("clean-patched-environment-file", Irrelevant),
         ("conda-build-version", Honoured),
-        ("conda-remove-defaults", Ignored("the cluster's own channels stay")),
+        (
+            "conda-remove-defaults",
+            Ignored("the cluster's own channels stay"),
+        ),
         ("conda-solver", Irrelevant),
         ("conda-version", NOT_INSTALLED),
         ("condarc-file", Honoured),

@@ -24,8 +24,13 @@ wf_run_beside_steps() {
 
 # wf_tool_create PREFIX PACKAGE...: a conda environment, made from the cache if there is no network.
 wf_tool_create() {
-  wf_conda_call conda create --quiet --yes --prefix "$@" ||
-    wf_conda_call conda create --offline --quiet --yes --prefix "$@"
+  local command=create
+  if [[ -d $1/conda-meta ]]; then # `create` would delete what is there.
+    (($# > 1)) || return 0
+    command=install
+  fi
+  wf_conda_call conda "$command" --quiet --yes --prefix "$@" ||
+    wf_conda_call conda "$command" --offline --quiet --yes --prefix "$@"
 }
 
 # wf_tool_satisfies VERSION RANGE: RANGE is such as 3.11, 3.x, ^0.5, '>=3.9 <3.12' or '~=3.10'.

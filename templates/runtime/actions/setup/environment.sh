@@ -2,6 +2,7 @@
 # requires: runtime/actions/setup/common
 
 # What setup-miniconda and setup-micromamba have in common. Neither downloads an installer.
+# shellcheck disable=SC2154 # wf_conda_find sets it.
 wf_tool_require_conda() {
   wf_conda_find "$1" || wf_die "there is no conda, mamba or micromamba on $HOSTNAME; load one with \
 \`modules\` or \`setup\` in wf2slurm.toml, or use an image that has one"
@@ -44,6 +45,10 @@ wf_tool_create_from_file() {
   local command=(create)
   [[ -f $3 ]] || wf_die "the environment-file $3 does not exist"
   [[ $3 != *.y*ml ]] || command=(env create)
+  if [[ -d $2/conda-meta ]]; then
+    command=(install)
+    [[ $3 != *.y*ml ]] || command=(env update)
+  fi
   command+=(--quiet --prefix "$2" --file "$3")
   wf_conda_call "$1" "${command[@]}" || CONDA_OFFLINE=true MAMBA_OFFLINE=true wf_conda_call "$1" "${command[@]}"
 }

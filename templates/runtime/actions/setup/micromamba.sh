@@ -23,7 +23,7 @@ wf_tool_setup_micromamba() {
   wf_in create-args
   read -ra arguments <<<"${REPLY//$'\n'/ }"
 
-  if [[ $wf_program == *micromamba ]]; then
+  if [[ $wf_program == *micromamba && ! -e $prefix ]]; then
     arguments=(create --quiet --prefix "$prefix" ${file:+--file "$file"} "${arguments[@]}")
     wf_conda_call micromamba "${arguments[@]}" || wf_conda_call micromamba "${arguments[@]}" --offline
   elif [[ $file ]]; then
