@@ -3,6 +3,7 @@
 //! A built-in action is one file here, which declares its inputs and outputs, and one under
 //! `templates/runtime/actions`, which does the work.
 
+mod alls_green;
 mod artifact;
 mod built_in;
 mod cache;
@@ -12,7 +13,11 @@ mod left_out;
 mod paths_filter;
 mod setup_conda;
 mod setup_python;
+mod pre_commit;
+mod retry;
 mod setup_linux;
+mod site_tools;
+mod ssh_agent;
 #[cfg(test)]
 mod tests;
 mod workflows;
@@ -21,6 +26,7 @@ pub use built_in::{Argument, BuiltIn, Invocation};
 pub use workflows::workflow;
 
 const BUILT_IN: &[&BuiltIn] = &[
+    &alls_green::ALLS_GREEN,
     &artifact::DOWNLOAD,
     &artifact::UPLOAD,
     &cache::CACHE,
@@ -33,7 +39,18 @@ const BUILT_IN: &[&BuiltIn] = &[
     &setup_conda::MINICONDA,
     &setup_python::PYTHON,
     &setup_python::UV,
+    &pre_commit::PRE_COMMIT,
+    &retry::RETRY,
     &setup_linux::SETUP_LINUX,
+    &site_tools::CMAKE,
+    &site_tools::CMAKE_AND_NINJA,
+    &site_tools::GO,
+    &site_tools::JAVA,
+    &site_tools::MPI,
+    &site_tools::NINJA,
+    &site_tools::NODE,
+    &site_tools::SCCACHE,
+    &ssh_agent::SSH_AGENT,
 ];
 
 #[derive(Clone, Copy, Debug)]

@@ -14,6 +14,7 @@ macro_rules! templates {
 
 /// Every file that a runtime or the driver can be made of, in alphabetical order.
 const FILES: &[(&str, &str)] = templates![
+    "runtime/actions/alls-green.sh",
     "runtime/actions/cache/main.sh",
     "runtime/actions/cache/restore.sh",
     "runtime/actions/cache/save.sh",
@@ -31,6 +32,9 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/actions/checkout/submodules.sh",
     "runtime/actions/download-artifact.sh",
     "runtime/actions/paths-filter.sh",
+    "runtime/actions/pre-commit.sh",
+    "runtime/actions/retry.sh",
+    "runtime/actions/run.sh",
     "runtime/actions/setup-linux.sh",
     "runtime/actions/setup/common.sh",
     "runtime/actions/setup/environment.sh",
@@ -38,6 +42,8 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/actions/setup/miniconda.sh",
     "runtime/actions/setup/python.sh",
     "runtime/actions/setup/uv.sh",
+    "runtime/actions/site-tool.sh",
+    "runtime/actions/ssh-agent.sh",
     "runtime/actions/upload-artifact.sh",
     "runtime/conda.sh",
     "runtime/conda/commands.sh",

@@ -21,9 +21,9 @@ wf_action_download_artifact() {
     for upload in "$store/$artifact.artifact"/*/; do
       cp -R --remove-destination --no-preserve=mode "$upload." "$folder"
     done
-    wf_say "Downloaded the artifact '$artifact' to $folder"
+    wf_say "downloaded the artifact '$artifact' to $folder"
   done
-  ((${#chosen[@]} > 0)) || wf_say 'No artifact matches'
+  ((${#chosen[@]} > 0)) || wf_say 'no artifact matches'
   wf_inside "$target"
   wf_out download-path "$REPLY"
 }

@@ -79,7 +79,7 @@ wf_filter_report() {
     verdict=true
     matching+=("$group")
   fi
-  wf_say "Filter $group: ${#listed[@]} changed file(s)"
+  wf_say "filter $group: ${#listed[@]} changed file(s)"
   wf_out "$group" "$verdict"
   wf_out "${group}_count" "${#listed[@]}"
   wf_in list-files none

@@ -25,7 +25,7 @@ wf_action_upload_artifact() {
   [[ $REPLY =~ ^[1-9][0-9]*$ ]] || REPLY=90
   touch -d "+$REPLY days" "$staged/expires"
   wf_artifact_publish
-  wf_say "Uploaded ${#files[@]} file(s) to $artifact"
+  wf_say "uploaded ${#files[@]} file(s) to $artifact"
   wf_out artifact-id "$id"
   wf_out artifact-url "file://$artifact/$id.$WF_ATTEMPT"
 }

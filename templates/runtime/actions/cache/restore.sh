@@ -17,10 +17,10 @@ wf_action_cache_restore() {
   if [[ -z $entry ]]; then
     wf_in fail-on-cache-miss false
     [[ ${REPLY,,} != true ]] || wf_die "there is no cache '$key'"
-    wf_say "There is no cache '$key'"
+    wf_say "there is no cache '$key'"
     return
   fi
-  wf_say "Found the cache '$matched'"
+  wf_say "found the cache '$matched'"
   wf_save matched "$matched"
   wf_out cache-matched-key "$matched"
   if [[ $matched == "$key" ]]; then

@@ -18,7 +18,7 @@ wf_cache_save() {
   mkdir -p "$WF_HOME/cache"
 
   if [[ -e $entry ]]; then
-    wf_say "The cache '$key' exists already"
+    wf_say "the cache '$key' exists already"
   elif ((${#WF_MATCHES[@]} == 0)); then
     wf_warn "the cache '$key' is not saved: none of its paths exists"
   elif (($(printf '%s\0' "${WF_MATCHES[@]}" | wf_cache_size) > limit * 1048576)); then
@@ -26,10 +26,10 @@ wf_cache_save() {
   elif ! wf_cache_pack; then
     wf_warn "the cache '$key' is not saved: its files could not be copied"
   elif mv -T "$staged" "$entry" 2>/dev/null; then
-    wf_say "Saved the cache '$key'"
+    wf_say "saved the cache '$key'"
     wf_cache_evict
   else
-    wf_say "Another job has just saved the cache '$key'"
+    wf_say "another job has just saved the cache '$key'"
   fi
   rm -rf "$staged"
 }

@@ -31,7 +31,7 @@ wf_action_checkout() {
   wf_checkout_option credentials
 
   commit=$(git rev-parse HEAD)
-  wf_say "Checked out $repository at ${commit:0:12}${ref:+ ($ref)}"
+  wf_say "checked out $repository at ${commit:0:12}${ref:+ ($ref)}"
   wf_out ref "$ref"
   wf_out commit "$commit"
 }

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# requires: runtime/actions/run
+
+# These actions download a tool. Here the site provides it, and the step checks that it is there.
+wf_action_setup_node() { wf_need_tool 'node --version' node-version; }
+wf_action_setup_go() { wf_need_tool 'go version' go-version; }
+wf_action_setup_java() { wf_need_tool 'java -version' java-version; }
+wf_action_setup_ninja() { wf_need_tool 'ninja --version' version; }
+wf_action_setup_cmake() { wf_need_tool 'cmake --version' cmake-version; }
+
+wf_action_get_cmake() {
+  wf_need_tool 'cmake --version' cmakeVersion
+  wf_need_tool 'ninja --version' ninjaVersion
+}
+
+wf_action_sccache() {
+  wf_need_tool 'sccache --version' version
+  wf_export SCCACHE_PATH sccache
+}
+
+wf_action_setup_mpi() {
+  local found=mpich
+  wf_need_tool 'mpiexec --version' version
+  case $REPLY in
+    *'Open MPI'* | *OpenRTE*) found=openmpi ;;
+    *Intel*) found=intelmpi ;;
+  esac
+  wf_in mpi "$found"
+  [[ $REPLY == "$found" ]] || wf_die "the step asks for $REPLY, but the job has $found"
+  wf_out mpi "$found"
+}
+
+# wf_need_tool COMMAND INPUT: sets the output INPUT to the version, and REPLY to all that it printed.
+wf_need_tool() {
+  local tool=${1%% *} printed version='' advice="load it with \`modules\` in the config"
+  printed=$(wf_action_run sh "$1" 2>&1) || wf_die "the job has no $tool; $advice"
+  [[ ! $printed =~ [0-9]+(\.[0-9]+)+ ]] || version=${BASH_REMATCH[0]}
+  wf_in "$2"
+  if [[ $REPLY =~ ^v?([0-9]+(\.[0-9]+)*)(\.[x*])*$ ]]; then
+    # Java 8 calls itself 1.8.
+    [[ $version. == "${BASH_REMATCH[1]}".* || $tool$version == "java1.$REPLY".* ]] ||
+      wf_die "the step asks for $tool $REPLY, but the job has $version; $advice"
+  elif [[ -n $REPLY ]]; then
+    wf_warn "$tool $version stands in for '$REPLY'"
+  fi
+  wf_say "using the site's $tool $version"
+  wf_out "$2" "$version"
+  REPLY=$printed
+}
