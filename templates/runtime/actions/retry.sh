@@ -37,7 +37,10 @@ wf_action_retry() {
 # Sets `status` to the exit code, or to `timeout`.
 wf_retry_once() {
   status=0
-  (wf_action_run "timeout -k 10 $limit $shell" "$command") || status=$?
+  (wf_action_run "timeout -k 10 $limit $shell" "$command") &
+  # `timeout` leaves the step's process group, so a cancellation has to be passed on.
+  trap 'kill "$!"; wait; exit 143' TERM
+  wait "$!" || status=$?
   [[ $status != 124 ]] || status=timeout
 }
 
