@@ -11,11 +11,11 @@ mod changed_files;
 mod checkout;
 mod left_out;
 mod paths_filter;
-mod setup_conda;
-mod setup_python;
 mod pre_commit;
 mod retry;
+mod setup_conda;
 mod setup_linux;
+mod setup_python;
 mod site_tools;
 mod ssh_agent;
 #[cfg(test)]
@@ -35,13 +35,13 @@ const BUILT_IN: &[&BuiltIn] = &[
     &changed_files::CHANGED_FILES,
     &checkout::CHECKOUT,
     &paths_filter::PATHS_FILTER,
-    &setup_conda::MICROMAMBA,
-    &setup_conda::MINICONDA,
-    &setup_python::PYTHON,
-    &setup_python::UV,
     &pre_commit::PRE_COMMIT,
     &retry::RETRY,
+    &setup_conda::MICROMAMBA,
+    &setup_conda::MINICONDA,
     &setup_linux::SETUP_LINUX,
+    &setup_python::PYTHON,
+    &setup_python::UV,
     &site_tools::CMAKE,
     &site_tools::CMAKE_AND_NINJA,
     &site_tools::GO,
