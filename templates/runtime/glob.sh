@@ -65,6 +65,7 @@ wf_glob_search() {
     for path in "${roots[i]}"${tails[i]}; do
       path=${path%/}
       [[ -e $path && ${last_match[$path]-} != "$i" ]] || continue
+      [[ $options == *' --follow '* ]] || ! wf_glob_is_behind_link "$path" "${roots[i]}" || continue
       last_match[$path]=$i
       [[ $options == *' --no-descendants '* ]] || wf_glob_descend "$path"
     done
@@ -78,6 +79,16 @@ wf_glob_search() {
       printf '%s\0' "${path//\//$'\1'}"
     done | LC_ALL=C sort -z | tr '\1' /
   done
+}
+
+# wf_glob_is_behind_link PATH ROOT
+wf_glob_is_behind_link() {
+  local above=$1
+  while [[ $above == "$2"/* ]]; do
+    above=${above%/*}
+    [[ ! -L $above ]] || return 0
+  done
+  return 1
 }
 
 wf_glob_descend() {

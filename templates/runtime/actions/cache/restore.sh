@@ -64,7 +64,7 @@ wf_cache_unpack() {
   local i folder existing listing
   touch -c "$entry"
   wf_in path
-  wf_glob "$REPLY" --no-descendants || exit
+  wf_glob "$REPLY" --follow --no-descendants || exit
   for i in "${!WF_GLOB_ROOTS[@]}"; do
     [[ -e $entry/$i.tar ]] || continue
     folder=${WF_GLOB_ROOTS[i]}

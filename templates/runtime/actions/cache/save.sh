@@ -13,7 +13,7 @@ wf_cache_save() {
   entry=$(sha256sum <<<"$scope $version $key")
   entry=$WF_HOME/cache/${entry:0:32}
   wf_in path
-  wf_glob "$REPLY" --no-descendants
+  wf_glob "$REPLY" --follow --no-descendants
   staged=$(mktemp -d "$WF_TEMP/cache.XXXXXX")
   mkdir -p "$WF_HOME/cache"
 
