@@ -34,6 +34,7 @@ wf_glob_parse() {
   done
 
   [[ $pattern == [/~]* ]] || pattern=./$pattern
+  [[ $options == *' --no-descendants '* ]] || pattern=${pattern%/\*\*}
   root=${pattern%%[*?[]*}
   [[ $root == "$pattern" && $root != */ ]] || root=${root%/*}
   tail=${pattern#"$root"}
@@ -63,8 +64,8 @@ wf_glob_search() {
   shopt -u extglob
   for i in "${!roots[@]}"; do
     for path in "${roots[i]}"${tails[i]}; do
+      [[ -e $path && ${last_match[${path%/}]-} != "$i" ]] || continue
       path=${path%/}
-      [[ -e $path && ${last_match[$path]-} != "$i" ]] || continue
       [[ $options == *' --follow '* ]] || ! wf_glob_is_behind_link "$path" "${roots[i]}" || continue
       last_match[$path]=$i
       [[ $options == *' --no-descendants '* ]] || wf_glob_descend "$path"
