@@ -2,6 +2,7 @@
 
 mod actions;
 mod diagnostic;
+mod expand;
 mod expr;
 mod emit;
 mod shell;

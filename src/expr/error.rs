@@ -81,7 +81,7 @@ impl fmt::Display for EvalError {
             Self::CaseNeedsBoolean { found } => {
                 write!(f, "a condition of `case` must be a boolean, not {found}")
             }
-            Self::TooLarge { function } => write!(f, "the result of `{function}` is too large"),
+            Self::TooLarge { function } => write!(f, "the text in `{function}` is too large"),
             Self::IdentityLost => f.write_str(
                 "arrays and objects cannot be compared when one is picked at run time; \
                  compare their `toJSON` instead",

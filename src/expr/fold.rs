@@ -97,6 +97,13 @@ impl Folded {
         constant(&self.expr).cloned().ok_or(Stop::Later)
     }
 
+    pub(super) fn text_size(&self) -> usize {
+        match &self.expr {
+            Expr::Literal(Value::String(text)) => text.len(),
+            _ => 0,
+        }
+    }
+
     /// For a place where no key can follow.
     fn into_expr(self) -> Expr {
         match &self.expr {

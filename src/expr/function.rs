@@ -6,8 +6,8 @@ use super::error::EvalError;
 use super::fold::{Folded, Stop};
 use super::value::{Value, upper_case};
 
-/// GitHub allows a result a megabyte, at two bytes a character.
-const MAX_RESULT: usize = 512 * 1024;
+/// Bounds a call's arguments together, and its result: GitHub's megabyte, at two bytes a character.
+const MAX_TEXT: usize = 512 * 1024;
 const MAX_ARGUMENTS: usize = 255;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +110,7 @@ impl Function {
 
     /// Reads only the arguments that GitHub would evaluate, so an error in another is none.
     pub(super) fn call(self, arguments: &[Folded]) -> Result<Value, Stop> {
+        self.check_size(arguments.iter().map(Folded::text_size).sum())?;
         match self {
             Self::Always | Self::Cancelled | Self::Failure | Self::Success => Err(Stop::Later),
             Self::HashFiles => Err(Stop::Later),
@@ -125,14 +126,14 @@ impl Function {
             }
             Self::ToJson => {
                 let json = arguments[0].value()?.to_pretty_json();
-                self.check_size(&json)?;
+                self.check_size(json.len())?;
                 Ok(json.into())
             }
         }
     }
 
-    fn check_size(self, result: &str) -> Result<(), EvalError> {
-        if result.len() > MAX_RESULT {
+    fn check_size(self, bytes: usize) -> Result<(), EvalError> {
+        if bytes > MAX_TEXT {
             return Err(EvalError::TooLarge { function: self });
         }
         Ok(())
@@ -201,7 +202,7 @@ fn format(arguments: &[Folded]) -> Result<Value, Stop> {
             return Err(EvalError::MissingFormatArgument { format }.into());
         };
         result.push_str(&argument.value()?.to_text());
-        Function::Format.check_size(&result)?;
+        Function::Format.check_size(result.len())?;
         rest = after;
     }
     Ok((result + rest).into())
@@ -231,7 +232,7 @@ fn join(arguments: &[Folded]) -> Result<Value, Stop> {
             result.push_str(&separator);
         }
         result.push_str(&item.to_text());
-        Function::Join.check_size(&result)?;
+        Function::Join.check_size(result.len())?;
     }
     Ok(result.into())
 }

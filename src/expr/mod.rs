@@ -15,6 +15,8 @@ mod object;
 mod parser;
 mod print;
 mod template;
+#[cfg(test)]
+pub mod tests;
 mod tree;
 mod value;
 

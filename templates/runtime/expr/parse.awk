@@ -75,6 +75,7 @@ function parse_keys(e,    bracket) {
     if (Op[e] == "[]" && bracket) {
       add_operand(e, parse_binary(1))
     } else if (Op[e] == "[]") {
+      if (Token !~ /^[A-Za-z_]/) bad_syntax()
       add_operand(e, leaf("literal", make("string", Token)))
       advance()
     }
