@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+
+show_help() {
+  local spec declaration
+  select_jobs "$1" ''
+  cat <<HELP
+$WF_WORKFLOW_NAME ($WF_WORKFLOW_FILE)${1:+, job $1 and the jobs that it needs}
+
+Targets:
+  run       submit, show progress, and fail if the run does (the default; Ctrl-C detaches)
+  submit    submit and return
+  local     run on this machine, without Slurm
+  status    show each leg of the latest run
+  logs      print its logs
+  wait      follow it to its end
+  cancel    cancel it
+  rerun     run again what did not succeed, with its dependents
+  pull      fetch the container images, for nodes without internet
+  clean     remove this workflow's finished runs
+  help      show this
+
+Variables, on make's command line:
+  EVENT=NAME, PAYLOAD=FILE     the event (default: $WF_DEFAULT_EVENT) and its JSON
+  INPUTS=FILE, INPUT_name=X    inputs; a file has NAME=value and NAME<<END entries
+  VARS=FILE, VAR_NAME=X        the \`vars\` context
+  SECRETS=FILE                 secrets; or SECRET_NAME, in the environment only
+  LEG=NAME                     one leg only
+  DIRTY=1                      test the working tree instead of HEAD
+  FORCE=1                      pass the job conditions that read only github, vars or inputs
+  SBATCH_FLAGS=FLAGS           more flags for every sbatch call
+  SBATCH_GPU_FLAGS=FLAGS       more flags for GPU jobs
+  RUN=ID                       act on this run, not the latest
+  FORMAT=tsv                   with \`make -s status\`: job, leg, state, Slurm id, reason
+  FOLLOW=1                     with \`logs\`: keep printing until the legs end
+
+Jobs and their legs:
+HELP
+  for spec in "${WF_JOB_SPECS[@]}"; do
+    if [[ ${WF_LEGS[$spec]} == " ${WF_FOLDERS[$spec]}" ]]; then
+      echo "  ${WF_FOLDERS[$spec]}"
+    else
+      echo "  ${WF_FOLDERS[$spec]}:${WF_LEGS[$spec]/ %/ known at run time}"
+    fi
+  done
+  ((${#WF_DECLARED_INPUTS[@]} == 0)) || printf '\nInputs:\n'
+  for declaration in "${WF_DECLARED_INPUTS[@]}"; do
+    eval "echo ' ' $declaration"
+  done
+}

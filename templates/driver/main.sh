@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# requires: runtime/core/shell runtime/core/context runtime/core/about runtime/core/state
+# requires: driver/options driver/table driver/start driver/runs driver/settle driver/follow
+# requires: driver/status driver/cancel driver/rerun driver/help
+
+# run.sh TARGET WORKFLOW [FOLDER] is what a Makefile calls.
+# A run is served by its own frozen copy of this file, through --on and --within.
+driver_main() {
+  wf_prepare_shell
+  WF_OUT=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+  case ${1-} in
+    --on) serve_user "${@:2}" ;;
+    --within) serve_job "${@:2}" ;;
+    '') wf_die 'run this through make: make -C slurm/WORKFLOW help' ;;
+    *) serve_make "$@" ;;
+  esac
+}
+
+serve_make() {
+  local target=$1 folder=${3-}
+  load_table "$2"
+  if [[ $target == help ]]; then
+    show_help "$folder"
+    return
+  fi
+  wf_find_repository "$WF_OUT"
+  wf_find_state
+  case $target in
+    run | submit | local)
+      read_options
+      start_run "$target" "$folder"
+      ;;
+    pull)
+      read_options
+      pull_images "$folder"
+      ;;
+    clean)
+      read_options
+      clean_runs
+      ;;
+    *)
+      find_run "$folder"
+      exec "$BASH" "$WF_RUN/scripts/run.sh" --on "$WF_RUN" "$target" "$folder"
+      ;;
+  esac
+}
+
+# serve_user RUN TARGET FOLDER
+serve_user() {
+  read_options
+  open_run "$1"
+  case $2 in
+    status) show_status ;;
+    logs) show_logs "$3" ;;
+    wait) follow_run ;;
+    cancel) cancel_by_user ;;
+    rerun) rerun ;;
+    *) wf_die "this run knows no target \`$2\`" ;;
+  esac
+}
+
+# serve_job RUN ATTEMPT SLURM_JOB REQUEST [ARGUMENT]...
+serve_job() {
+  # Whoever asked may be cancelled by what is decided here.
+  trap '' TERM INT HUP
+  WF_OWN_JOB=$3
+  open_run "$1" "$2"
+  eval "$WF_ENVIRONMENT"
+  LC_ALL=C
+  case $4 in
+    settle) settle ;;
+    check) check_run ;;
+    admit) admit_leg "$5" ;;
+    cancel) cancel_part "$5" "$6" ;;
+  esac
+}
+
+pull_images() {
+  local spec status=0 pulled=0
+  select_jobs "$1" "${WF_OPTIONS[LEG]-}"
+  for spec in "${WF_LEG_SPECS[@]}"; do
+    [[ ${WF_LEG_FLAGS[$spec]} == *--pulls* ]] || continue
+    "$BASH" "$WF_OUT/$WF_WORKFLOW/${WF_LEG_FILES[$spec]}" --pull || status=1
+    pulled=1
+  done
+  ((pulled)) || echo 'No job here has a container.'
+  return "$status"
+}

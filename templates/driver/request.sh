@@ -1,0 +1,147 @@
+# shellcheck shell=bash
+# requires: runtime/core/git runtime/core/event runtime/core/given runtime/core/entries
+# requires: runtime/inputs runtime/evaluator
+
+declare -A WF_GIVEN_SECRETS=()
+
+# Checks what the user asked for and turns it into the run's contexts.
+read_request() {
+  local payload='' under_runner=''
+  [[ ${GITHUB_ACTIONS-} && -r ${GITHUB_EVENT_PATH-} ]] && under_runner=1
+  WF_EVENT=${WF_OPTIONS[EVENT]:-${under_runner:+$GITHUB_EVENT_NAME}}
+  WF_EVENT=${WF_EVENT:-$WF_DEFAULT_EVENT}
+  if [[ ${WF_EVENTS[*]} && " ${WF_EVENTS[*]} " != *" $WF_EVENT "* ]]; then
+    wf_warn "GitHub would not start this workflow on \`$WF_EVENT\`, only on: ${WF_EVENTS[*]}"
+  fi
+
+  if [[ $under_runner && $WF_EVENT == "$GITHUB_EVENT_NAME" ]]; then
+    WF_OPTIONS[PAYLOAD]=${WF_OPTIONS[PAYLOAD]:-$GITHUB_EVENT_PATH}
+  fi
+  if [[ ${WF_OPTIONS[PAYLOAD]-} ]]; then
+    read_option_file PAYLOAD
+    payload=$REPLY
+    wf_set_event "$payload"
+    if ! wf_ask_evaluator text github.event 2>/dev/null || [[ $WF_TYPE != object ]]; then
+      wf_die "PAYLOAD=${WF_OPTIONS[PAYLOAD]} is not a JSON object${WF_LAST_ERROR:+: ${WF_LAST_ERROR#*\`: }}"
+    fi
+  fi
+
+  read_entries_option INPUTS wf_give_input
+  read_entries_option VARS give_variable
+  read_secrets
+  check_inputs "$payload"
+
+  choose_commit
+  wf_context_from_git "$REPLY"
+  [[ -z $payload ]] || context_from_payload "$payload"
+  [[ -z $under_runner ]] || context_from_runner
+}
+
+read_entries_option() {
+  [[ ${WF_OPTIONS[$1]-} ]] || return 0
+  read_option_file "$1"
+  wf_read_entries <(printf '%s\n' "$REPLY") "$1=${WF_OPTIONS[$1]}" "$2" tidy || exit 1
+}
+
+give_variable() { wf_set vars "$1" "$2"; }
+give_secret() { WF_GIVEN_SECRETS[${1^^}]=$2; }
+
+# Secrets stay out of the contexts, which are kept after the run.
+read_secrets() {
+  local spec name missing=' '
+  read_entries_option SECRETS give_secret
+  wf_take_environment give_secret
+  for spec in "${WF_JOB_SPECS[@]}"; do
+    for name in ${WF_JOB_SECRETS[$spec]^^}; do
+      [[ ${WF_GIVEN_SECRETS[$name]+given} || $missing == *" $name "* ]] || missing+="$name "
+    done
+  done
+  for name in $missing; do
+    wf_warn "the secret $name is read but was not given, so it is empty; set SECRET_$name or use SECRETS=FILE"
+  done
+}
+
+check_inputs() {
+  local declaration name known=' ' failed=''
+  if [[ $WF_EVENT == workflow_dispatch || $WF_EVENT == workflow_call ]]; then
+    for declaration in "${WF_DECLARED_INPUTS[@]}"; do
+      eval "check_input \"\$1\" $declaration" || failed=1
+      known+="$REPLY "
+    done
+  fi
+  for name in "${!WF_GIVEN_INPUTS[@]}"; do
+    [[ ${known,,} != *" $name "* ]] || continue
+    if [[ $known == ' ' ]]; then
+      wf_error "the input \`$name\` was given, but on \`$WF_EVENT\` this workflow has none"
+    else
+      wf_error "there is no input \`$name\`; the inputs are:${known% }"
+    fi
+    failed=1
+  done
+  [[ -z $failed ]] || exit 1
+}
+
+# check_input PAYLOAD NAME TYPE [OPTION]...: sets REPLY to the name.
+check_input() {
+  local status=0
+  if [[ $1 && -z ${WF_GIVEN_INPUTS[${2,,}]+given} ]]; then
+    wf_ask_evaluator text "github.event.inputs['$2']"
+    [[ $WF_TYPE == null ]] || wf_give_input "$2" "$REPLY"
+  fi
+  wf_check_input "${@:2}" || status=1
+  REPLY=$2
+  return "$status"
+}
+
+# Sets REPLY to HEAD, or with DIRTY=1 to a commit of the working tree that no branch holds.
+choose_commit() {
+  REPLY=HEAD
+  if ! option_is_on DIRTY; then
+    GIT_OPTIONAL_LOCKS=0 wf_git diff --quiet HEAD -- 2>/dev/null
+    (($? != 1)) || wf_say 'testing HEAD, without your uncommitted changes; DIRTY=1 includes them'
+    return 0
+  fi
+  local folder tree
+  folder=$(mktemp -d) || exit 1
+  (cd "$WF_TOP" && cp -p "$(git rev-parse --git-path index)" "$folder/index") 2>/dev/null
+  tree=$(export GIT_INDEX_FILE=$folder/index && wf_git add --all && wf_git write-tree)
+  rm -rf "$folder"
+  REPLY=$(wf_git -c user.name=wf2slurm -c user.email=wf2slurm@invalid -c commit.gpgSign=false \
+    commit-tree -p HEAD -m "$(wf_git log -1 --format=%B)" "$tree") ||
+    wf_die 'cannot take a snapshot of the working tree'
+}
+
+context_from_payload() {
+  wf_set_event "$1"
+  wf_evaluate text github.event.ref
+  [[ $REPLY != refs/*/* ]] || wf_set_ref "$REPLY"
+  case $WF_EVENT in
+    pull_request | pull_request_target)
+      wf_evaluate text 'github.event.pull_request.head.ref || github.head_ref'
+      wf_set github head_ref "$REPLY" 1
+      wf_evaluate text 'github.event.pull_request.base.ref || github.base_ref'
+      wf_set github base_ref "$REPLY" 1
+      [[ $WF_EVENT == pull_request ]] || wf_set_ref "refs/heads/$REPLY"
+      wf_evaluate text 'github.event.pull_request.number || github.event.number'
+      [[ $WF_EVENT != pull_request || -z $REPLY ]] || wf_set_ref "refs/pull/$REPLY/merge"
+      ;;
+    release)
+      wf_evaluate text github.event.release.tag_name
+      [[ -z $REPLY ]] || wf_set_ref "refs/tags/$REPLY"
+      ;;
+  esac
+}
+
+context_from_runner() {
+  local key variable
+  for key in repository repository_id repository_owner repository_owner_id server_url api_url \
+    graphql_url actor_id run_id run_number base_ref head_ref actor triggering_actor; do
+    variable=GITHUB_${key^^}
+    [[ ${!variable+set} ]] || continue
+    wf_get "github.$key"
+    wf_set github "$key" "${!variable}" "$WF_TAINT"
+  done
+  [[ $WF_EVENT != pull_request* ]] || wf_set github head_ref "${GITHUB_HEAD_REF-}" 1
+  [[ -z ${GITHUB_REF-} ]] || wf_set_ref "$GITHUB_REF"
+  WF_NUMBERED_BY_GITHUB=${GITHUB_RUN_ID-}
+}

@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+
+WF_REFUSED=
+
+# submit_leg PLACE LEG_SPEC AFTER [FLAG]...
+submit_leg() {
+  local place=$1 spec=$2 flags=("${@:4}") other dependency=''
+  local log=${WF_RUN%/*}/logs/attempt-$WF_ATTEMPT/$place.log
+  for other in $3; do
+    ! read_line "$other/leg.id" || dependency+=:$REPLY
+  done
+  if has_gpus "$spec" "${flags[@]}"; then
+    split_words "$WF_SBATCH_FLAGS $WF_SBATCH_GPU_FLAGS"
+  else
+    split_words "$WF_SBATCH_FLAGS"
+  fi
+  flags+=("${WF_WORDS[@]}" --parsable --export=ALL --chdir="$WF_TRY/jobs/$place" --output="${log//%/%%}")
+  [[ -z $dependency ]] || flags+=(--dependency="afterany$dependency")
+
+  if ! call_sbatch "$place" "${flags[@]}" "$WF_RUN/scripts/$WF_WORKFLOW/${WF_LEG_FILES[$spec]}" \
+    --leg "$WF_RUN" "$WF_ATTEMPT" "$place"; then
+    [[ $WF_INTERRUPTED ]] || refuse_run "$place" "$spec" "$REPLY"
+    return
+  fi
+  local id=$REPLY
+  if ! echo "$id" >"$place/leg.id"; then
+    scancel "$id"
+    wf_die "cannot write to $WF_TRY; is the state folder full?"
+  fi
+  # Whoever closed the leg during the call did not see its id.
+  if [[ -e $place/leg.claim ]] && ! has_started "$place"; then
+    WF_TO_CANCEL+=("$id")
+  fi
+}
+
+# call_sbatch PLACE ARGUMENT...: sets REPLY to the job's id, or to why there is none.
+call_sbatch() {
+  local place=$1 answer delay id=$'(^|\n)(Submitted batch job )?([0-9]+)(;[^\n]*)?(\n|$)'
+  local passing='timed out|unable to contact|temporarily|rate limit|try again|connection|zero bytes'
+  for delay in 1 2 4 8 15 30 30 30 ''; do
+    # A signal must not come between Slurm's taking the job and its id being recorded.
+    if answer=$(trap '' INT TERM HUP && exec_as_submitter sbatch "${@:2}" 2>"$place/leg.sbatch" </dev/null); then
+      REPLY=$answer
+      [[ $answer =~ .*$id ]] || break
+      REPLY=${BASH_REMATCH[3]}
+      [[ ! -s $place/leg.sbatch ]] || cat "$place/leg.sbatch" >&2
+      return 0
+    fi
+    answer=$(<"$place/leg.sbatch")
+    [[ $delay && ${answer,,} =~ $passing && -z $WF_INTERRUPTED ]] || break
+    wf_say "${answer##*$'\n'}; trying again in $delay s"
+    pause "$delay"
+    ! find_submitted "$place" || return 0
+  done
+  REPLY=${answer:-sbatch printed no job id}
+  return 1
+}
+
+# A request that timed out may still have arrived.
+find_submitted() {
+  local id
+  if read_queue; then
+    for id in "${!WF_QUEUED_FOLDER[@]}"; do
+      REPLY=$id
+      ! is_queued "$id" "$1" || return 0
+    done
+  fi
+  has_started "$1" && REPLY=${REPLY#slurm }
+}
+
+# refuse_run PLACE LEG_SPEC MESSAGE
+refuse_run() {
+  local folder=${WF_FOLDERS[${2%/*}]} key
+  case ${3,,} in
+    *account*) key=account ;;
+    *qos*) key=qos ;;
+    *'time limit'*) key='time' ;;
+    *partition*) key=partition ;;
+    *gres* | *'generic resource'* | *gpu*) key='gres` or `gpus' ;;
+    *feature* | *constraint*) key=constraint ;;
+    *memory*) key=mem ;;
+    *cpu* | *processor*) key=cpus ;;
+    *'node count'*) key=nodes ;;
+    *'node configuration'*) key='partition`, `gpus`, `cpus` or `mem' ;;
+    *) key='sbatch' ;;
+  esac
+  wf_error "Slurm refused ${WF_LEG_FILES[$2]}, so the run is cancelled:"
+  printf '  %s\n' "${3//$'\n'/$'\n'  }" >&2
+  echo "To mend it, set \`$key\` under [defaults] or [jobs.\"$WF_WORKFLOW/$folder\"] in wf2slurm.toml and build again." >&2
+
+  WF_REFUSED=1 WF_AGAIN=1
+  close_leg "$1" "$2" failure "Slurm refused it: $3"
+  close_run "Slurm refused $folder"
+}

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+
+WF_END_HOOKS=()
+WF_VERDICT=
+WF_MAY_FAIL=false
+
+wf_continue_on_error() {
+  wf_text "$1" || wf_fail_job "cannot evaluate the job's continue-on-error"
+  WF_MAY_FAIL=$REPLY
+}
+
+# As on GitHub, an output that is empty or holds a secret is dropped.
+wf_output() {
+  [[ -z $WF_SKIP_ALL ]] || return 0
+  if [[ $WF_ACTION_STATUS ]]; then
+    wf_composite_output "$@"
+  elif ! wf_text "$2"; then
+    wf_fail_job "cannot evaluate the output $1"
+  elif wf_holds_secret "$REPLY"; then
+    wf_warn "the output $1 is dropped, as it holds a secret"
+  elif [[ $REPLY ]]; then
+    printf '%s %s\n%s\0' "$WF_TAINT" "$1" "$REPLY" >>"$WF_LEG/leg.outputs" ||
+      wf_fail_job "cannot write the output $1; is the state folder full?"
+  fi
+}
+
+wf_end_job() {
+  local group hook
+  trap '' TERM INT HUP USR1 USR2
+  wf_stop_timer "$WF_JOB_TIMER"
+  [[ -z $WF_SLURM_IS_KILLING ]] || wf_record_result
+  for hook in "${WF_END_HOOKS[@]}"; do
+    "$hook"
+  done
+  for group in "${WF_BACKGROUND_GROUPS[@]}"; do
+    wf_signal_group KILL "$group"
+  done
+  wf_kill_strays "$WF_LEG"
+
+  wf_say "job ended: ${WF_VERDICT:-$WF_STATUS}${WF_REASON:+ ($WF_REASON)}"
+  [[ $WF_STATUS == success ]] || wf_say "its workspace is kept in $WF_WORKSPACE"
+  wf_flush_log || wf_fail_job 'cannot write the log; is the state folder full?'
+  wf_stop_log
+  wf_record_result
+
+  cd /
+  if [[ $WF_STATUS == success ]]; then
+    wf_remove "$WF_WORK"
+  else
+    wf_remove "$WF_TEMP"
+  fi
+  [[ -z $WF_PLACE ]] || wf_call_driver settle
+  [[ $WF_STATUS == success ]]
+}
+
+# A result is the leg's state, what it counts as for the run, the time, and a reason.
+wf_record_result() {
+  local state=${WF_VERDICT:-$WF_STATUS} counts_as line
+  counts_as=$state
+  if [[ $state == failure && $WF_MAY_FAIL == true ]]; then
+    counts_as=success
+    WF_REASON+='; allowed by continue-on-error'
+  fi
+  wf_one_line "$WF_REASON"
+  printf -v line '%s\t%s\t%(%s)T\t%s' "$state" "$counts_as" -1 "$REPLY"
+  wf_write_once "$WF_LEG/leg.result" "$line"
+}

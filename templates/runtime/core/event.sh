@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+
+WF_EVENT_INPUTS=() # name, value, ...
+
+# Makes a plausible payload, so that ordinary guards pass. Its pull request has no number.
+wf_invent_event() {
+  local ref branch actor base message before base_commit
+  wf_get github.ref && ref=$REPLY branch=${REPLY#refs/*/}
+  wf_get github.actor && actor=$REPLY
+  wf_default_branch && base=$REPLY
+  message=$(wf_git log -1 --format=%B "$WF_COMMIT" --)
+
+  local user repository head fields=()
+  wf_json user login "$actor"
+  wf_json repository login "${WF_REPOSITORY%/*}"
+  wf_json repository name "${WF_REPOSITORY#*/}" full_name "$WF_REPOSITORY" owner: "$repository" \
+    html_url "$WF_SERVER/$WF_REPOSITORY" default_branch "$base" fork: false
+  case $WF_EVENT in
+    push)
+      before=$(wf_git rev-parse -q --verify "$WF_COMMIT^") || before=${WF_COMMIT//?/0}
+      wf_json head id "$WF_COMMIT" message "$message"
+      fields=(ref "$ref" before "$before" after "$WF_COMMIT" head_commit: "$head" commits: "[$head]"
+        created: false deleted: false forced: false)
+      ;;
+    pull_request | pull_request_target)
+      base_commit=$(wf_git rev-parse -q --verify "refs/remotes/origin/$base" ||
+        wf_git rev-parse -q --verify "refs/heads/$base")
+      wf_set github head_ref "$branch" 1
+      wf_set github base_ref "$base"
+      wf_json head ref "$branch" sha "$WF_COMMIT" repo: "$repository"
+      wf_json base ref "$base" sha "$base_commit" repo: "$repository"
+      wf_json head title "${message%%$'\n'*}" state open draft: false merged: false labels: '[]' \
+        user: "$user" head: "$head" base: "$base"
+      fields=(action synchronize pull_request: "$head")
+      ;;
+    workflow_dispatch)
+      wf_json head "${WF_EVENT_INPUTS[@]}"
+      fields=(ref "$ref" workflow "$WF_WORKFLOW_FILE" inputs: "$head")
+      ;;
+  esac
+  wf_json head "${fields[@]}" repository: "$repository" sender: "$user"
+  wf_set_event "$head"
+}
+
+# Inputs are the user's own text, so they are not tainted as the rest of the payload is.
+wf_set_event() {
+  local i
+  WF_PAYLOAD=$1
+  WF_RECORDS[event]=
+  wf_set github event "$1" 1 json
+  for ((i = 0; i < ${#WF_EVENT_INPUTS[@]}; i += 2)); do
+    wf_set github.event.inputs "${WF_EVENT_INPUTS[@]:i:2}"
+  done
+}
+
+wf_default_branch() {
+  REPLY=$(wf_git symbolic-ref -q refs/remotes/origin/HEAD ||
+    wf_git for-each-ref --count=1 --format='%(refname)' refs/{heads,remotes/origin}/{main,master})
+  REPLY=${REPLY#refs/remotes/origin/}
+  REPLY=${REPLY#refs/heads/}
+  REPLY=${REPLY:-main}
+}
+
+# wf_json VARIABLE [KEY TEXT | KEY: JSON]...
+wf_json() {
+  local variable=$1 members='' value
+  shift
+  while (($#)); do
+    value=$2
+    if [[ $1 != *: ]]; then
+      value=${value//\\/\\\\}
+      value=${value//\"/\\\"}
+      while [[ $value =~ [[:cntrl:]] ]]; do
+        printf -v REPLY '\\u%04x' "'${BASH_REMATCH[0]}"
+        value=${value//"${BASH_REMATCH[0]}"/$REPLY}
+      done
+      value=\"$value\"
+    fi
+    members+=,\"${1%:}\":$value
+    shift 2
+  done
+  printf -v "$variable" '{%s}' "${members#,}"
+}

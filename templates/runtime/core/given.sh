@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+
+declare -A WF_GIVEN_INPUTS=()
+WF_HIDDEN=() # Variables that bash cannot unset.
+
+# Takes INPUT_name, VAR_NAME and SECRET_NAME out of the environment. Secrets go to a function.
+wf_take_environment() {
+  local entry name
+  while IFS= read -rd '' entry; do
+    name=${entry%%=*}
+    case $name in
+      INPUT_?*) wf_give_input "${name#*_}" "${entry#*=}" ;;
+      VAR_?*) wf_set vars "${name#*_}" "${entry#*=}" ;;
+      SECRET_?*) "$1" "${name#*_}" "${entry#*=}" ;;
+      *) continue ;;
+    esac
+    wf_hide_variable "$name"
+  done < <(env -0)
+}
+
+wf_hide_variable() {
+  if [[ $1 == *[^A-Za-z0-9_]* ]]; then
+    WF_HIDDEN+=(-u "$1")
+  else
+    unset "$1"
+  fi
+}
+
+wf_give_input() { WF_GIVEN_INPUTS[${1,,}]=$2; }

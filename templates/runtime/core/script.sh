@@ -1,0 +1,123 @@
+# shellcheck shell=bash
+
+# From wf_step to the step's process, locals start with `wf_` so as not to hide the user's variables.
+WF_STEP_HOOKS=()
+WF_LAUNCH=wf_launch_on_host
+WF_DEFAULT_SHELL='bash -e {0}'
+
+wf_step() {
+  IFS= read -rd '' WF_STEP_TEXT
+  wf_begin_step "$@" || return 0
+  wf_write_script && wf_run_process wf_launch
+  wf_end_step $?
+}
+
+wf_write_script() {
+  wf_text "${WF_STEP[dir]-}" || return
+  wf_outside "$REPLY"
+  WF_STEP[dir]=$REPLY
+  wf_text "${WF_STEP[shell]-}" || return
+  wf_choose_shell "${REPLY:-$WF_DEFAULT_SHELL}" || return
+
+  # What a step makes of outsiders' text is outsiders' text too.
+  local sources='GITHUB_(HEAD_REF|REF|ACTOR|TRIGGERING|WORKFLOW_REF|EVENT_PATH)|git .*(log|show|diff|branch|ls-files)'
+  [[ ! $WF_STEP_TEXT =~ $sources ]] || WF_STEP_TAINT=1
+  wf_note_tainted_env
+  [[ -z ${WF_STEP[quoting]-} ]] || wf_paste_script || return
+  printf %s "$WF_STEP_TEXT" >"$WF_SCRIPT"
+}
+
+wf_note_tainted_env() {
+  local i
+  [[ ${WF_ENV_TAINTS[*]} != *1* ]] || WF_STEP_TAINT=1
+  for ((i = 2; i < ${#WF_STEP_ENV[@]}; i += 3)); do
+    WF_STEP_TAINT=$((WF_STEP_TAINT | WF_STEP_ENV[i]))
+  done
+}
+
+# Sets WF_SCRIPT and WF_ARGV. As on GitHub, only double quotes group the words of a template.
+wf_choose_shell() {
+  local template=$1 word='^ *(([^" ]|"[^"]*")+)'
+  case ${template,,} in
+    bash) template='bash --noprofile --norc -e -o pipefail {0}' ;;
+    sh) template='sh -e {0}' ;;
+    python) template='python {0}' ;;
+    *'{0}'*) ;;
+    *)
+      wf_error "the shell '$template' must be bash, sh, python, or a command with {0}"
+      return 1
+      ;;
+  esac
+  case $template in
+    python\ *) WF_SCRIPT=$WF_STEP_FILES.py ;;
+    *) WF_SCRIPT=$WF_STEP_FILES.sh ;;
+  esac
+
+  wf_inside "$WF_SCRIPT"
+  WF_ARGV=()
+  while [[ $template =~ $word ]]; do
+    template=${template:${#BASH_REMATCH[0]}}
+    WF_ARGV+=("${BASH_REMATCH[1]//\"/}")
+  done
+  WF_ARGV=("${WF_ARGV[@]//'{0}'/$REPLY}")
+}
+
+# In the step's own process: takes on its folder and its environment.
+wf_enter_step() {
+  local wf_name wf_i wf_folder=${WF_STEP[dir]-}
+  [[ $wf_folder == /* ]] || wf_folder=$WF_WORKSPACE/$wf_folder
+  cd "$wf_folder" 2>/dev/null || wf_die "the working directory $wf_folder does not exist"
+
+  WF_MACHINE_PATH=$PATH
+  WF_EACH_NODE=${WF_STEP[each-node]-}
+  WF_STEP_VARIABLES=(CI "${!WF_RUNNER_VARIABLES[@]}")
+  WF_ODD_VARIABLES=()
+  wf_restore_locale
+  for wf_name in "${!WF_ENV[@]}"; do
+    wf_export_variable "$wf_name" "${WF_ENV[$wf_name]}"
+  done
+  for ((wf_i = 0; wf_i < ${#WF_STEP_ENV[@]}; wf_i += 3)); do
+    wf_export_variable "${WF_STEP_ENV[wf_i]}" "${WF_STEP_ENV[wf_i + 1]}"
+  done
+
+  wf_inside "$WF_STEP_FILES"
+  export GITHUB_ENV=$REPLY.env GITHUB_OUTPUT=$REPLY.output GITHUB_PATH=$REPLY.path \
+    GITHUB_STATE=$REPLY.state GITHUB_STEP_SUMMARY=$REPLY.summary \
+    GITHUB_ACTION=${WF_STEP[id]:-__run_$WF_STEP_COUNT} WF2SLURM_LEG=$WF_LEG
+  WF_STEP_VARIABLES+=(GITHUB_{ENV,OUTPUT,PATH,STATE,STEP_SUMMARY,ACTION} WF2SLURM_LEG)
+  [[ -z $WF_ACTION_PATH ]] || wf_export_variable GITHUB_ACTION_PATH "$WF_ACTION_PATH"
+  [[ $WF_CONTAINER ]] || PATH=$WF_BIN:${WF_PATH_ADDED:+$WF_PATH_ADDED:}$PATH
+}
+
+# Bash cannot export some names. `env` sets those from a carrier, so no value is on a command line.
+wf_export_variable() {
+  [[ -z ${WF_RUNNER_VARIABLES[$1]-} ]] || return 0
+  if [[ $1 != [A-Za-z_]* || $1 == *[^A-Za-z0-9_]* || $1 =~ ^(E?UID|PPID|GROUPS|RANDOM|SECONDS|IFS|SHELLOPTS)$ ]]; then
+    local wf_name=${1//\\/\\\\} wf_carrier=WF_CARRIER_${#WF_ODD_VARIABLES[@]}
+    WF_ODD_VARIABLES+=("'${wf_name//\'/\\\'}'=\${$wf_carrier}")
+    set -- "$wf_carrier" "$2"
+  fi
+  export "$1=$2"
+  WF_STEP_VARIABLES+=("$1")
+}
+
+wf_launch() {
+  local wf_hook
+  for wf_hook in "${WF_STEP_HOOKS[@]}"; do
+    "$wf_hook"
+  done
+  if ((${#WF_ODD_VARIABLES[@]})); then
+    WF_ARGV=(env -S "-- ${WF_ODD_VARIABLES[*]}" "${WF_ARGV[@]}")
+  fi
+  "$WF_LAUNCH"
+}
+
+wf_launch_on_host() {
+  ((${#WF_HIDDEN[@]} == 0)) || WF_ARGV=(env "${WF_HIDDEN[@]}" "${WF_ARGV[@]}")
+  # A workflow that sets PATH may have left the shell out of it.
+  if ! hash "${WF_ARGV[0]}" 2>/dev/null; then
+    REPLY=$(PATH=$WF_MACHINE_PATH type -P "${WF_ARGV[0]}") || wf_die "${WF_ARGV[0]}: command not found"
+    WF_ARGV[0]=$REPLY
+  fi
+  exec "${WF_ARGV[@]}"
+}

@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+
+wf_prepare_shell() {
+  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 404)); then
+    wf_die "bash 4.4 or newer is needed, and this is $BASH_VERSION"
+  fi
+  set -u +e
+  shopt -u patsub_replacement 2>/dev/null
+  unset CDPATH SLURM_EXPORT_ENV
+
+  # Lengths and patterns count bytes here. Steps get the user's locale back.
+  WF_USER_LOCALE=${LC_ALL-}
+  LC_ALL=C
+  export -n LC_ALL
+
+  # Without this flag mawk holds input back until its buffer is full.
+  WF_LIVE_AWK=(awk)
+  if [[ $(awk -W version 2>&1 </dev/null) == mawk* ]]; then
+    WF_LIVE_AWK+=(-W interactive)
+  fi
+}
+
+wf_restore_locale() {
+  if [[ $WF_USER_LOCALE ]]; then
+    { export LC_ALL=$WF_USER_LOCALE; } 2>/dev/null
+  fi
+}
+
+wf_say() { printf 'wf2slurm: %s\n' "$1" >&2; }
+wf_warn() { wf_say "warning: $1"; }
+
+wf_error() {
+  WF_LAST_ERROR=$1
+  wf_say "error: $1"
+}
+
+wf_die() {
+  printf 'wf2slurm: error: %s\n' "$1" >&2
+  exit 1
+}
+
+# Publishes a line under a name that only one writer can win, also over NFS.
+wf_write_once() {
+  [[ ! -e $1 ]] || return 1
+  local draft=$1.$HOSTNAME.$BASHPID status=0
+  printf '%s\n' "$2" >"$draft" || wf_die "cannot write $1; is the state folder full or read-only?"
+  ln "$draft" "$1" 2>/dev/null || status=1
+  rm -f "$draft"
+  [[ -e $1 ]] || wf_die "cannot make the hard link $1; is the state folder full?"
+  return "$status"
+}
+
+# Steps may leave read-only folders, which `rm` alone cannot empty.
+wf_remove() {
+  rm -rf "$@" 2>/dev/null && return
+  chmod -R u+rwX "$@" 2>/dev/null
+  rm -rf "$@" 2>/dev/null
+}
+
+# Finds a leg's processes by a variable that they inherit, also those that left their group.
+wf_kill_strays() {
+  local process variables variable
+  for process in /proc/[0-9]*; do
+    [[ -O $process ]] || continue
+    mapfile -td '' variables <"$process/environ" || continue
+    for variable in "${variables[@]}"; do
+      [[ $variable != "WF2SLURM_LEG=$1" ]] || kill -KILL "${process#/proc/}"
+    done
+  done 2>/dev/null
+}

@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+
+declare -A WF_RUNNER_VARIABLES=()
+WF_MOUNTS=() # host path, path inside, ...
+WF_CONTAINER=
+
+wf_make_workspace() {
+  local name=${WF_REPOSITORY##*/}
+  WF_WORK=$WF_LEG/leg.work
+  WF_WORKSPACE=$WF_WORK/$name/$name
+  WF_TEMP=$WF_WORK/_temp
+  WF_BIN=$WF_TEMP/_bin
+  WF_FILES=$WF_TEMP/_steps
+
+  # An empty repository above the workspace keeps git away from the user's own files.
+  local fence=$WF_WORK/$name/.git
+  if ! mkdir -p "$WF_WORKSPACE" "$WF_BIN" "$WF_FILES" "$fence"/{objects,refs} ||
+    ! echo 'ref: refs/heads/main' >"$fence/HEAD" ||
+    ! printf '[core]\n\trepositoryformatversion = 0\n\tworktree = "../%s"\n' "$name" >"$fence/config" ||
+    ! printf '%s\n' "$WF_PAYLOAD" >"$WF_FILES/event.json"; then
+    wf_fail_job "cannot write to $WF_WORK; is the state folder full?"
+  fi
+  echo "$WF_TOKEN commands $WF_FILES/commands"
+  cd "$WF_WORKSPACE" || cd /
+}
+
+wf_mount() { WF_MOUNTS+=("$1" "$2"); }
+wf_inside() { wf_translate "$1" 0 1; }
+wf_outside() { wf_translate "$1" 1 0; }
+
+# The longest mount that holds the path decides.
+wf_translate() {
+  local from longest=0 i
+  REPLY=$1
+  for ((i = 0; i < ${#WF_MOUNTS[@]}; i += 2)); do
+    from=${WF_MOUNTS[i + $2]}
+    [[ $1/ == "$from"/* && ${#from} -gt longest ]] || continue
+    longest=${#from}
+    REPLY=${WF_MOUNTS[i + $3]}${1:longest}
+  done
+}
+
+# wf_announce CONTEXT KEY VALUE [TAINT]: sets both github.key and GITHUB_KEY.
+wf_announce() {
+  wf_set "$@"
+  WF_RUNNER_VARIABLES[${1^^}_${2^^}]=1
+  export "${1^^}_${2^^}=$3"
+}
+
+wf_publish_variables() {
+  local key arch=X64
+  for key in actor actor_id api_url base_ref event_name graphql_url head_ref job ref ref_name \
+    ref_protected ref_type repository repository_id repository_owner repository_owner_id \
+    retention_days run_attempt run_id run_number server_url sha triggering_actor workflow \
+    workflow_ref workflow_sha; do
+    wf_get "github.$key"
+    WF_RUNNER_VARIABLES[GITHUB_${key^^}]=1
+    export "GITHUB_${key^^}=$REPLY"
+  done
+  WF_RUNNER_VARIABLES[GITHUB_ACTIONS]=1
+  export GITHUB_ACTIONS=true CI=true
+
+  [[ $HOSTTYPE != aarch64 ]] || arch=ARM64
+  wf_announce runner os Linux
+  wf_announce runner arch "$arch"
+  wf_announce runner name "$HOSTNAME"
+  wf_announce runner environment self-hosted
+  wf_set job status "$WF_STATUS"
+  wf_new_context steps
+  wf_publish_paths
+}
+
+wf_publish_paths() {
+  wf_inside "$WF_WORK"
+  local work=$REPLY name=${WF_REPOSITORY##*/}
+  wf_announce github workspace "$work/$name/$name"
+  wf_announce github event_path "$work/_temp/_steps/event.json"
+  wf_announce runner workspace "$work/$name"
+  wf_announce runner temp "$work/_temp"
+  wf_announce runner tool_cache "$work/_tool"
+}
+
+# Writes a command for the steps' PATH out of this script's functions.
+wf_command() {
+  {
+    echo "#!$BASH"
+    declare -f wf_die "${@:2}"
+    echo "$2 \"\$@\""
+  } >"$WF_BIN/$1"
+  chmod +x "$WF_BIN/$1"
+}

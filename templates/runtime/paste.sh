@@ -1,0 +1,103 @@
+# shellcheck shell=bash
+
+# Pastes the expressions of WF_STEP_TEXT. A tainted value goes through a variable that is quoted
+# for its place, so that the shell never reads it as code.
+wf_paste_script() {
+  local pieces places i
+  wf_split "$WF_STEP_TEXT"
+  pieces=("${WF_PIECES[@]}")
+  read -ra places <<<"${WF_STEP[quoting]}"
+  WF_STEP_TEXT=${pieces[0]}
+  WF_LITERALS=()
+
+  for ((i = 1; i < ${#pieces[@]}; i += 2)); do
+    wf_evaluate text "${pieces[i]}" || return
+    if ((WF_TAINT)); then
+      WF_STEP_TAINT=1
+      wf_guard_value "${places[i / 2]:-plain}" "${pieces[i]}" "$REPLY" || return
+    fi
+    WF_STEP_TEXT+=$REPLY${pieces[i + 1]}
+  done
+  ((${#WF_LITERALS[@]} == 0)) || wf_fill_here_documents
+}
+
+# wf_guard_value PLACE EXPRESSION VALUE: sets REPLY to what stands for the value in the script.
+wf_guard_value() {
+  local variable=WF_VALUE_${#WF_STEP_ENV[@]} is_plain=''
+  [[ $3 == *[^A-Za-z0-9_./:@%+=,-]* ]] || is_plain=1
+  case $1 in
+    bare | double | heredoc) REPLY="\${$variable}" ;;
+    single) REPLY="'\"\${$variable}\"'" ;;
+    ansi) REPLY="'\"\${$variable}\"\$'" ;;
+    comment) REPLY= ;;
+    literal)
+      REPLY=$WF_TOKEN-${#WF_LITERALS[@]}-
+      WF_LITERALS+=("$3")
+      return 0
+      ;;
+    *)
+      REPLY=$3
+      [[ $is_plain && ($1 != number || ${3#-} != *[^0-9]*) ]] && return
+      wf_error "\`$2\` is a secret or text that outsiders can write, and in this place it could run \
+as code; pass it in through \`env\`"
+      return 1
+      ;;
+  esac
+
+  if [[ $is_plain && $1 != comment ]] && ! wf_holds_secret "$3"; then
+    REPLY=$3
+    return 0
+  fi
+  WF_STEP_ENV+=("$variable" "$3" 1)
+  if [[ $1 == bare && $3 == *[\"\'\\\$\`\;\|\&\<\>]* ]]; then
+    wf_say "\`$2\` is passed as text: unlike on GitHub, the shell syntax in it has no effect"
+  fi
+}
+
+# A quoted here-document expands no variable, so values are pasted. If one has a line that would end
+# the document, the document gets another marker first.
+wf_fill_here_documents() {
+  local rest=$WF_STEP_TEXT opener="<<-?[[:blank:]]*[\\'\"]([^[:space:]'\";|&<>()]+)" marker before
+  while [[ $rest =~ $opener ]]; do
+    marker=${BASH_REMATCH[1]}
+    rest=${rest#*"${BASH_REMATCH[0]}"}
+    wf_count_lines "$WF_STEP_TEXT" "$marker"
+    before=$REPLY
+    wf_with_literals
+    wf_count_lines "$REPLY" "$marker"
+    ((REPLY == before)) || wf_rename_marker "$marker"
+  done
+  wf_with_literals
+  WF_STEP_TEXT=$REPLY
+}
+
+wf_with_literals() {
+  local i
+  REPLY=$WF_STEP_TEXT
+  for i in "${!WF_LITERALS[@]}"; do
+    REPLY=${REPLY/"$WF_TOKEN-$i-"/"${WF_LITERALS[i]}"}
+  done
+}
+
+wf_count_lines() {
+  local line count=0
+  while IFS=$'\t' read -r line; do
+    [[ $line != "$2" ]] || count=$((count + 1))
+  done <<<"$1"
+  REPLY=$count
+}
+
+wf_rename_marker() {
+  local line text='' renamed=$1_$RANDOM$RANDOM$RANDOM
+  local opener="^(.*<<-?[[:blank:]]*[\\'\"]?)" after="([[:space:]'\";|&<>()].*)?$"
+  while IFS= read -r line; do
+    if [[ ${line//$'\t'/} == "$1" ]]; then
+      line=${line/"$1"/$renamed}
+    fi
+    while [[ $line =~ $opener"$1"$after ]]; do
+      line=${BASH_REMATCH[1]}$renamed${BASH_REMATCH[2]}
+    done
+    text+=$line$'\n'
+  done <<<"${WF_STEP_TEXT%$'\n'}"
+  WF_STEP_TEXT=$text
+}
