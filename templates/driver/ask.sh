@@ -12,18 +12,20 @@ WF_THAWED=
 ask() {
   local answer
   thaw_context
-  answer=$(
-    WF_ANSWER=()
-    WF_PLACE=$1 WF_SCOPE=$WF_TRY/jobs WF_LEG=$WF_TRY/jobs/$1 WF_QUESTION=$3 WF_LAST_ERROR=''
-    load_about "$2" 2>/dev/null
-    about 2>/dev/null
-    [[ $WF_LAST_ERROR ]] || "${@:3}" 2>/dev/null
-    WF_ANSWER[error]=$WF_LAST_ERROR
-    print_table WF_ANSWER
-  )
+  answer=$(print_answer "$@" 2>/dev/null)
   WF_ANSWER=([error]="cannot read ${WF_LEG_FILES[$2]}")
   eval "$answer"
   [[ -z ${WF_ANSWER[error]} ]]
+}
+
+print_answer() {
+  WF_ANSWER=()
+  WF_PLACE=$1 WF_SCOPE=$WF_TRY/jobs WF_LEG=$WF_TRY/jobs/$1 WF_QUESTION=$3 WF_LAST_ERROR=''
+  load_about "$2"
+  about
+  [[ $WF_LAST_ERROR ]] || "${@:3}"
+  WF_ANSWER[error]=$WF_LAST_ERROR
+  print_table WF_ANSWER
 }
 
 # No decision may read a secret, so the driver never loads them.

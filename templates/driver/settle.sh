@@ -133,15 +133,15 @@ finish_call() {
 
 # finish_job JOB RESULT LEG...: of two legs that set an output, the one that ended last wins.
 finish_job() {
-  local job=$1 name i=0 outputs=()
+  local job=$1 name i=0 outputs=() draft=$1.outputs.$HOSTNAME.$$
   for name in "${@:3}"; do
     [[ -e $job/$name/leg.outputs ]] || continue
     read_result "$job/$name/leg.result"
     outputs[WF_ENDED * 1000 + i++]=$job/$name/leg.outputs
   done
   if ((${#outputs[@]})); then
-    cat "${outputs[@]}" >"$job.outputs.$HOSTNAME.$$" && mv "$job.outputs.$HOSTNAME.$$" "$job.outputs" ||
-      wf_die "cannot write to $WF_TRY; is the state folder full?"
+    cat "${outputs[@]}" >"$draft" || wf_die "cannot write to $WF_TRY; is the state folder full?"
+    mv "$draft" "$job.outputs"
   fi
   result_line "$2" ''
   wf_write_once "$job.result" "$REPLY"

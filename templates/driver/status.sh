@@ -58,7 +58,8 @@ follow_logs() {
       [[ -z $1 || ${WF_ROW[job]} == "$1" || ${WF_ROW[job]} == "$1".* ]] || continue
       [[ ${WF_ROW[leg]} == "${WF_OPTIONS[LEG]:-${WF_ROW[leg]}}" ]] || continue
       [[ -e ${WF_ROW[place]}/leg.result ]] || unfinished=1
-      find_log "${WF_ROW[place]}" && size=$(wc -c <"$REPLY") || continue
+      find_log "${WF_ROW[place]}" || continue
+      size=$(wc -c <"$REPLY")
       ((size > ${shown[$row]:=0})) || continue
       [[ $row == "$last" ]] || echo "======== ${WF_ROW[title]}"
       tail -c "+$((${shown[$row]} + 1))" "$REPLY" | head -c "$((size - ${shown[$row]}))"
