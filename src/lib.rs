@@ -12,3 +12,5 @@ mod source;
 mod testing;
 mod yaml;
 mod workflow;
+mod launch;
+mod plan;

@@ -1,0 +1,74 @@
+//! What the search of one step has found so far.
+
+use std::ops::Range;
+
+use super::call::Call;
+use super::wrapper::Directory;
+use super::{Demand, Need, StepScript};
+use crate::diagnostic::Diagnostic;
+use crate::shell::{Edit, Script};
+use crate::site::Site;
+
+pub struct Findings<'a> {
+    pub step: &'a StepScript<'a>,
+    pub site: &'a Site,
+    pub script: &'a Script,
+    pub directory: Directory,
+    pub demands: Vec<Demand>,
+    pub edits: Vec<Edit>,
+    pub notes: Vec<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(step: &'a StepScript<'a>, site: &'a Site, script: &'a Script) -> Self {
+        Self {
+            step,
+            site,
+            script,
+            directory: Directory::of(step),
+            demands: Vec::new(),
+            edits: Vec::new(),
+            notes: Vec::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    /// Records that the words `source` of a call need something.
+    pub fn ask(&mut self, call: &Call, source: impl Into<String>, need: Need) {
+        self.demands.push(Demand {
+            need,
+            source: source.into(),
+            step: self.step.name.to_owned(),
+            span: self.step.span,
+            through_srun: call.within.srun.is_some(),
+        });
+    }
+
+    /// Each reading of a command makes the same edit, and only the first counts.
+    pub fn edit(&mut self, edit: Edit) {
+        let clashes = |other: &Edit| {
+            let overlaps = other.range.start < edit.range.end && edit.range.start < other.range.end;
+            overlaps || other.range == edit.range
+        };
+        if !self.edits.iter().any(clashes) {
+            self.edits.push(edit);
+        }
+    }
+
+    pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
+        let text = text.into();
+        self.edit(Edit { range, text });
+    }
+
+    pub fn note(&mut self, sentence: impl Into<String>) {
+        let sentence = sentence.into();
+        if !self.notes.contains(&sentence) {
+            self.notes.push(sentence);
+        }
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic.at(self.step.span));
+    }
+}

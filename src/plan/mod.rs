@@ -1,0 +1,3 @@
+//! Everything that is decided about the jobs, before any file is written.
+
+pub mod resources;

@@ -1,0 +1,179 @@
+//! Merges what labels, steps and the config ask for into one job's `#SBATCH` lines.
+
+mod header;
+mod helpers;
+mod memory;
+mod names;
+mod runner;
+mod sizes;
+mod time;
+
+use indexmap::{IndexMap, IndexSet};
+
+pub use self::header::Directive;
+use self::header::Header;
+use self::runner::Runner;
+use self::sizes::Sizes;
+use crate::diagnostic::Diagnostics;
+use crate::expr::Template;
+use crate::launch::{Demand, Helper, Need, Size};
+use crate::site::{JobSettings, Site, heading};
+use crate::source::Span;
+
+/// One leg of one job.
+pub struct Request<'a> {
+    pub site: &'a Site,
+    /// The job's name in the config's `[jobs]`: `WORKFLOW/FOLDER`.
+    pub job: &'a str,
+    /// The `runs-on` labels that are known now.
+    pub labels: &'a [String],
+    /// Whether another label is known only at submit time.
+    pub late_label: bool,
+    /// Where `runs-on` is written.
+    pub span: Span,
+    pub container_gpus: Option<ContainerGpus>,
+    /// The job's `timeout-minutes`, if it has any.
+    pub timeout_minutes: Option<&'a Template>,
+    pub demands: &'a [Demand],
+}
+
+/// Docker's `--gpus`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContainerGpus {
+    All,
+    Count(u32),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Resources {
+    pub directives: Vec<Directive>,
+    /// Flags whose values are known at submit time, for `wf_sbatch`. They override the header.
+    pub late: Vec<Template>,
+    /// Where a size is late, these are the header's stand-in for it. GPUs are per node.
+    pub nodes: u64,
+    pub gpus: u64,
+    /// Whether `make local` must refuse the job.
+    pub needs_slurm: bool,
+    pub modules: Vec<String>,
+    pub conda: Option<String>,
+    pub env: IndexMap<String, String>,
+    pub setup: Vec<String>,
+    /// Whole lines for the top of `job()`, and the runtime features that define them.
+    pub calls: Vec<&'static str>,
+    pub features: Vec<&'static str>,
+}
+
+pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources {
+    let mut job = Job {
+        request,
+        runner: Runner::of(request),
+        demands: request.demands.iter().collect(),
+    };
+    let srun_queues = helpers::let_srun_queue(&mut job, diagnostics);
+    let sizes = sizes::sizes(&job, diagnostics);
+    let mut defaults = vec![&request.site.defaults];
+    defaults.extend(sizes.gpus.as_ref().map(|_| &request.site.gpu_defaults));
+
+    let mut header = Header::default();
+    names::add_names(&job, &defaults, &mut header, diagnostics);
+    add_sizes(&job, &defaults, &sizes, &mut header);
+    names::add_extras(&job, &defaults, &sizes, &mut header);
+    let (directives, late) = header.finish();
+
+    let (calls, features) = helpers::calls(&job, &sizes, srun_queues)
+        .into_iter()
+        .unzip();
+    let tables: Vec<_> = defaults
+        .into_iter()
+        .chain(job.runner.own_tables())
+        .collect();
+    let modules: IndexSet<_> = tables
+        .iter()
+        .flat_map(|table| table.modules.clone())
+        .collect();
+    Resources {
+        directives,
+        late,
+        nodes: sizes.nodes.least,
+        gpus: sizes.gpus.map_or(0, |gpus| gpus.least),
+        needs_slurm: sizes.nodes.least > 1 || job.needs(Helper::Srun),
+        modules: modules.into_iter().collect(),
+        conda: tables.iter().rev().find_map(|table| table.conda.clone()),
+        env: tables.iter().flat_map(|table| table.env.clone()).collect(),
+        setup: tables
+            .iter()
+            .filter_map(|table| table.setup.clone())
+            .collect(),
+        calls,
+        features,
+    }
+}
+
+struct Job<'a> {
+    request: &'a Request<'a>,
+    runner: Runner<'a>,
+    demands: Vec<&'a Demand>,
+}
+
+impl Job<'_> {
+    fn needs(&self, helper: Helper) -> bool {
+        let need = Need::Helper(helper);
+        self.demands.iter().any(|demand| demand.need == need)
+    }
+
+    /// Help that shows lines for this job's table in the config.
+    fn advice(&self, lines: &str) -> String {
+        let table = heading("jobs", self.request.job);
+        format!("say what the job needs in wf2slurm.toml, for example:\n\n{table}\n{lines}")
+    }
+}
+
+fn add_sizes(job: &Job, defaults: &[&JobSettings], sizes: &Sizes, header: &mut Header) {
+    let Sizes { nodes, gpus, cpus } = sizes;
+    header.set_size("--nodes=", &nodes.size, nodes.least, &nodes.origin);
+    if nodes.size != Size::ONE {
+        header.set(
+            "--ntasks-per-node=1".to_owned(),
+            "launchers divide each node themselves",
+        );
+    }
+
+    let mut others = IndexMap::new();
+    for demand in &job.demands {
+        if let Need::OtherGres(gres) = &demand.need {
+            others
+                .entry(gres.split(':').next())
+                .or_insert((gres, *demand));
+        }
+    }
+    let start: String = others
+        .values()
+        .map(|(gres, _)| format!("{gres},"))
+        .collect();
+    if let Some(gpus) = gpus {
+        let (kind, kind_origin) = names::gres(job, defaults);
+        let origin = match kind_origin.filter(|origin| *origin != gpus.origin) {
+            Some(kind_origin) => format!("{}; {kind_origin}", gpus.origin),
+            None => gpus.origin.clone(),
+        };
+        header.set_size(
+            &format!("--gres={start}{kind}:"),
+            &gpus.size,
+            gpus.least,
+            &origin,
+        );
+    } else if let Some((_, demand)) = others.values().next() {
+        header.set(
+            format!("--gres={}", start.trim_end_matches(',')),
+            &origin(demand),
+        );
+    }
+
+    header.set_size("--cpus-per-task=", &cpus.size, cpus.least, &cpus.origin);
+    let time = time::minutes(job, defaults);
+    header.set_size("--time=", &time.size, time.least, &time.origin);
+}
+
+fn origin(demand: &Demand) -> String {
+    format!("{}, step \"{}\"", demand.source, demand.step)
+}

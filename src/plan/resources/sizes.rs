@@ -1,0 +1,201 @@
+//! Nodes, GPUs and CPUs: the largest that a label or a step asks for, unless `[jobs]` sets them.
+
+use super::runner::{Runner, configured};
+use super::{Job, origin};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::launch::{Demand, Helper, Need, Size};
+use crate::site::JobSettings;
+
+const CPUS_WITHOUT_GPUS: u64 = 2;
+const CPUS_PER_GPU: u64 = 4;
+/// More ranks than this on one node are taken to share its GPUs.
+const MOST_GPUS_FOR_RANKS: u64 = 8;
+
+#[derive(Clone, Debug)]
+pub struct Asked {
+    pub size: Size,
+    /// The part of the size that is known now.
+    pub least: u64,
+    pub origin: String,
+}
+
+impl Asked {
+    pub fn new(size: Size, origin: impl Into<String>) -> Self {
+        Self {
+            least: size.known().unwrap_or(1),
+            size,
+            origin: origin.into(),
+        }
+    }
+}
+
+pub struct Sizes {
+    pub nodes: Asked,
+    pub gpus: Option<Asked>,
+    pub cpus: Asked,
+}
+
+pub fn sizes(job: &Job, diagnostics: &mut Diagnostics) -> Sizes {
+    let gpus = gpus(job, diagnostics).filter(|gpus| gpus.size != Size::Known(0));
+    let mut defaults = vec![&job.request.site.defaults];
+    defaults.extend(gpus.as_ref().map(|_| &job.request.site.gpu_defaults));
+    let default = |key: fn(&JobSettings) -> Option<u32>| {
+        defaults
+            .iter()
+            .rev()
+            .find_map(|table| configured(table, key))
+    };
+    Sizes {
+        nodes: nodes(job, default(|table| table.nodes), diagnostics),
+        cpus: cpus(job, gpus.as_ref(), default(|table| table.cpus)),
+        gpus,
+    }
+}
+
+fn nodes(job: &Job, default: Option<Asked>, diagnostics: &mut Diagnostics) -> Asked {
+    if let Some(fixed) = job.runner.fixed(|table| table.nodes) {
+        return fixed;
+    }
+    let from_steps = from_steps(job, |need| match need {
+        Need::Nodes(count) => Some(count.max(&Size::ONE)),
+        _ => None,
+    });
+    let nodes = largest(job.runner.nodes.iter().cloned().chain(from_steps)).or(default);
+    let nodes = nodes.unwrap_or_else(|| Asked::new(Size::ONE, "default"));
+
+    for demand in job.demands.iter().filter(|_| nodes.size == Size::ONE) {
+        let diagnostic = match demand.need {
+            Need::UnknownNodes => Diagnostic::warning(
+                "unknown-node-count",
+                format!(
+                    "the nodes for `{}` are known only when it runs, so the job gets one",
+                    demand.source
+                ),
+            ),
+            Need::Helper(Helper::EachNodeStep) => Diagnostic::error(
+                "each-node-on-one-node",
+                format!(
+                    "step `{}` is to run on each node, but nothing says how many there are",
+                    demand.step
+                ),
+            ),
+            _ => continue,
+        };
+        diagnostics.push(diagnostic.at(demand.span).help(job.advice("nodes = 2")));
+    }
+    nodes
+}
+
+fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
+    let Runner {
+        uncounted_gpus,
+        lacks_gpus,
+        ..
+    } = &job.runner;
+    if let Some(fixed) = job.runner.fixed(|table| table.gpus) {
+        return Some(fixed);
+    }
+    let ranks_have_gpus = uncounted_gpus.is_some() && job.runner.gpus.is_empty();
+    let from_steps = from_steps(job, |need| match need {
+        Need::Gpus(count) if *count != Size::Known(0) => Some(count.clone()),
+        Need::Workers(count) if !lacks_gpus => Some(count.clone()),
+        Need::Ranks(count) if ranks_have_gpus && count.known() <= Some(MOST_GPUS_FOR_RANKS) => {
+            Some(count.clone())
+        }
+        _ => None,
+    });
+    let counted = largest(job.runner.gpus.iter().cloned().chain(from_steps));
+    if counted.is_some() || *lacks_gpus {
+        return counted;
+    }
+
+    let site = job.request.site;
+    let default = configured(&site.defaults, |table| table.gpus);
+    let from_step = job
+        .demands
+        .iter()
+        .find(|demand| demand.need == Need::AnyGpus);
+    let (source, span) = match (uncounted_gpus, from_step) {
+        (Some(source), _) => (source.clone(), job.request.span),
+        (None, Some(demand)) => (origin(demand), demand.span),
+        (None, None) => return default,
+    };
+    let default = configured(&site.gpu_defaults, |table| table.gpus)
+        .or(default.filter(|gpus| gpus.least > 0));
+    default.or_else(|| {
+        let message =
+            format!("nothing says how many GPUs are needed ({source}), so the job gets one");
+        let warning = Diagnostic::warning("unknown-gpu-count", message);
+        diagnostics.push(warning.at(span).help(job.advice("gpus = 4")));
+        Some(Asked::new(Size::ONE, format!("{source}, with no count")))
+    })
+}
+
+fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
+    if let Some(fixed) = job.runner.fixed(|table| table.cpus) {
+        return fixed;
+    }
+    let mut asked = job.runner.cpus.clone();
+    let by_labels = !asked.is_empty();
+    asked.extend(from_steps(job, |need| match need {
+        Need::Cpus(count) => Some(count.clone()),
+        _ => None,
+    }));
+
+    // What an srun asks for its own tasks does not feed GPUs that are there for something else.
+    let srun_has_all_gpus = job.runner.gpus.is_empty()
+        && !job
+            .demands
+            .iter()
+            .any(|demand| !demand.through_srun && matches!(demand.need, Need::Workers(_)));
+    if !by_labels && (asked.is_empty() || (gpus.is_some() && !srun_has_all_gpus)) {
+        asked.push(default.unwrap_or_else(|| match gpus {
+            Some(gpus) => Asked {
+                size: gpus.size.times(&Size::Known(CPUS_PER_GPU)),
+                least: gpus.least.saturating_mul(CPUS_PER_GPU),
+                origin: format!("{CPUS_PER_GPU} per GPU"),
+            },
+            None => Asked::new(Size::Known(CPUS_WITHOUT_GPUS), "default"),
+        }));
+    }
+
+    let has_gpu_each =
+        |count: &Size| gpus.is_some_and(|gpus| gpus.size == *count && count.known().is_none());
+    asked.extend(from_steps(job, |need| match need {
+        Need::Tasks(count) | Need::Ranks(count) | Need::Workers(count) if !has_gpu_each(count) => {
+            Some(count.clone())
+        }
+        _ => None,
+    }));
+    let cpus = largest(asked).filter(|cpus| cpus.size != Size::Known(0));
+    cpus.unwrap_or_else(|| Asked::new(Size::Known(CPUS_WITHOUT_GPUS), "default"))
+}
+
+fn from_steps(job: &Job, size: impl Fn(&Need) -> Option<Size>) -> Vec<Asked> {
+    let asked = |demand: &&Demand| Some(Asked::new(size(&demand.need)?, origin(demand)));
+    job.demands.iter().filter_map(asked).collect()
+}
+
+/// The first of the largest. A late size may be that, so it is the one that the origin names.
+fn largest(asked: impl IntoIterator<Item = Asked>) -> Option<Asked> {
+    let mut distinct: Vec<Asked> = Vec::new();
+    for next in asked {
+        if distinct.iter().all(|earlier| earlier.size != next.size) {
+            distinct.push(next);
+        }
+    }
+    // Each late size doubles the arithmetic, so the known ones are merged first.
+    distinct.sort_by_key(|asked| asked.size.known().is_none());
+    distinct.into_iter().reduce(|so_far, next| {
+        let size = so_far.size.max(&next.size);
+        Asked {
+            least: so_far.least.max(next.least),
+            origin: if size == so_far.size {
+                so_far.origin
+            } else {
+                next.origin
+            },
+            size,
+        }
+    })
+}
