@@ -100,7 +100,7 @@ impl<'a> Matrix<'a> {
         Ok(legs)
     }
 
-    /// Adds an `include` entry's other keys to the legs that it selects, and says if there were any.
+    /// Adds an `include` entry's other keys to the legs that it selects, and says if it did.
     fn extend(&self, legs: &mut [Object], entry: &Object) -> bool {
         let mut selected = false;
         for leg in legs.iter_mut().filter(|leg| self.selects(entry, leg)) {
@@ -199,7 +199,7 @@ impl fmt::Display for MatrixError {
             Self::TooManyCombinations => {
                 write!(
                     f,
-                    "the matrix has more than {MAX_PRODUCT} combinations, for at most {MAX_LEGS} legs"
+                    "the matrix has over {MAX_PRODUCT} combinations; the limit is {MAX_LEGS} legs"
                 )
             }
         }

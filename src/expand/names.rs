@@ -31,7 +31,8 @@ pub fn make_unique(slugs: Vec<String>) -> Vec<String> {
         let mut name = slug.clone();
         for number in 2.. {
             let key = name.to_ascii_lowercase();
-            if (name == slug || !wanted.contains(&key)) && taken.insert(key) {
+            let is_plain = number == 2;
+            if (is_plain || !wanted.contains(&key)) && taken.insert(key) {
                 break;
             }
             let suffix = format!("-{number}");

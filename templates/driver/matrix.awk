@@ -6,7 +6,8 @@ END { if (Mode == "matrix" && Result) answer(matrix_lines(Result)) }
 function matrix_lines(matrix,    legs, names, lines, i) {
   legs = expand(matrix)
   name_legs(legs, names)
-  for (i = 1; i <= Size[legs]; i++) lines[i] = (i > 1 ? "\n" : "") names[i] "\t" to_json(Child[legs, i], "")
+  for (i = 1; i <= Size[legs]; i++)
+    lines[i] = (i > 1 ? "\n" : "") names[i] "\t" to_json(Child[legs, i], "")
   return concat(lines, 1, i - 1)
 }
 
@@ -47,7 +48,8 @@ function read_matrix(matrix,    i, j, key, list, entry) {
   for (i = 1; i <= Size[Exclude]; i++) {
     entry = Child[Exclude, i]
     for (j = 1; j <= Size[entry]; j++)
-      if (!member(Axes, Key[entry, j])) fail("`exclude` names `" Key[entry, j] "`, which is not a matrix key")
+      if (!member(Axes, Key[entry, j]))
+        fail("`exclude` names `" Key[entry, j] "`, which is not a matrix key")
   }
 }
 
@@ -63,7 +65,7 @@ function product(    legs, total, position, stride, i, axis, leg) {
   legs = make("array")
   total = Size[Axes] > 0
   for (i = 1; i <= Size[Axes]; i++) total *= Size[Child[Axes, i]]
-  if (total > 65536) fail("the matrix has more than 65536 combinations, for at most 256 legs")
+  if (total > 65536) fail("the matrix has over 65536 combinations; the limit is 256 legs")
   for (position = 0; position < total; position++) {
     if (!leg) leg = make("object")
     stride = total
@@ -91,7 +93,8 @@ function excluded(leg,    i) {
 
 function selects(entry, leg,    i) {
   for (i = 1; i <= Size[entry]; i++)
-    if (member(Axes, Key[entry, i]) && !matches(Child[entry, i], member(leg, Key[entry, i]))) return 0
+    if (member(Axes, Key[entry, i]) && !matches(Child[entry, i], member(leg, Key[entry, i])))
+      return 0
   return 1
 }
 
@@ -191,8 +194,11 @@ function make_unique(names,    reserved, i, wanted, taken, name, suffix) {
   for (i = 1; i <= Legs; i++) wanted[tolower(names[i])] = 1
   for (i = 1; i <= Legs; i++) {
     name = names[i]
-    for (suffix = 2; (tolower(name) in taken) || (name != names[i] && (tolower(name) in wanted)); suffix++)
+    suffix = 1
+    while ((tolower(name) in taken) || (suffix > 1 && (tolower(name) in wanted))) {
+      suffix++
       name = substr(names[i], 1, 59 - length(suffix)) "-" suffix
+    }
     taken[tolower(name)] = 1
     names[i] = name
   }

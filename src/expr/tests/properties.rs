@@ -8,119 +8,35 @@ use super::{awk, seeded};
 use crate::expr::{EvalError, Expr, Object, Template, Value};
 
 const KEYS: &[&str] = &["a", "A", "b", "0", "é"];
+#[rustfmt::skip]
 const TEXTS: &[&str] = &[
-    "",
-    "a",
-    "A",
-    "b",
-    "0",
-    "1",
-    " 1.0\n",
-    "0xFF",
-    "0xFFFFFFFF",
-    "1e3",
-    "1e999",
-    "true",
-    "É",
-    "é",
-    "ς",
-    "it's",
-    "\\\"\t\u{1}\u{2028}",
-    "${{",
-    "{0}",
-    "{1}-{0}",
-    "{{",
-    "[1, 'a']",
+    "", "a", "A", "b", "0", "1", " 1.0\n", "0xFF", "0xFFFFFFFF", "1e3", "1e999", "true", "É", "é",
+    "ς", "it's", "\\\"\t\u{1}\u{2028}", "${{", "{0}", "{1}-{0}", "{{", "[1, 'a']",
     "{a: [{b: 2}]}",
 ];
+#[rustfmt::skip]
 const NUMBERS: &[f64] = &[
-    0.0,
-    -0.0,
-    1.0,
-    1.5,
-    -1.0,
-    255.0,
-    1e15,
-    1e-5,
-    f64::NAN,
-    f64::INFINITY,
+    0.0, -0.0, 1.0, 1.5, -1.0, 255.0, 1e15, 1e-5, f64::NAN, f64::INFINITY,
 ];
+#[rustfmt::skip]
 const FORMS: &[&str] = &[
-    "X && Y",
-    "X || Y",
-    "(X && Y || Z)",
-    "(X || Y) && Z",
-    "!X",
-    "X == Y",
-    "(X != Y)",
-    "X < Y",
-    "X <= Y",
-    "(X > Y)",
-    "X >= Y",
-    "(X).a",
-    "(X).*",
-    "(X).*.b",
-    "(X)[Y]",
-    "contains(X, Y)",
-    "startsWith(X, Y)",
-    "endsWith(X, Y)",
-    "format(X, Y, Z)",
-    "format('{0}{1}', X, Y)",
-    "join(X)",
-    "join(X, Y)",
-    "toJSON(X)",
-    "fromJSON(X)",
-    "fromJSON(toJSON(X))",
-    "case(!X, Y, Z)",
+    "X && Y", "X || Y", "(X && Y || Z)", "(X || Y) && Z", "!X", "X == Y", "(X != Y)", "X < Y",
+    "X <= Y", "(X > Y)", "X >= Y", "(X).a", "(X).*", "(X).*.b", "(X)[Y]", "contains(X, Y)",
+    "startsWith(X, Y)", "endsWith(X, Y)", "format(X, Y, Z)", "format('{0}{1}', X, Y)", "join(X)",
+    "join(X, Y)", "toJSON(X)", "fromJSON(X)", "fromJSON(toJSON(X))", "case(!X, Y, Z)",
     "case(X, Y, Z)",
 ];
+#[rustfmt::skip]
 const PATHS: &[&str] = &[
-    "early",
-    "early.a",
-    "early.b",
-    "early.a.*",
-    "late",
-    "late.a",
-    "late.b",
-    "late.*.a",
+    "early", "early.a", "early.b", "early.a.*", "late", "late.a", "late.b", "late.*.a",
 ];
+#[rustfmt::skip]
 const SYNTAX: &[&str] = &[
-    "${{",
-    "}}",
-    "'",
-    "''",
-    "(",
-    ")",
-    "[",
-    "]",
-    "{",
-    "}",
-    ".",
-    ",",
-    ":",
-    "*",
-    "!",
-    "=",
-    "&&",
-    "|",
-    "<",
-    " ",
-    "\n",
-    "\"",
-    "\\",
-    "\\u",
-    "d83d",
-    "a",
-    "null",
-    "-",
-    "0",
-    "1",
-    "x",
-    "e",
-    "é",
-    "format(",
-    "fromJSON(",
+    "${{", "}}", "'", "''", "(", ")", "[", "]", "{", "}", ".", ",", ":", "*", "!", "=", "&&", "|",
+    "<", " ", "\n", "\"", "\\", "\\u", "d83d", "a", "null", "-", "0", "1", "x", "e", "é",
+    "format(", "fromJSON(",
 ];
+const PIECES: &[&str] = &["$", "{", "}", "${{early.a}}", "${{late.a}}", "${{''}}"];
 
 fn scalars() -> impl Strategy<Value = Value> {
     prop_oneof![
@@ -210,7 +126,7 @@ proptest! {
 
     #[test]
     fn folding_a_template_never_changes_its_value(
-        pieces in vec(select(&["$", "{", "}", "${{ early.a }}", "${{ late.a }}", "${{ '' }}"][..]), 0..6),
+        pieces in vec(select(PIECES), 0..6),
         contexts in contexts(),
     ) {
         let Ok(template) = Template::parse(&pieces.concat()) else { return Ok(()) };
@@ -248,7 +164,8 @@ proptest! {
         if text.is_char_boundary(at) {
             text.insert_str(at, damage);
         }
-        for answer in awk::ask(&awk::record("string", "0 - text", &text), "value", "fromJSON(text)") {
+        let record = awk::record("string", "0 - text", &text);
+        for answer in awk::ask(&record, "value", "fromJSON(text)") {
             prop_assert_eq!(answer.value(), Value::from_json(&text), "{}", text);
         }
     }

@@ -1,8 +1,9 @@
+# Gives the value of an expression. `apply` may give 0 for null.
 function evaluate(e,    v) {
   v = apply(Op[e], e)
   if (!v) v = make("null")
-  if (Mode == "explain" && e in Source && !Explained[Source[e]]++)
-    Explanation = Explanation (Explanation == "" ? "" : ", ") Source[e] " is " describe(v, Source[e])
+  if (Mode == "explain" && (e in Source) && !Explained[Source[e]]++)
+    Explanation = Explanation ", " Source[e] " is " describe(v, Source[e])
   return v
 }
 
@@ -17,7 +18,8 @@ function apply(op, e,    v, i, order) {
   if (op == "!") return boolean(!truthy(v))
   if (op == "*") return filter(v, 0)
   if (op == "[]" && is_scalar(v)) return 0
-  if (op == "[]") return (v in Filtered) ? filter(v, operand_value(e, 2)) : child(v, operand_value(e, 2))
+  if (op == "[]" && (v in Filtered)) return filter(v, operand_value(e, 2))
+  if (op == "[]") return child(v, operand_value(e, 2))
   if (op == "&&" || op == "||") {
     for (i = 2; i <= Arity[e] && truthy(v) == (op == "&&"); i++) v = operand_value(e, i)
     return v

@@ -1,3 +1,4 @@
+# The built-in functions, by their names in lower case.
 function call(name, e,    v) {
   if (name == "always") return boolean(1)
   if (name ~ /^(success|failure|cancelled)$/) return boolean((v = given(name)) && truthy(v))
@@ -8,7 +9,8 @@ function call(name, e,    v) {
   if (name == "fromjson") return from_json(text(v), Taint[v])
   if (name == "format") return call_format(text(v), Taint[v], e)
   if (name == "join") return call_join(v, e)
-  if (name == "contains" && Type[v] == "array") return boolean(Size[v] && has(v, operand_value(e, 2)))
+  if (name == "contains" && Type[v] == "array")
+    return boolean(Size[v] && has(v, operand_value(e, 2)))
   if (name !~ /^(contains|startswith|endswith)$/) bad_syntax()
   return boolean(is_scalar(v) && text_matches(name, upper(text(v)), operand_value(e, 2)))
 }
@@ -69,5 +71,6 @@ function text_matches(name, whole, v,    part) {
   part = upper(text(v))
   if (length(part) > length(whole)) return 0
   if (name == "contains") return part == "" || index(whole, part)
-  return substr(whole, name == "endswith" ? length(whole) - length(part) + 1 : 1, length(part)) == part
+  if (name == "startswith") return substr(whole, 1, length(part)) == part
+  return substr(whole, length(whole) - length(part) + 1) == part
 }

@@ -51,8 +51,10 @@ function read_string(quote,    pieces, n, c) {
     c = substr(Json, At++, 1)
     if (c == quote) return concat(pieces, 1, n)
     c = substr(Json, At++, 1)
-    if (c == "" || !index("ubtnfr\"'\\/", c)) not_json()
-    pieces[++n] = c == "u" ? read_unicode() : substr("\b\t\n\f\r\"'\\/", index("btnfr\"'\\/", c), 1)
+    if (c ~ /[btnfr]/) c = substr("\b\t\n\f\r", index("btnfr", c), 1)
+    else if (c == "u") c = read_unicode()
+    else if (c == "" || !index("\"'\\/", c)) not_json()
+    pieces[++n] = c
   }
 }
 

@@ -9,7 +9,7 @@ BEGIN {
   if (Mode == "text") answer(text(Result))
   if (Mode == "value") answer(to_json(Result, ""))
   if (Mode == "test") answer(truthy(Result) ? "true" : "false")
-  if (Mode == "explain") answer(Explanation)
+  if (Mode == "explain") answer(substr(Explanation, 3))
   if (Mode == "entries") answer(entries(Result))
 }
 

@@ -15,9 +15,12 @@ function advance(    after_operand) {
   after_operand = Token ~ /^[])*A-Za-z_]/
   sub(/^[ \t-\r]+/, "", Unread)
   RLENGTH = 0
-  if (Unread ~ /^'/) RLENGTH = string_length(Unread)
-  else if (Unread ~ /^[-+0-9]/ || (Unread ~ /^\./ && !after_operand)) match(Unread, /^[-+.0-9A-Za-z]+/)
-  else if (Unread != "") match(Unread, /^([A-Za-z_][-A-Za-z_0-9]*|[=!<>]=|&&|\|\||.)/)
+  if (Unread ~ /^'/)
+    RLENGTH = string_length(Unread)
+  else if (Unread ~ /^[-+0-9]/ || (Unread ~ /^\./ && !after_operand))
+    match(Unread, /^[-+.0-9A-Za-z]+/)
+  else if (Unread != "")
+    match(Unread, /^([A-Za-z_][-A-Za-z_0-9]*|[=!<>]=|&&|\|\||.)/)
   Token = substr(Unread, 1, RLENGTH)
   Unread = substr(Unread, RLENGTH + 1)
 }
