@@ -52,6 +52,9 @@ load_about() {
   [[ $WF_QUESTION != answer_early_strategy ]] || WF_NOT_ALONE=early
 }
 
+# A calling job's file has replaced the table's `job`, which takes arguments, by its own.
+enter_call() { job "${WF_PLACE##*/}"; }
+
 wf_if() {
   [[ $1 != --guard || -z $WF_FORCE ]] || set -- true
   WF_CLAUSES+=("${*: -1}")
@@ -122,22 +125,22 @@ answer_strategy() {
 
 # Gives a leg's concurrency `groups` and its late sbatch `flags`, one per line.
 answer_leg() {
-  local template flags=''
-  [[ ${1-} != call ]] || job
+  local template lines=''
+  [[ ${1-} != call ]] || enter_call
   for template in "${WF_LATE_LABELS[@]}"; do
     flags_of_labels "$template" || return
-    flags+=$REPLY
+    lines+=$REPLY
   done
   for template in "${WF_LATE_FLAGS[@]}"; do
     late_flag "$template" || return
-    flags+=$REPLY$'\n'
+    lines+=$REPLY$'\n'
   done
-  WF_ANSWER[flags]=$flags
+  WF_ANSWER[flags]=$lines
   WF_ANSWER[groups]=${WF_GROUPS[*]@Q}
 }
 
 flags_of_labels() {
-  local label flags='' labels
+  local label lines='' labels
   wf_text "$1" || return
   labels=("$REPLY")
   if [[ $WF_TYPE == array || $WF_TYPE == object ]]; then
@@ -148,13 +151,13 @@ flags_of_labels() {
   fi
   for label in "${labels[@]}"; do
     if [[ $label && ${WF_LABELS[${label,,}]+known} ]]; then
-      flags+=${WF_LABELS[${label,,}]}$'\n'
+      lines+=${WF_LABELS[${label,,}]}$'\n'
     elif [[ ${label,,} =~ gpu|nvidia|cuda|rocm|windows|macos ]]; then
       wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in wf2slurm.toml"
       return 1
     fi
   done
-  REPLY=$flags
+  REPLY=$lines
 }
 
 # Only digits reach the arithmetic, whatever the expressions in it gave.
@@ -172,7 +175,7 @@ late_flag() {
 # answer_outputs PLACE ID...: writes the outputs of a called workflow from those of its jobs.
 answer_outputs() {
   local id i
-  job
+  enter_call
   for id in "${@:2}"; do
     wf_load_job "jobs.$id" "$WF_TRY/jobs/$1/$id"
   done

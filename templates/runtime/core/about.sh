@@ -13,7 +13,7 @@ wf_state() { WF_CONFIGURED_STATE=$1; }
 # Enters the next job on the leg's path. A caller's leg holds the jobs that it calls.
 wf_job() {
   WF_FOLDER=${2-} WF_LEG_NAME=${3-}
-  [[ ${WF_COMMIT-} ]] || wf_context_from_git
+  [[ ${WF_COMMIT-} ]] || wf_context_from_git HEAD
   wf_set github job "$1"
   wf_new_context needs
   wf_new_context matrix

@@ -24,9 +24,9 @@ wf_find_repository() {
 
 wf_git() { git -C "$WF_TOP" "$@"; }
 
-# Fills the `github` context from HEAD, or from the commit that is given.
+# Fills the `github` context for a commit.
 wf_context_from_git() {
-  WF_COMMIT=$(wf_git rev-parse -q --verify "${1:-HEAD}^{commit}") ||
+  WF_COMMIT=$(wf_git rev-parse -q --verify "$1^{commit}") ||
     wf_die "the repository in $WF_TOP has no commit yet"
   printf -v WF_RUN_ID '%(%s)T' -1
   WF_ATTEMPT=1 WF_EVENT=${WF_EVENT:-$WF_DEFAULT_EVENT}
