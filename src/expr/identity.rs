@@ -30,8 +30,10 @@ fn results(expr: &Expr) -> Vec<&Value> {
         Expr::Literal(value) if !value.is_scalar() => vec![value],
         Expr::Filter(base) => results(base),
         Expr::Index(base, _) => inside(results(base)),
-        Expr::Logical(_, operands) | Expr::Call(Function::Case, operands) => {
-            operands.iter().flat_map(results).collect()
+        Expr::Logical(_, operands) => operands.iter().flat_map(results).collect(),
+        Expr::Call(Function::Case, arguments) => {
+            let values = arguments.chunks(2).filter_map(|pair| pair.last());
+            values.flat_map(results).collect()
         }
         _ => Vec::new(),
     }

@@ -99,6 +99,7 @@ fn a_filtered_array_stays_filtered_while_a_key_can_follow() {
 #[test]
 fn a_collection_equals_only_itself() {
     check("matrix.cc == matrix.cc", "true");
+    check("format('', case(matrix.cc, 1, 2) == matrix.cc)", "''");
     check("matrix.cc == fromJSON(toJSON(matrix.cc))", "false");
     assert_eq!(
         fold("matrix[env.KEY] == matrix.cc"),

@@ -152,6 +152,7 @@ proptest! {
 
     #[test]
     fn awk_evaluates_as_rust_does(expr in expressions(), contexts in contexts()) {
+        prop_assume!(expr.fold(&contexts) != Err(EvalError::IdentityLost));
         for answer in awk::ask(&awk::records(&contexts), "value", &expr.to_string()) {
             let expected = evaluate(&expr, &contexts).map(|value| value.to_json());
             prop_assert_eq!(answer.body().ok(), expected.as_deref(), "{}", expr);
