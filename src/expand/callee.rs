@@ -1,0 +1,128 @@
+//! Finds the workflow that a job `uses`.
+
+use std::rc::Rc;
+
+use super::Expander;
+use super::job::Frame;
+use super::library::{Loaded, normalise};
+use super::limits::MAX_DEPTH;
+use super::uses::name_of;
+use crate::actions;
+use crate::diagnostic::Diagnostic;
+use crate::site::{ActionRule, heading, toml_key};
+use crate::source::{FileId, Span};
+use crate::workflow::{Call, Workflow, check_call};
+
+pub enum Callee {
+    File(CalledFile),
+    /// Its one job takes the place of the caller.
+    BuiltIn(CalledFile),
+    /// The config's `run`.
+    Script(String),
+}
+
+pub struct CalledFile {
+    pub workflow: Rc<Workflow>,
+    pub path: String,
+    pub file: FileId,
+    /// `OWNER/NAME`, unless it is this repository's own.
+    pub repository: Option<String>,
+}
+
+impl Expander<'_, '_> {
+    pub(super) fn callee(&mut self, call: &Call, frame: &Frame, folder: &str) -> Option<Callee> {
+        let written = call.uses.value.as_str();
+        let uses = match (written.strip_prefix("./"), &frame.repository) {
+            (Some(path), Some(repository)) => format!("{repository}/{path}"),
+            _ => written.to_owned(),
+        };
+        let local = uses.strip_prefix("./").and_then(normalise);
+        let repository = match local {
+            Some(_) => None,
+            None => Some(uses.split('/').take(2).collect::<Vec<_>>().join("/")),
+        };
+
+        let path = match (self.site.action(&uses).map(|rule| &rule.value), local) {
+            (Some(ActionRule::Run(script)), _) => return Some(Callee::Script(script.clone())),
+            (Some(ActionRule::Path(path)), _) => path.clone(),
+            (_, Some(path)) => path,
+            _ => {
+                let Some(text) = actions::workflow(&uses) else {
+                    return self.fail(self.unknown_workflow(&uses, folder).at(call.uses.span));
+                };
+                let name = name_of(&uses);
+                let loaded = self.library.built_in_workflow(name, text, self.diagnostics);
+                let file = self.called_file(call, loaded, name.to_owned(), repository);
+                return file.map(Callee::BuiltIn);
+            }
+        };
+        self.check_depth(&path, frame, call.uses.span)?;
+        let loaded = self.library.workflow(&path, self.diagnostics);
+        self.called_file(call, loaded, path, repository)
+            .map(Callee::File)
+    }
+
+    fn called_file(
+        &mut self,
+        call: &Call,
+        loaded: Loaded<Workflow>,
+        path: String,
+        repository: Option<String>,
+    ) -> Option<CalledFile> {
+        let (file, workflow) = match loaded {
+            Loaded::Parsed(file, workflow) => (file, workflow),
+            Loaded::Broken => return self.fail_as_reported(),
+            Loaded::Missing => {
+                let error = Diagnostic::error("unknown-workflow", format!("there is no `{path}`"));
+                let help = "the path is taken from the repository's root";
+                return self.fail(error.at(call.uses.span).help(help));
+            }
+        };
+        let failures = self.failures();
+        check_call(call, &workflow, self.diagnostics);
+        (self.failures() == failures).then_some(CalledFile {
+            workflow,
+            path,
+            file,
+            repository,
+        })
+    }
+
+    fn check_depth(&mut self, path: &str, frame: &Frame, span: Span) -> Option<()> {
+        let chain: Vec<&str> = frame.files.iter().map(|(path, _)| path.as_str()).collect();
+        let error = if let Some(start) = chain.iter().position(|outer| *outer == path) {
+            let cycle = chain[start..].join("` calls `");
+            let message = format!("these workflows form a cycle: `{cycle}` calls `{path}`");
+            Diagnostic::error("call-cycle", message).help("remove one of these calls")
+        } else if chain.len() >= MAX_DEPTH {
+            let message = format!("workflows are nested more than {MAX_DEPTH} deep");
+            Diagnostic::error("too-deep", message).help("call this one from further out")
+        } else {
+            return Some(());
+        };
+        self.fail(error.at(span))
+    }
+
+    fn unknown_workflow(&self, uses: &str, folder: &str) -> Diagnostic {
+        let name = name_of(uses);
+        let in_its_repository = name.splitn(3, '/').last().unwrap_or(name);
+        let copy = if self.library.exists(in_its_repository) {
+            in_its_repository.to_owned()
+        } else {
+            format!("vendor/{}", name.rsplit('/').next().unwrap_or(name))
+        };
+        let help = format!(
+            "in wf2slurm.toml, point to a copy in this repository:\n\
+             [actions]\n\
+             {} = {{ path = {} }}\n\
+             or leave the job out:\n\
+             {}\n\
+             skip = true",
+            toml_key(name),
+            toml_key(&copy),
+            heading("jobs", &format!("{}/{folder}", self.workflow_id)),
+        );
+        let message = format!("the workflow `{name}` is in another repository");
+        Diagnostic::error("unknown-workflow", message).help(help)
+    }
+}

@@ -1,0 +1,251 @@
+//! The jobs of one workflow file, and each job's legs.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::Expander;
+use super::callee::Callee;
+use super::model::{ANY_LEG, Caller, Job, Leg, Strategy, Work};
+use super::runner::Placement;
+use super::scope::Scope;
+use super::strategy::Variant;
+use super::values::is_never;
+use crate::diagnostic::Diagnostic;
+use crate::site::ActionRule;
+use crate::source::FileId;
+use crate::workflow::{self, JobBody};
+
+/// File systems take 255 bytes, and an extension or a suffix may follow.
+const MAX_FILE_NAME: usize = 200;
+
+/// The files that lie beside the folders of a workflow's jobs, in lower case.
+const RESERVED: &[&str] = &["makefile", "gnumakefile", "jobs.sh"];
+
+/// A workflow file, and the calls that led to it.
+#[derive(Clone)]
+pub struct Frame<'w> {
+    pub workflow: &'w workflow::Workflow,
+    pub scope: Scope,
+    pub callers: Vec<Rc<Caller>>,
+    /// The path of each workflow on the way, with this one last.
+    pub files: Vec<(String, FileId)>,
+    /// The folder of the job that called it.
+    pub folder: Option<String>,
+    /// The stem of the leg that called it, if a matrix tells several apart.
+    pub stem: Option<String>,
+    /// `OWNER/NAME`, if the file is a copy from another repository.
+    pub repository: Option<String>,
+}
+
+impl<'w> Frame<'w> {
+    pub fn top(workflow: &'w workflow::Workflow, path: &str, file: FileId) -> Self {
+        Self {
+            workflow,
+            scope: Scope::default(),
+            callers: Vec::new(),
+            files: vec![(path.to_owned(), file)],
+            folder: None,
+            stem: None,
+            repository: None,
+        }
+    }
+}
+
+/// What all legs of a job do.
+enum Body<'w> {
+    Steps(&'w workflow::StepsJob),
+    Call(&'w workflow::Call, Callee),
+}
+
+impl Expander<'_, '_> {
+    /// Adds the jobs to `self.jobs`, and returns the ids of those that have errors.
+    pub(super) fn jobs(&mut self, frame: &Frame) -> Vec<String> {
+        let mut broken = frame.workflow.broken_jobs.clone();
+        for job in in_order(frame.workflow) {
+            if self.budget.is_spent() {
+                break;
+            }
+            let failures = self.failures();
+            self.job(job, frame);
+            if frame.callers.is_empty() {
+                self.report_unmatched_steps();
+            }
+            if self.failures() > failures {
+                broken.push(job.id.value.clone());
+            }
+        }
+        broken
+    }
+
+    fn job(&mut self, written: &workflow::Job, frame: &Frame) -> Option<()> {
+        self.count_leg(written.id.span)?;
+        let id = &written.id.value;
+        let mut job = Job {
+            id: written.id.clone(),
+            path: join(frame.callers.last().map(|it| &*it.path), '/', id),
+            folder: self.folder(written, frame)?,
+            callers: frame.callers.clone(),
+            needs: written.needs.iter().map(|it| it.value.clone()).collect(),
+            condition: None,
+            strategy: Strategy::default(),
+            left_out: None,
+            legs: Vec::new(),
+        };
+        if self.is_skipped(written, &job.folder) {
+            job.left_out = Some("the config skips it".to_owned());
+            self.jobs.push(job);
+            return Some(());
+        }
+
+        job.condition = self.optional_condition(written.condition.as_ref(), &frame.scope);
+        if is_never(job.condition.as_ref()) && !frame.callers.is_empty() {
+            let stem = self.stem(&job.folder, frame.stem.as_deref());
+            job.legs.push(Leg {
+                name: stem.clone(),
+                stem,
+                concurrency: None,
+                work: Work::Never,
+            });
+            self.jobs.push(job);
+            return Some(());
+        }
+        self.job_with_legs(job, written, frame)
+    }
+
+    fn job_with_legs(
+        &mut self,
+        mut job: Job,
+        written: &workflow::Job,
+        frame: &Frame,
+    ) -> Option<()> {
+        let mut scope = frame.scope.clone();
+        scope.is_conditional |= job.condition.is_some();
+        let strategy = self.strategy(written.strategy.as_ref(), &scope);
+        let body = match &written.body {
+            JobBody::Steps(steps) => Body::Steps(steps),
+            JobBody::Call(call) => Body::Call(call, self.callee(call, frame, &job.folder)?),
+        };
+        let variants;
+        (job.strategy, variants) = strategy?;
+
+        // A called workflow's jobs are added while its caller's legs are still being made.
+        let position = self.jobs.len();
+        for (index, variant) in variants.iter().enumerate() {
+            if index > 0 {
+                self.count_leg(written.id.span)?;
+            }
+            self.leg(&mut job, written, &body, variant, frame);
+        }
+        if !job.legs.is_empty() {
+            job.left_out = None;
+        }
+        self.jobs.insert(position, job);
+        Some(())
+    }
+
+    fn leg(
+        &mut self,
+        job: &mut Job,
+        written: &workflow::Job,
+        body: &Body,
+        variant: &Variant,
+        frame: &Frame,
+    ) -> Option<()> {
+        let scope = &variant.scope;
+        let matrix_stem = match &variant.name {
+            Some(name) => Some(join(frame.stem.as_deref(), '.', name)),
+            None => frame.stem.clone(),
+        };
+        let stem = self.stem(&job.folder, matrix_stem.as_deref());
+        let name = match job.strategy.late_matrix {
+            Some(_) => ANY_LEG.to_owned(),
+            None => stem.clone(),
+        };
+
+        let placement = match body {
+            Body::Steps(steps) => self.runner(steps, job, frame, scope)?,
+            Body::Call(call, Callee::BuiltIn(callee)) => {
+                self.built_in_call(call, callee, job, frame, scope)?
+            }
+            Body::Call(call, Callee::Script(script)) => self.scripted_call(call, script, job, scope),
+            Body::Call(call, Callee::File(callee)) => {
+                let inside = Frame {
+                    stem: matrix_stem.map(|_| stem.clone()),
+                    ..frame.clone()
+                };
+                let caller = self.call(call, callee, job, &name, inside, scope)?;
+                Placement::Here(Work::Call(caller))
+            }
+        };
+        match placement {
+            Placement::Elsewhere(reason) => job.left_out = Some(reason.to_owned()),
+            Placement::Here(work) => job.legs.push(Leg {
+                name,
+                stem,
+                concurrency: self.concurrency(written.concurrency.as_ref(), scope),
+                work,
+            }),
+        }
+        Some(())
+    }
+
+    fn is_skipped(&self, job: &workflow::Job, folder: &str) -> bool {
+        let settings = self.site.job(self.workflow_id, folder);
+        let rule = match &job.body {
+            JobBody::Call(call) => self.site.action(&call.uses.value),
+            JobBody::Steps(_) => None,
+        };
+        settings.is_some_and(|it| it.skip) || rule.is_some_and(|it| it.value == ActionRule::Skip)
+    }
+
+    fn folder(&mut self, job: &workflow::Job, frame: &Frame) -> Option<String> {
+        let mut folder = join(frame.folder.as_deref(), '.', &job.id.value);
+        if RESERVED.contains(&folder.to_lowercase().as_str()) {
+            folder.push_str(".job");
+        }
+        if folder.len() > MAX_FILE_NAME {
+            let message = format!("the folder `{folder}` would have too long a name");
+            let error = Diagnostic::error("too-large", message).at(job.id.span);
+            return self.fail(error.help("shorten the ids of this job and of its callers"));
+        }
+        Some(folder)
+    }
+
+    /// Names are ASCII, so they can be cut anywhere.
+    fn stem(&mut self, folder: &str, wanted: Option<&str>) -> String {
+        let wanted = wanted.unwrap_or(folder);
+        let wanted = &wanted[..wanted.len().min(MAX_FILE_NAME)];
+        let mut stem = wanted.to_owned();
+        let mut number = 1;
+        while !self.stems.insert(format!("{folder}/{stem}").to_lowercase()) {
+            number += 1;
+            stem = format!("{wanted}-{number}");
+        }
+        stem
+    }
+}
+
+fn join(outer: Option<&str>, separator: char, name: &str) -> String {
+    match outer {
+        Some(outer) => format!("{outer}{separator}{name}"),
+        None => name.to_owned(),
+    }
+}
+
+/// As written, except that each job comes after those that it needs.
+fn in_order(workflow: &workflow::Workflow) -> Vec<&workflow::Job> {
+    let mut ordered = Vec::new();
+    let mut seen = HashSet::new();
+    let mut stack: Vec<_> = workflow.jobs.values().rev().map(|it| (it, false)).collect();
+    while let Some((job, is_ready)) = stack.pop() {
+        if is_ready {
+            ordered.push(job);
+        } else if seen.insert(&job.id.value) {
+            stack.push((job, true));
+            let needs = job.needs.iter().rev();
+            let needs = needs.filter_map(|need| workflow.jobs.get(&need.value));
+            stack.extend(needs.map(|need| (need, false)));
+        }
+    }
+    ordered
+}

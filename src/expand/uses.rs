@@ -1,0 +1,226 @@
+//! Decides what a step's `uses` stands for.
+
+use super::Expander;
+use super::library::{Loaded, normalise};
+use super::model::{LocalAction, Run, StepBody, Variables};
+use super::scope::Scope;
+use super::steps::Surroundings;
+use crate::actions::{self, Argument, BuiltIn, Known};
+use crate::diagnostic::Diagnostic;
+use crate::expr::Template;
+use crate::site::{ActionRule, toml_key};
+use crate::source::{Span, Spanned};
+use crate::workflow::Field;
+
+/// What an earlier step has put into a folder of the workspace.
+pub struct Checkout {
+    folder: String,
+    /// `None` unless the step spells out a repository.
+    repository: Option<String>,
+}
+
+type Entries = Vec<(Spanned<String>, Template)>;
+
+impl Expander<'_, '_> {
+    /// `env` is the step's, to which a script from the config adds the step's inputs.
+    pub(super) fn uses(
+        &mut self,
+        uses: &Spanned<String>,
+        with: Option<&Field>,
+        env: &mut Variables,
+        scope: &Scope,
+        around: &mut Surroundings,
+    ) -> Option<StepBody> {
+        let mut name = uses.value.clone();
+        if uses.value.starts_with("./") && self.site.action(&name).is_none() {
+            let path = normalise(&name).unwrap_or_default();
+            if let Some(folder) = self.find_local(&uses.value, &around.checkouts) {
+                let action = local_action(path, false, self.entries(with, scope));
+                return self.action(action, &folder, uses.span, scope, around);
+            }
+            name = remote_name(&path, &around.checkouts).unwrap_or(name);
+        }
+
+        let left_out = |reason| StepBody::LeftOut {
+            uses: name_of(&name).to_owned(),
+            reason,
+        };
+        let rule = self.site.action(&name);
+        match (rule.map(|rule| &rule.value), actions::lookup(&name)) {
+            (Some(ActionRule::Skip), _) => Some(left_out("the config skips it")),
+            (Some(ActionRule::Run(script)), _) => {
+                let with = variables(self.entries(with, scope));
+                let (body, inputs) = scripted(script, rule?.span, with);
+                env.extend(inputs);
+                Some(body)
+            }
+            (Some(ActionRule::Path(path)), _) => {
+                let action = local_action(path.clone(), true, self.entries(with, scope));
+                self.action(action, path, rule?.span, scope, around)
+            }
+            (None, Some(Known::BuiltIn(action))) => {
+                let with = self.entries(with, scope);
+                Some(self.built_in(action, uses, &with, around))
+            }
+            (None, Some(Known::LeftOut(reason))) => {
+                let message = format!("`{}` is left out: {reason}", name_of(&name));
+                let help = format!(
+                    "to say that this is meant, add `{} = \"skip\"` under [actions] in wf2slurm.toml",
+                    toml_key(name_of(&name))
+                );
+                let warning = Diagnostic::warning("action-left-out", message);
+                self.report(warning.at(uses.span).help(help));
+                Some(left_out(reason))
+            }
+            (None, Some(Known::NeedsDocker)) => {
+                self.fail(self.needs_docker(&name, around).at(uses.span))
+            }
+            (None, None) => self.fail(self.unknown_action(&name).at(uses.span)),
+        }
+    }
+
+    pub(super) fn needs_docker(&self, uses: &str, around: &Surroundings) -> Diagnostic {
+        let name = name_of(uses);
+        let help = format!(
+            "in wf2slurm.toml, say what to run in its place:\n\
+             [actions]\n\
+             {} = {{ run = \"...\" }}   # or \"skip\"\n\
+             or leave the job out:\n\
+             {}\n\
+             skip = true",
+            toml_key(name),
+            self.job_heading(around.folder),
+        );
+        let message = format!("the action `{name}` needs Docker, which a cluster does not have");
+        Diagnostic::error("needs-docker", message).help(help)
+    }
+
+    fn unknown_action(&self, uses: &str) -> Diagnostic {
+        let name = name_of(uses);
+        let message = if name.starts_with("./") {
+            format!("there is no `action.yml` in `{name}`")
+        } else {
+            format!("the action `{name}` is neither built in nor in this repository")
+        };
+        let in_its_repository = name.splitn(3, '/').nth(2);
+        let copy = match in_its_repository {
+            Some(path) if self.library.exists(&format!("{path}/action.yml")) => path.to_owned(),
+            _ => format!("vendor/{}", name.rsplit('/').next().unwrap_or(name)),
+        };
+        let (key, copy) = (toml_key(name), toml_key(&copy));
+        let help = format!(
+            "choose one of these lines for wf2slurm.toml:\n\
+             [actions]\n\
+             {key} = {{ path = {copy} }}   # a copy in this repository\n\
+             {key} = {{ run = \"...\" }}\n\
+             {key} = \"skip\""
+        );
+        Diagnostic::error("unknown-action", message).help(help)
+    }
+
+    /// The folder in the repository that will be at this path in the workspace.
+    fn find_local(&mut self, uses: &str, checkouts: &[Checkout]) -> Option<String> {
+        let path = normalise(uses)?;
+        let mut folders = Vec::new();
+        // The files of another repository cannot be seen from here, and ours may not stand in.
+        if remote_name(&path, checkouts).is_none() {
+            let latest_first = checkouts.iter().rev();
+            folders.extend(latest_first.filter_map(|it| inside(&path, &it.folder)));
+        }
+        folders.push(&path);
+        let is_there = |folder: &&str| {
+            let action = self.library.action(folder, self.diagnostics);
+            !matches!(action, Loaded::Missing)
+        };
+        folders.into_iter().find(is_there).map(str::to_owned)
+    }
+
+    fn built_in(
+        &mut self,
+        action: &'static BuiltIn,
+        uses: &Spanned<String>,
+        given: &Entries,
+        around: &mut Surroundings,
+    ) -> StepBody {
+        let arguments = given.iter().map(|(name, value)| Argument {
+            name: &name.value,
+            text: value.as_text(),
+            span: name.span,
+        });
+        let arguments: Vec<_> = arguments.collect();
+        let invocation = action.invoke(&uses.value, uses.span, &arguments, self.diagnostics);
+
+        let mut with = Variables::new();
+        for (index, name) in invocation.kept {
+            with.insert(name.to_owned(), given[index].1.clone());
+        }
+        for (name, value) in invocation.implied {
+            with.insert(name.to_owned(), Template::literal(value));
+        }
+        if action.runtime_name == "checkout" {
+            around.checkouts.extend(checkout(&with));
+        }
+        StepBody::BuiltIn {
+            action,
+            with,
+            features: invocation.features,
+        }
+    }
+}
+
+/// The config's `run`, with the variables through which it gets its inputs, as an action would.
+pub fn scripted(script: &str, span: Span, with: Variables) -> (StepBody, Variables) {
+    let variable = |name: &str| format!("INPUT_{}", name.to_uppercase().replace([' ', '-'], "_"));
+    let env = with.into_iter().map(|(name, value)| (variable(&name), value));
+    let body = StepBody::Run(Run {
+        script: Spanned::new(Template::literal(script), span),
+        shell: Some(Template::literal("bash")),
+        directory: None,
+        each_node: false,
+    });
+    (body, env.collect())
+}
+
+/// A `uses` without its `@ref`.
+pub fn name_of(uses: &str) -> &str {
+    uses.split_once('@').map_or(uses, |(name, _)| name)
+}
+
+fn local_action(path: String, is_copy: bool, with: Entries) -> LocalAction {
+    LocalAction {
+        path: if path.is_empty() { ".".to_owned() } else { path },
+        is_copy,
+        with: variables(with),
+        defaults: Variables::new(),
+    }
+}
+
+fn variables(entries: Entries) -> Variables {
+    let entries = entries.into_iter();
+    entries.map(|(name, value)| (name.value, value)).collect()
+}
+
+fn checkout(with: &Variables) -> Option<Checkout> {
+    let folder = normalise(&with.get("path")?.as_text()?)?;
+    let repository = with.get("repository").and_then(Template::as_text);
+    Some(Checkout {
+        folder,
+        repository: repository.filter(|name| !name.is_empty()),
+    })
+}
+
+/// How `uses` would name the action that the checkout of another repository puts at `path`.
+fn remote_name(path: &str, checkouts: &[Checkout]) -> Option<String> {
+    checkouts.iter().rev().find_map(|checkout| {
+        let rest = inside(path, &checkout.folder)?;
+        let name = format!("{}/{rest}", checkout.repository.as_ref()?);
+        Some(name.trim_end_matches('/').to_owned())
+    })
+}
+
+fn inside<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+    match path.strip_prefix(folder)? {
+        "" => Some(""),
+        rest => rest.strip_prefix('/'),
+    }
+}
