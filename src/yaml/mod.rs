@@ -37,7 +37,7 @@ pub enum Content {
     Mapping(Rc<[(Node, Node)]>),
 }
 
-/// Reads a file's only document. An empty file is a null.
+/// Reads a file's only document.
 pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Option<Node> {
     match read_document(file, text, diagnostics) {
         Ok(node) => Some(node),

@@ -89,13 +89,9 @@ fn tabs_that_indent_nothing_are_blanks() {
 }
 
 #[test]
-fn a_file_of_comments_is_a_null() {
-    assert_eq!(read("# nothing\n").content, Content::Scalar(Scalar::Null));
-}
-
-#[test]
 fn mistakes_are_named_at_their_line() {
     let cases = [
+        ("# nothing\n", 1, "remove it"),
         ("a:\n\tb: 1\n", 2, "tab"),
         ("a: |\n\tb\n", 2, "tab"),
         ("a: 1\nb: echo c: d\n", 2, "quotes"),

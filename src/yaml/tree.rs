@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::index::{Entry, EntryKind};
-use super::{Content, Node, Scalar, Source};
+use super::{Content, Node, Source};
 use crate::diagnostic::Diagnostic;
 
 pub fn build(source: &Source, entries: &[Entry]) -> Result<Node, Diagnostic> {
@@ -15,10 +15,9 @@ pub fn build(source: &Source, entries: &[Entry]) -> Result<Node, Diagnostic> {
         nodes: Vec::with_capacity(entries.len()),
     };
     if entries.is_empty() {
-        return Ok(Node {
-            span: source.span(0, 0),
-            content: Content::Scalar(Scalar::Null),
-        });
+        return Err(Diagnostic::error("invalid-yaml", "the file is empty, or holds only comments")
+            .at(source.span(0, 0))
+            .help("GitHub refuses such a file too; remove it, or give it another extension"));
     }
     walk.deserialize(serde_yaml::Deserializer::from_str(&source.text))
         .map_err(|error| {

@@ -63,7 +63,7 @@ fn keys_and_values_are_checked() {
     check_step("uses: actions/checkout", "invalid-uses: actions/checkout");
     check_step("run: a, id: x }, { run: b, id: X", "duplicate-id: X");
     check("jobs: { a: { runs-on: x } }", &["missing-key: jobs"]);
-    check("# nothing", &["wrong-type: "]);
+    check("words", &["wrong-type: words"]);
 }
 
 #[test]
