@@ -37,8 +37,12 @@ impl Parser<'_> {
     /// Reads up to the next unquoted delimiter, which may be right here.
     pub(super) fn word(&mut self) -> Parsed<Word> {
         let start = self.position;
+        let mut end = start;
         let mut parts = Parts::default();
         while self.at_word() {
+            if self.eat("\\\n") {
+                continue;
+            }
             if self.at_process_substitution() {
                 self.substitution()?;
                 parts.0.push(Part::Unknown { quoted: true });
@@ -48,10 +52,11 @@ impl Parser<'_> {
             } else {
                 self.piece(&mut parts, Place::Bare)?;
             }
+            end = self.position;
         }
         Ok(Word {
             parts: parts.0,
-            range: start..self.position,
+            range: start..end,
         })
     }
 

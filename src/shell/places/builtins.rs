@@ -100,9 +100,10 @@ fn could_be_option(word: &Word) -> bool {
     word.literal().is_none() && (word.prefix().is_empty() || word.prefix().starts_with('-'))
 }
 
-/// `-v` takes a name here too, and a word that splits could hold both.
+/// `-v` takes a name here too, and an unquoted expression could hold both.
 fn test(arguments: &[Word], effects: &mut Effects) {
-    effects.evaluate(arguments.iter().filter(|word| word.splits()));
+    let is_bare = |part: &Part| matches!(part, Part::Expression { quoted: false, .. });
+    effects.evaluate(arguments.iter().filter(|word| word.parts.iter().any(is_bare)));
     for pair in arguments.windows(2) {
         if matches!(pair[0].literal(), None | Some("-v")) {
             effects.evaluate([&pair[1]]);

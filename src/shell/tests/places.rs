@@ -174,6 +174,7 @@ fn everyday_scripts_take_any_value() {
         "bash ci/test.sh §",
         "if [ \"§\" = main ]; then eval \"$other\"; fi",
         "[[ § == *wip* && $n -gt 1 ]]",
+        "for file in §; do [ `basename $file` = setup.py ]; done",
         "case § in a) ;; esac",
         "echo \"title=§\" >> \"$GITHUB_OUTPUT\"",
         "printf 'title: §\\n'",
