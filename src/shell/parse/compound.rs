@@ -3,9 +3,6 @@
 use super::{Parsed, Parser, Target};
 use crate::shell::{Assignment, Part, Word};
 
-/// The operators of `[[ ]]` whose operands are arithmetic, or names with subscripts.
-const EVALUATING_TESTS: [&str; 8] = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-v", "-R"];
-
 impl Parser<'_> {
     /// Reads a compound command, if one starts here.
     pub(super) fn compound(&mut self) -> Parsed<bool> {
@@ -172,15 +169,17 @@ impl Parser<'_> {
             }
         }
 
-        let evaluates = |word: &Word| {
-            word.literal()
-                .is_some_and(|text| EVALUATING_TESTS.contains(&text))
-        };
         for pair in words.windows(2) {
-            if pair.iter().any(evaluates) {
-                let both = pair[0].range.start..pair[1].range.end;
-                self.syntax.evaluated.push(both.clone());
-                self.syntax.arithmetic.push(both);
+            let both = pair[0].range.start..pair[1].range.end;
+            for operator in pair.iter().filter_map(Word::literal) {
+                let compares = matches!(operator, "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge");
+                if compares {
+                    self.syntax.arithmetic.push(both.clone());
+                }
+                // These two take a name, which may have a subscript.
+                if compares || matches!(operator, "-v" | "-R") {
+                    self.syntax.evaluated.push(both.clone());
+                }
             }
         }
         Ok(())

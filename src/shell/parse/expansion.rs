@@ -144,10 +144,10 @@ impl<'a> Parser<'a> {
 
     /// Reads an array's `[…]`.
     pub(super) fn subscript(&mut self) -> Parsed<()> {
-        let start = self.position;
         self.arithmetic("[", "]")?;
-        // An associative array takes any text there.
-        self.place_all(start..self.position, Place::Plain);
+        if self.has_associative_arrays {
+            self.syntax.arithmetic.pop();
+        }
         Ok(())
     }
 
@@ -181,10 +181,7 @@ impl<'a> Parser<'a> {
                     b'(' | b'[' => open += 1,
                     _ => {}
                 }
-                match byte {
-                    EXPRESSION => parser.expression(&mut parts, Place::Number),
-                    _ => parser.piece(&mut parts, Place::Bare)?,
-                }
+                parser.piece(&mut parts, Place::Bare)?;
             }
             Ok(parts.0)
         })?;

@@ -82,6 +82,8 @@ struct Parser<'a> {
     end: usize,
     depth: usize,
     conditional: bool,
+    /// A subscript may then be any text, and not arithmetic.
+    has_associative_arrays: bool,
     /// The here-documents that start after the next newline.
     pending: Vec<HereDocument>,
     syntax: Syntax,
@@ -101,6 +103,7 @@ pub(super) fn parse(text: &str, expressions: &[(Range<usize>, Expr)]) -> Parsed<
         end: text.len(),
         depth: 0,
         conditional: false,
+        has_associative_arrays: ["declare -A", "local -A"].iter().any(|it| text.contains(it)),
         pending: Vec::new(),
         syntax: Syntax {
             quoting: vec![Place::Plain; expressions.len()],

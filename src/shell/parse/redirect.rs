@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::cursor::EXPRESSION;
 use super::{Parsed, Parser, Target};
 use crate::shell::{Place, Word};
 
@@ -78,6 +77,13 @@ impl Parser<'_> {
             return Err(self.error("a here-document's delimiter is not written out"));
         };
         let written = self.text[word.range.clone()].replace("\\\n", "");
+        // The runtime must find the delimiter, in case a value holds it. It knows these spellings.
+        let is_simple = !delimiter.is_empty()
+            && !delimiter.contains(|odd: char| odd.is_whitespace() || "'\"\\;|&<>()".contains(odd))
+            && written.trim_matches(['\'', '"', '\\']) == delimiter;
+        if !is_simple {
+            self.syntax.evaluated.push(operator..operator + 1);
+        }
         self.pending.push(HereDocument {
             operator,
             delimiter: delimiter.to_owned(),
@@ -118,9 +124,6 @@ impl Parser<'_> {
                 }
                 _ => {}
             }
-            if could_become(&line, &document.delimiter) {
-                self.syntax.evaluated.push(line_start..self.position);
-            }
         }
         Ok(start..self.position)
     }
@@ -145,20 +148,4 @@ impl Parser<'_> {
             line.pop();
         }
     }
-}
-
-/// Whether text and expressions on one line could join to spell the delimiter.
-///
-/// The runtime looks at each value alone, so it would not notice.
-fn could_become(line: &[u8], delimiter: &str) -> bool {
-    let mut written = line
-        .split(|&byte| byte == EXPRESSION)
-        .map(<[u8]>::trim_ascii)
-        .filter(|piece| !piece.is_empty())
-        .peekable();
-    let is_part = |piece: &[u8]| {
-        let mut windows = delimiter.as_bytes().windows(piece.len());
-        windows.any(|window| window == piece)
-    };
-    line.contains(&EXPRESSION) && written.peek().is_some() && written.all(is_part)
 }

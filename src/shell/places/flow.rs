@@ -21,10 +21,9 @@ const CODE_FILES: [&str; 14] = [
 ];
 
 /// For each byte of the script, whether what is written there may be evaluated.
-pub(super) fn evaluated_bytes(text: &str, syntax: &Syntax, effects: &Effects) -> Vec<bool> {
+pub(super) fn evaluated_bytes(text: &str, syntax: &Syntax, effects: &Effects, arithmetic: &[bool]) -> Vec<bool> {
     let mut ranges = [syntax.evaluated.as_slice(), &effects.evaluated].concat();
-    let arithmetic = [syntax.arithmetic.as_slice(), &effects.arithmetic].concat();
-    let computed = names_in(text, &cover(&arithmetic, text.len()));
+    let computed = names_in(text, arithmetic);
     let mut flows: Vec<_> = syntax.flows.iter().chain(&effects.flows).collect();
 
     for _ in 0..MAX_ROUNDS {
@@ -49,7 +48,7 @@ pub(super) fn evaluated_bytes(text: &str, syntax: &Syntax, effects: &Effects) ->
 }
 
 /// Marks the bytes that lie in any of the ranges.
-fn cover(ranges: &[Range<usize>], length: usize) -> Vec<bool> {
+pub(super) fn cover(ranges: &[Range<usize>], length: usize) -> Vec<bool> {
     let mut ends = vec![0; length + 1];
     for range in ranges {
         ends[range.start] = range.end.max(ends[range.start]);

@@ -65,10 +65,20 @@ pub(super) fn places(
         builtins::examine(command, &mut effects);
         programs::examine(command, &mut effects);
     }
-    let evaluated = flow::evaluated_bytes(text, syntax, &effects);
+    let arithmetic = [syntax.arithmetic.as_slice(), &effects.arithmetic].concat();
+    let arithmetic = flow::cover(&arithmetic, text.len());
+    let evaluated = flow::evaluated_bytes(text, syntax, &effects, &arithmetic);
+
+    // A command inside arithmetic takes any text. It is its output that must be a number.
+    let commands = syntax.commands.iter().map(|command| command.range.clone());
+    let is_inner = |range: &Range<usize>| range.start > 0 && arithmetic[range.start - 1];
+    let inner: Vec<_> = commands.filter(is_inner).collect();
+    let inner = flow::cover(&inner, text.len());
 
     let place = |(position, &quoting): (usize, &Place)| match quoting {
-        Place::Comment | Place::Number => quoting,
+        Place::Comment => quoting,
+        // Even a plain word would be read as a variable there, and its value evaluated.
+        _ if arithmetic[position] && !inner[position] => Place::Number,
         _ if evaluated[position] => Place::Plain,
         _ => quoting,
     };

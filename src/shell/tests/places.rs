@@ -95,20 +95,14 @@ const EVALUATING: &[&str] = &[
     "f() { eval \"$1\"; }; f \"§\"",
     "f() { echo \"§\"; }; eval \"$(f)\"",
     "set -- \"§\"; sh -c \"$*\"",
-    "[[ \"§\" -eq 1 ]]",
     "[[ -v § ]]",
     "[ § = a ]",
     "test -v \"§\"",
-    "let \"a = §\"",
     "declare -i a; a=\"§\"",
     "declare -a a=\"§\"",
     "export \"§\"",
     "read \"§\"",
     "printf \"§\" a",
-    "a[§]=1",
-    "a=([§]=1)",
-    "echo \"${a[§]}\"",
-    "echo \"${a:§}\"",
     "echo \"${a/b/§}\"",
     "echo \"${a:-'§'}\"",
     "a=\"§\"; echo \"${!a}\"",
@@ -117,7 +111,9 @@ const EVALUATING: &[&str] = &[
     "echo >& \"§\"",
     "echo `echo \\\"§\\\"`",
     "echo `cat <<'E'\n§\nE\n`",
-    "cat <<'END'\nE§\nEND",
+    "cat <<'THE END'\n§\nTHE END",
+    "declare -A a; echo \"${a[§]}\"",
+    "(( $(grep -c \"§\" file) ))",
     "cat <<§\na",
     "echo \"§",
 ];
@@ -195,6 +191,14 @@ fn text_that_is_evaluated_again_must_be_plain() {
         .filter(|text| places(text) != [Place::Plain])
         .collect();
     assert!(missed.is_empty(), "{missed:#?}");
+}
+
+#[test]
+fn arithmetic_takes_only_numbers() {
+    let texts = ["[[ \"§\" -eq 1 ]]", "let \"a = §\"", "a[§]=1", "a=([§]=1)", "echo \"${a[§]}\"", "echo \"${a:§}\"", "declare -i a=§"];
+    for text in texts {
+        assert_eq!(places(text), [Place::Number], "{text}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod machine;
 mod process;
 mod repo;
 mod status;
+mod steps;
 
 pub use header::Header;
 pub use machine::{apptainer, conda, fixture, lab, program, shared_dir, skip, torch};
