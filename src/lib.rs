@@ -2,15 +2,15 @@
 
 mod actions;
 mod diagnostic;
+mod emit;
 mod expand;
 mod expr;
-mod emit;
+mod launch;
+mod plan;
 mod shell;
 mod site;
 mod source;
 #[cfg(test)]
 mod testing;
-mod yaml;
 mod workflow;
-mod launch;
-mod plan;
+mod yaml;

@@ -30,21 +30,17 @@ wf_guard_value() {
     single) REPLY="'\"\${$variable}\"'" ;;
     ansi) REPLY="'\"\${$variable}\"\$'" ;;
     comment) REPLY= ;;
-    literal)
+    *)
       REPLY=$WF_TOKEN-${#WF_LITERALS[@]}-
       WF_LITERALS+=("$3")
-      return 0
-      ;;
-    *)
-      REPLY=$3
-      [[ $is_plain && ($1 != number || ${3#-} != *[^0-9]*) ]] && return
+      [[ $1 == literal || ($is_plain && ($1 != number || ${3#-} != *[^0-9]*)) ]] && return
       wf_error "\`$2\` is a secret or text that outsiders can write, and in this place it could run \
 as code; pass it in through \`env\`"
       return 1
       ;;
   esac
 
-  if [[ $is_plain && $1 != comment ]] && ! wf_holds_secret "$3"; then
+  if [[ $is_plain && $1 != comment && $1 != heredoc ]] && ! wf_holds_secret "$3"; then
     REPLY=$3
     return 0
   fi
@@ -54,10 +50,10 @@ as code; pass it in through \`env\`"
   fi
 }
 
-# A quoted here-document expands no variable, so values are pasted. If one has a line that would end
-# the document, the document gets another marker first.
+# Where no variable can stand, as in a quoted here-document, values are pasted. If one has a line
+# that could end a here-document, the document gets another marker first.
 wf_fill_here_documents() {
-  local rest=$WF_STEP_TEXT opener="<<-?[[:blank:]]*[\\'\"]([^[:space:]'\";|&<>()]+)" marker before
+  local rest=$WF_STEP_TEXT opener="<<-?[[:blank:]]*[\\'\"]?([^[:space:]'\";|&<>()]+)" marker before
   while [[ $rest =~ $opener ]]; do
     marker=${BASH_REMATCH[1]}
     rest=${rest#*"${BASH_REMATCH[0]}"}
@@ -79,11 +75,12 @@ wf_with_literals() {
   done
 }
 
+# Inside $(…), bash also takes `END)` for the marker, and some versions join continued lines.
 wf_count_lines() {
   local line count=0
   while IFS=$'\t' read -r line; do
-    [[ $line != "$2" ]] || count=$((count + 1))
-  done <<<"$1"
+    [[ $line != "$2"* ]] || count=$((count + 1))
+  done <<<"$1"$'\n'"${1//$'\\\n'/}"
   REPLY=$count
 }
 

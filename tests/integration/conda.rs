@@ -18,9 +18,15 @@ impl User {
         let home = repo.root.join("home");
         let venv = home.join(".conda/envs/venv");
         repo.write(venv.join("conda-meta/history"), "");
-        repo.write(venv.join("bin/whose"), "#!/bin/sh\necho \"$* mine\" >>\"$TRACE\"\n");
+        repo.write(
+            venv.join("bin/whose"),
+            "#!/bin/sh\necho \"$* mine\" >>\"$TRACE\"\n",
+        );
         // Like many real ones, this reads a variable that is not set.
-        repo.write(venv.join("etc/conda/activate.d/a.sh"), "export HOOKED=$NOT_SET:yes\n");
+        repo.write(
+            venv.join("etc/conda/activate.d/a.sh"),
+            "export HOOKED=$NOT_SET:yes\n",
+        );
         repo.write(venv.join("etc/conda/deactivate.d/a.sh"), "unset HOOKED\n");
 
         repo.set_env("HOME", &home);
@@ -66,22 +72,33 @@ const ACTIVATING: &str = r#"
 "#;
 
 fn activates_in_every_shell(user: &User) {
-    user.repo.write("ci/nested", "conda activate venv && whose script\n");
+    user.repo
+        .write("ci/nested", "conda activate venv && whose script\n");
     user.repo.run_steps(ACTIVATING).succeeds();
-    let expected = ["name :yes mine", "prefix mine", "login mine", "sh mine", "script mine"];
+    let expected = [
+        "name :yes mine",
+        "prefix mine",
+        "login mine",
+        "sh mine",
+        "script mine",
+    ];
     assert_eq!(user.repo.trace(), expected);
 }
 
 #[test]
 fn conda_activates_in_every_shell() {
-    let Some(user) = User::with_conda() else { return };
+    let Some(user) = User::with_conda() else {
+        return;
+    };
     activates_in_every_shell(&user);
 }
 
 #[test]
 fn micromamba_and_mamba_stand_in_for_conda() {
     for name in ["micromamba", "mamba"] {
-        let Some(user) = User::with_micromamba_named(name) else { return };
+        let Some(user) = User::with_micromamba_named(name) else {
+            return;
+        };
         activates_in_every_shell(&user);
     }
 }
@@ -105,15 +122,21 @@ fn keeps_legs_apart(user: &User) {
 
 #[test]
 fn legs_create_their_own_environments() {
-    for user in [User::with_conda(), User::with_micromamba_named("micromamba")] {
+    for user in [
+        User::with_conda(),
+        User::with_micromamba_named("micromamba"),
+    ] {
         user.iter().for_each(keeps_legs_apart);
     }
 }
 
 #[test]
 fn no_way_of_calling_conda_replaces_the_users_environment() {
-    let Some(user) = User::with_conda() else { return };
-    user.repo.write("environment.yml", "name: 'venv' # ours\ndependencies: []\n");
+    let Some(user) = User::with_conda() else {
+        return;
+    };
+    user.repo
+        .write("environment.yml", "name: 'venv' # ours\ndependencies: []\n");
     let script = r#"
         source "$(dirname "$(dirname "$(which conda)")")/etc/profile.d/conda.sh"
         conda create --yes --name=venv
@@ -142,7 +165,8 @@ fn conda_may_be_a_module_that_only_defines_a_function() {
     user.repo.write(modules.join("init/bash"), &init);
     user.repo.set_env("MODULESHOME", modules);
 
-    user.repo.config("[defaults]\nmodules = ['miniconda']\nconda = 'venv'");
+    user.repo
+        .config("[defaults]\nmodules = ['miniconda']\nconda = 'venv'");
     let steps = "
         - run: whose first
         - run: whose login
@@ -152,7 +176,10 @@ fn conda_may_be_a_module_that_only_defines_a_function() {
     assert_eq!(user.repo.trace(), ["first mine", "login mine"]);
 
     user.repo.config("[defaults]\nmodules = ['cuda/99']");
-    user.repo.run_steps(steps).fails().says("cannot load the module cuda/99");
+    user.repo
+        .run_steps(steps)
+        .fails()
+        .says("cannot load the module cuda/99");
 }
 
 #[test]
@@ -163,15 +190,26 @@ fn a_job_needs_conda_only_once_it_calls_it() {
         - run: true || source activate venv
         - run: conda activate venv
     "#;
-    user.repo.run_steps(steps).fails().says("there is no conda, mamba or micromamba");
+    user.repo
+        .run_steps(steps)
+        .fails()
+        .says("there is no conda, mamba or micromamba");
     assert_eq!(user.repo.trace(), ["absent"]);
 }
 
 #[test]
 fn an_empty_or_unknown_name_fails_the_step() {
-    let Some(user) = User::with_conda() else { return };
-    user.repo.run_steps("- run: source activate $NOT_SET").fails().says("got no name");
-    user.repo.run_steps("- run: source activate other").fails().says("other");
+    let Some(user) = User::with_conda() else {
+        return;
+    };
+    user.repo
+        .run_steps("- run: source activate $NOT_SET")
+        .fails()
+        .says("got no name");
+    user.repo
+        .run_steps("- run: source activate other")
+        .fails()
+        .says("other");
 }
 
 #[test]
@@ -182,13 +220,17 @@ fn an_environment_that_is_active_at_submit_does_not_reach_steps() {
     user.repo.run_steps(step).succeeds();
 
     let submit = r#"source "$0/bin/activate" venv && whose submit && make -s -C slurm/main local"#;
-    user.repo.run("bash", &["-c", submit, base.to_str().unwrap()]).succeeds();
+    user.repo
+        .run("bash", &["-c", submit, base.to_str().unwrap()])
+        .succeeds();
     assert_eq!(user.repo.trace(), ["[]", "submit mine", "[]"]);
 }
 
 #[test]
 fn srun_tasks_activate_what_the_step_created() {
-    let (true, Some(user)) = (lab(), User::with_conda()) else { return };
+    let (true, Some(user)) = (lab(), User::with_conda()) else {
+        return;
+    };
     let steps = r#"
         - run: |
             conda create -n made -y
@@ -201,5 +243,8 @@ fn srun_tasks_activate_what_the_step_created() {
     user.repo.build(&[]).succeeds();
     let outcome = user.repo.make("main", &[]);
     assert_eq!(outcome.code, 0, "{}", user.repo.logs("main"));
-    assert_eq!(user.repo.sorted_trace(), ["made", "made", "task mine", "task mine"]);
+    assert_eq!(
+        user.repo.sorted_trace(),
+        ["made", "made", "task mine", "task mine"]
+    );
 }

@@ -30,7 +30,8 @@ fn site_with(tool: &str) -> Option<Repo> {
     let mut repo = Repo::new();
     let home = repo.root.join("home");
     let channel = repo.root.join("channel").display().to_string();
-    repo.run(base.join("bin/python"), &["-c", CHANNEL, &channel]).succeeds();
+    repo.run(base.join("bin/python"), &["-c", CHANNEL, &channel])
+        .succeeds();
 
     let mut hidden = vec!["conda", "mamba", "micromamba", "uv"];
     hidden.retain(|name| *name != tool);
@@ -44,7 +45,12 @@ fn site_with(tool: &str) -> Option<Repo> {
     repo.set_env("MAMBA_ROOT_PREFIX", home.join("mamba"));
     repo.set_env("CONDA_PKGS_DIRS", home.join("packages"));
     repo.set_env("CONDA_CHANNELS", format!("file://{channel}"));
-    for name in ["CONDA_OFFLINE", "MAMBA_OFFLINE", "UV_OFFLINE", "PIP_NO_INDEX"] {
+    for name in [
+        "CONDA_OFFLINE",
+        "MAMBA_OFFLINE",
+        "UV_OFFLINE",
+        "PIP_NO_INDEX",
+    ] {
         repo.set_env(name, "true");
     }
     Some(repo)
@@ -52,9 +58,14 @@ fn site_with(tool: &str) -> Option<Repo> {
 
 #[test]
 fn setup_python_gives_the_job_its_own_python_which_uv_installs_into() {
-    let (Some(python), Some(mut repo)) = (torch(), site_with("uv")) else { return };
+    let (Some(python), Some(mut repo)) = (torch(), site_with("uv")) else {
+        return;
+    };
     repo.prepend_path(python.join("bin"));
-    repo.write("pyproject.toml", "[project]\nrequires-python = \">=3.11, <3.12\"\n");
+    repo.write(
+        "pyproject.toml",
+        "[project]\nrequires-python = \">=3.11, <3.12\"\n",
+    );
     let steps = r#"
         - uses: actions/checkout@v4
         - uses: actions/setup-python@v5
@@ -85,7 +96,9 @@ fn setup_python_gives_the_job_its_own_python_which_uv_installs_into() {
 
 #[test]
 fn setup_python_falls_back_on_conda() {
-    let Some(repo) = site_with("micromamba") else { return };
+    let Some(repo) = site_with("micromamba") else {
+        return;
+    };
     let steps = r#"
         - uses: actions/setup-python@v5
           with: { python-version: '3.98' }
@@ -97,23 +110,39 @@ fn setup_python_falls_back_on_conda() {
 
 #[test]
 fn what_the_site_lacks_fails_the_step() {
-    let Some(repo) = site_with("python") else { return };
+    let Some(repo) = site_with("python") else {
+        return;
+    };
     let cases = [
         // Without quotes YAML reads this as 3.1, as it does on GitHub.
-        ("actions/setup-python@v5, with: { python-version: 3.10 }", "found no Python 3.1 "),
-        ("actions/setup-python@v5, with: { architecture: x86 }", "`architecture` is x86"),
-        ("astral-sh/setup-uv@v5, with: { version: 0.0.0 }", "found no uv 0.0.0"),
+        (
+            "actions/setup-python@v5, with: { python-version: 3.10 }",
+            "found no Python 3.1 ",
+        ),
+        (
+            "actions/setup-python@v5, with: { architecture: x86 }",
+            "`architecture` is x86",
+        ),
+        (
+            "astral-sh/setup-uv@v5, with: { version: 0.0.0 }",
+            "found no uv 0.0.0",
+        ),
         ("conda-incubator/setup-miniconda@v3", "there is no conda"),
     ];
     for (step, message) in cases {
-        repo.run_steps(&format!("- {{ uses: {step} }}")).fails().says(message);
+        repo.run_steps(&format!("- {{ uses: {step} }}"))
+            .fails()
+            .says(message);
     }
 }
 
 #[test]
 fn version_ranges_mean_what_they_do_on_github() {
     let repo = Repo::new();
-    let common = concat!(env!("CARGO_MANIFEST_DIR"), "/templates/runtime/actions/setup/common.sh");
+    let common = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/templates/runtime/actions/setup/common.sh"
+    );
     let satisfies = |range| {
         let check = r#"source "$0"; wf_tool_satisfies 3.11.7 "$1""#;
         repo.run("bash", &["-c", check, common, range]).code == 0
@@ -149,7 +178,9 @@ fn setup_miniconda_activates_its_environment_in_login_shells() {
 
 #[test]
 fn setup_miniconda_keeps_an_environment_that_is_named_by_its_path() {
-    let Some(repo) = site_with("micromamba") else { return };
+    let Some(repo) = site_with("micromamba") else {
+        return;
+    };
     let history = repo.write(repo.root.join("kept/conda-meta/history"), "# mine\n");
     let step = format!(
         "- {{ uses: conda-incubator/setup-miniconda@v3, with: {{ activate-environment: {}/kept }} }}",

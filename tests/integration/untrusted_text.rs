@@ -30,7 +30,11 @@ fn repo() -> Repo {
 fn assert_received(repo: &Repo, names: &str, expected: &str) {
     assert_eq!(repo.trace(), [""; 0], "something ran");
     for name in names.split(' ') {
-        assert_eq!(repo.read(repo.root.join(format!("trace.{name}"))), expected, "{name}");
+        assert_eq!(
+            repo.read(repo.root.join(format!("trace.{name}"))),
+            expected,
+            "{name}"
+        );
     }
 }
 
@@ -117,7 +121,10 @@ fn a_changed_files_name_arrives_unchanged_in_every_place() {
         - uses: tj-actions/changed-files@v45
           id: changed
           with: { files: 'a*' }";
-    repo.steps(&format!("{first}{}", steps_with("steps.changed.outputs.all_changed_files")));
+    repo.steps(&format!(
+        "{first}{}",
+        steps_with("steps.changed.outputs.all_changed_files")
+    ));
     repo.commit();
     repo.write(HOSTILE.replacen('i', "a", 1), "");
     repo.run_here(&[]).succeeds();
@@ -242,7 +249,9 @@ fn a_place_that_would_run_the_text_fails_the_step() {
     "#;
     let repo = repo();
     repo.steps(&steps.replace('§', "${{ github.event.pull_request.title }}"));
-    run_with_title(&repo, HOSTILE).fails().says("pass it in through `env`");
+    run_with_title(&repo, HOSTILE)
+        .fails()
+        .says("pass it in through `env`");
     assert_eq!(repo.logs("main").matches("step failed").count(), 5);
     assert_eq!(repo.trace(), [""; 0]);
 

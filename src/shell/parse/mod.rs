@@ -103,7 +103,9 @@ pub(super) fn parse(text: &str, expressions: &[(Range<usize>, Expr)]) -> Parsed<
         end: text.len(),
         depth: 0,
         conditional: false,
-        has_associative_arrays: ["declare -A", "local -A"].iter().any(|it| text.contains(it)),
+        has_associative_arrays: ["declare -A", "local -A"]
+            .iter()
+            .any(|it| text.contains(it)),
         pending: Vec::new(),
         syntax: Syntax {
             quoting: vec![Place::Plain; expressions.len()],

@@ -103,7 +103,11 @@ fn could_be_option(word: &Word) -> bool {
 /// `-v` takes a name here too, and an unquoted expression could hold both.
 fn test(arguments: &[Word], effects: &mut Effects) {
     let is_bare = |part: &Part| matches!(part, Part::Expression { quoted: false, .. });
-    effects.evaluate(arguments.iter().filter(|word| word.parts.iter().any(is_bare)));
+    effects.evaluate(
+        arguments
+            .iter()
+            .filter(|word| word.parts.iter().any(is_bare)),
+    );
     for pair in arguments.windows(2) {
         if matches!(pair[0].literal(), None | Some("-v")) {
             effects.evaluate([&pair[1]]);

@@ -21,7 +21,12 @@ const CODE_FILES: [&str; 14] = [
 ];
 
 /// For each byte of the script, whether what is written there may be evaluated.
-pub(super) fn evaluated_bytes(text: &str, syntax: &Syntax, effects: &Effects, arithmetic: &[bool]) -> Vec<bool> {
+pub(super) fn evaluated_bytes(
+    text: &str,
+    syntax: &Syntax,
+    effects: &Effects,
+    arithmetic: &[bool],
+) -> Vec<bool> {
     let mut ranges = [syntax.evaluated.as_slice(), &effects.evaluated].concat();
     let computed = names_in(text, arithmetic);
     let mut flows: Vec<_> = syntax.flows.iter().chain(&effects.flows).collect();

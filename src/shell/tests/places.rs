@@ -195,7 +195,15 @@ fn text_that_is_evaluated_again_must_be_plain() {
 
 #[test]
 fn arithmetic_takes_only_numbers() {
-    let texts = ["[[ \"§\" -eq 1 ]]", "let \"a = §\"", "a[§]=1", "a=([§]=1)", "echo \"${a[§]}\"", "echo \"${a:§}\"", "declare -i a=§"];
+    let texts = [
+        "[[ \"§\" -eq 1 ]]",
+        "let \"a = §\"",
+        "a[§]=1",
+        "a=([§]=1)",
+        "echo \"${a[§]}\"",
+        "echo \"${a:§}\"",
+        "declare -i a=§",
+    ];
     for text in texts {
         assert_eq!(places(text), [Place::Number], "{text}");
     }

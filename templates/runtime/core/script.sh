@@ -22,6 +22,8 @@ wf_write_script() {
   # What a step makes of outsiders' text is outsiders' text too.
   local sources='GITHUB_(HEAD_REF|REF|ACTOR|TRIGGERING|WORKFLOW_REF|EVENT_PATH)|git .*(log|show|diff|branch|ls-files)'
   [[ ! $WF_STEP_TEXT =~ $sources ]] || WF_STEP_TAINT=1
+  # Any script that a step calls can read the branch's name, too.
+  [[ $GITHUB_REF$GITHUB_HEAD_REF != *[^A-Za-z0-9_./@%+=,-]* ]] || WF_STEP_TAINT=1
   wf_note_tainted_env
   [[ -z ${WF_STEP[quoting]-} ]] || wf_paste_script || return
   printf %s "$WF_STEP_TEXT" >"$WF_SCRIPT"
