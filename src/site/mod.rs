@@ -145,9 +145,14 @@ pub fn toml_key(key: &str) -> String {
     if !key.is_empty() && key.chars().all(bare) {
         key.to_owned()
     } else {
-        // Every JSON string is a TOML string.
-        serde_json::Value::from(key).to_string()
+        toml_text(key)
     }
+}
+
+/// Text as a TOML string on one line.
+pub fn toml_text(text: &str) -> String {
+    // Every JSON string is a TOML string.
+    serde_json::Value::from(text).to_string()
 }
 
 fn get_ignoring_case<'a, T>(map: &'a IndexMap<String, T>, name: &str) -> Option<&'a T> {

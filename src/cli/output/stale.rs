@@ -1,0 +1,75 @@
+//! Finds generated files that a build no longer makes. It follows no links.
+
+use std::collections::HashSet;
+use std::fs::{self, DirEntry};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::apply::UNFINISHED_PREFIX;
+use super::{failed, generated_line};
+use crate::compile::Compilation;
+use crate::diagnostic::Diagnostic;
+
+pub fn find(
+    out: &Path,
+    compilation: &Compilation,
+    is_deleted: impl Fn(&str) -> bool,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut candidates = Vec::new();
+    for entry in entries(out)? {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if !is_folder(&entry) {
+            candidates.extend(is_unfinished(&entry).then_some(entry));
+        } else if compilation.workflows.contains(&name) || came_from(&entry.path(), &is_deleted) {
+            // A workflow's files lie in its own folder and in those of its jobs.
+            for inner in entries(&entry.path())? {
+                if is_folder(&inner) {
+                    candidates.extend(entries(&inner.path()).unwrap_or_default());
+                } else {
+                    candidates.push(inner);
+                }
+            }
+        }
+    }
+
+    let wanted: HashSet<PathBuf> = compilation.files.iter().map(|file| out.join(&file.path)).collect();
+    let is_stale = |entry: &&DirEntry| !wanted.contains(&entry.path()) && is_ours(entry);
+    let mut stale: Vec<PathBuf> = candidates.iter().filter(is_stale).map(DirEntry::path).collect();
+    stale.sort();
+    Ok(stale)
+}
+
+/// Whether the workflow that a folder was generated from passes the test.
+fn came_from(folder: &Path, test: impl Fn(&str) -> bool) -> bool {
+    let table = folder.join("jobs.sh");
+    let line = table.is_file().then(|| generated_line(&table).ok()).flatten().flatten();
+    let source = line.as_deref().and_then(|line| {
+        let (source, _) = line.strip_prefix(" from ")?.rsplit_once(". To change")?;
+        Some(source)
+    });
+    source.is_some_and(test)
+}
+
+fn is_ours(entry: &DirEntry) -> bool {
+    let Some(metadata) = entry.metadata().ok().filter(fs::Metadata::is_file) else {
+        return false;
+    };
+    // A build can be killed between making a file and writing its first line.
+    let is_stillborn = is_unfinished(entry) && metadata.len() == 0;
+    is_stillborn || matches!(generated_line(&entry.path()), Ok(Some(_)))
+}
+
+fn is_unfinished(entry: &DirEntry) -> bool {
+    entry.file_name().to_string_lossy().starts_with(UNFINISHED_PREFIX)
+}
+
+fn is_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_ok_and(|kind| kind.is_dir())
+}
+
+fn entries(folder: &Path) -> Result<Vec<DirEntry>, Diagnostic> {
+    match fs::read_dir(folder).and_then(Iterator::collect) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        listed => listed.map_err(|error| failed("list", folder, &error)),
+    }
+}

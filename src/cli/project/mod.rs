@@ -1,0 +1,115 @@
+//! Finds the repository, its config and its workflows, and compiles them.
+
+mod repository;
+mod text;
+mod workflows;
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+
+use self::repository::Repository;
+use self::workflows::Workflows;
+use crate::compile::{Compilation, compile};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::site::{Site, read_site};
+use crate::source::{SourceMap, Sources};
+use crate::workflow::{Workflow, read_workflow};
+
+pub const CONFIG_NAME: &str = "wf2slurm.toml";
+
+/// The arguments that say what to compile.
+#[derive(Args, Default)]
+pub struct Selection {
+    /// Workflow files or folders of them [default: the config's `workflows`, else .github/workflows]
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+
+    /// The site's config [default: wf2slurm.toml, if there is one]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub config: Option<PathBuf>,
+}
+
+pub struct Project {
+    pub site: Site,
+    /// False if entries with errors were left out of `site`.
+    pub config_is_whole: bool,
+    pub sources: SourceMap,
+    pub diagnostics: Diagnostics,
+    pub repository: Repository,
+    workflows: Workflows,
+}
+
+impl Project {
+    pub fn open(selection: &Selection) -> Self {
+        let mut project = Self {
+            site: Site::default(),
+            config_is_whole: true,
+            sources: SourceMap::default(),
+            diagnostics: Diagnostics::default(),
+            repository: Repository::around(selection.paths.first()),
+            workflows: Workflows::default(),
+        };
+        let default = [PathBuf::from(CONFIG_NAME), project.repository.locate(CONFIG_NAME)];
+        let default = default.into_iter().find(|path| path.symlink_metadata().is_ok());
+        if let Some(config) = selection.config.clone().or(default) {
+            project.read_config(&config);
+        }
+        project.workflows = Workflows::select(
+            &selection.paths,
+            &project.site,
+            &mut project.repository,
+            &mut project.diagnostics,
+        );
+        project
+    }
+
+    pub fn compile(&mut self) -> Compilation {
+        compile(
+            &self.workflows.files,
+            &self.site,
+            &self.repository,
+            &mut self.sources,
+            &mut self.diagnostics,
+        )
+    }
+
+    /// The workflows that can be read, with their paths and with nothing expanded.
+    pub fn read_workflows(&mut self) -> Vec<(String, Workflow)> {
+        let read = |path: &String| {
+            let file = self.sources.add(path, self.repository.read(path).ok()??);
+            let workflow = read_workflow(file, &self.sources, &mut self.diagnostics)?;
+            Some((path.clone(), workflow))
+        };
+        self.workflows.files.iter().filter_map(read).collect()
+    }
+
+    /// `slurm` at the top of the repository when run from inside it, and here otherwise.
+    pub fn default_out(&self) -> PathBuf {
+        if self.repository.is_around_us() {
+            self.repository.locate("slurm")
+        } else {
+            PathBuf::from("slurm")
+        }
+    }
+
+    /// Whether this workflow would have been built, had it not been deleted or renamed.
+    pub fn has_lost(&self, workflow: &str) -> bool {
+        self.workflows.covers(workflow) && matches!(self.repository.read(workflow), Ok(None))
+    }
+
+    fn read_config(&mut self, path: &Path) {
+        let text = text::read(path).and_then(|text| text.ok_or("there is no such file".to_owned()));
+        match text {
+            Ok(text) => {
+                let file = self.sources.add(self.repository.name_of_config(path), text);
+                self.site = read_site(file, &self.sources, &mut self.diagnostics);
+            }
+            Err(cause) => {
+                let message = format!("cannot read `{}`: {cause}", path.display());
+                self.diagnostics.push(Diagnostic::error("config-unreadable", message));
+            }
+        }
+        self.config_is_whole = !self.diagnostics.has_errors();
+    }
+}

@@ -1,0 +1,93 @@
+//! Translates between the user's paths and the compiler's, which start at the repository's root.
+
+use std::collections::HashMap;
+use std::env;
+use std::path::{Component, Path, PathBuf};
+
+use super::{CONFIG_NAME, text};
+use crate::source::Sources;
+
+pub struct Repository {
+    here: PathBuf,
+    root: PathBuf,
+    /// Files from elsewhere, by the name that the compiler knows them under.
+    guests: HashMap<String, PathBuf>,
+}
+
+impl Repository {
+    /// The repository that holds `path`, or else the one that holds the current folder.
+    pub fn around(path: Option<&PathBuf>) -> Self {
+        let here = env::current_dir().unwrap_or_default();
+        let of_path = path.and_then(|path| root_above(&absolute(&here, path)));
+        let root = of_path.or_else(|| root_above(&here)).unwrap_or_else(|| here.clone());
+        Self { here, root, guests: HashMap::new() }
+    }
+
+    pub fn is_around_us(&self) -> bool {
+        self.root.canonicalize().is_ok_and(|root| self.here.starts_with(root))
+    }
+
+    /// The compiler's name for a path of the user's, if it lies in the repository.
+    pub fn name_of(&self, path: &Path) -> Option<String> {
+        let path = absolute(&self.here, path);
+        let inner = path.strip_prefix(&self.root).ok()?;
+        Some(inner.to_string_lossy().into_owned())
+    }
+
+    /// Lets the compiler read a file from elsewhere as `name`. Returns false if that is taken.
+    pub fn admit(&mut self, name: &str, path: &Path) -> bool {
+        self.guests.entry(name.to_owned()).or_insert_with(|| path.to_owned()) == path
+    }
+
+    pub fn name_of_config(&mut self, path: &Path) -> String {
+        self.name_of(path).unwrap_or_else(|| {
+            self.admit(CONFIG_NAME, path);
+            CONFIG_NAME.to_owned()
+        })
+    }
+
+    /// The shortest way from the current folder to what the compiler calls `name`.
+    pub fn locate(&self, name: &str) -> PathBuf {
+        if let Some(guest) = self.guests.get(name) {
+            return guest.clone();
+        }
+        let path = self.root.join(name);
+        match (path.strip_prefix(&self.here), self.here.strip_prefix(&self.root)) {
+            (Ok(below), _) => below.to_owned(),
+            (_, Ok(depth)) => depth.iter().map(|_| "..").chain([name]).collect(),
+            _ => path,
+        }
+    }
+}
+
+impl Sources for Repository {
+    fn read(&self, path: &str) -> Result<Option<String>, String> {
+        if !absolute(&self.root, Path::new(path)).starts_with(&self.root) {
+            return Err("it lies outside the repository".to_owned());
+        }
+        text::read(&self.locate(path))
+    }
+}
+
+fn root_above(path: &Path) -> Option<PathBuf> {
+    let is_root = |folder: &&Path| {
+        let marks = [".github", ".git", CONFIG_NAME];
+        marks.iter().any(|mark| folder.join(mark).exists())
+    };
+    // A config may be kept beside the workflows, but their paths still start above `.github`.
+    let github = path.ancestors().find(|folder| folder.ends_with(".github/workflows"));
+    let start = github.and_then(|folder| folder.ancestors().nth(2)).unwrap_or(path);
+    start.ancestors().find(is_root).map(Path::to_owned)
+}
+
+/// Leaves links alone, so that a workflow keeps the name that it has in the repository.
+fn absolute(base: &Path, path: &Path) -> PathBuf {
+    let mut whole = PathBuf::new();
+    for part in base.join(path).components() {
+        match part {
+            Component::ParentDir => _ = whole.pop(),
+            part => whole.push(part),
+        }
+    }
+    whole
+}

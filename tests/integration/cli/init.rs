@@ -1,0 +1,70 @@
+//! `wf2slurm init`
+
+use super::two_jobs;
+use crate::support::{Repo, lab};
+
+const VARIED: &str = "
+    on: push
+    jobs:
+      train:
+        runs-on: [self-hosted, '${{ matrix.runner }}']
+        strategy:
+          matrix:
+            runner: [gpu, t_cluster, l40s-4gpu]
+            include:
+              - runner: GPU
+        container:
+          image: registry.example/torch:2.4
+          volumes: ['/data/sets:/data', '/dev/shm:/dev/shm']
+        steps:
+          - uses: actions/checkout@v4
+            with:
+              repository: acme/kernels
+          - uses: acme/notify@v1
+    ";
+
+#[test]
+fn the_config_is_drafted_from_the_workflows_and_sinfo() {
+    let repo = two_jobs();
+    repo.workflow("train", VARIED);
+    repo.stand_in(
+        "sinfo",
+        "printf '%s\\n' 'short*|up|(null)' 'old|down|gpu:2' 'accel|up|(null)' 'accel|up|gpu:a100:4(S:0-1)'",
+    );
+    repo.wf2slurm(&["init"]).succeeds();
+    let config = repo.read("wf2slurm.toml");
+    insta::assert_snapshot!(config);
+
+    // Nothing is skipped until the user says so, and every line that is offered works.
+    repo.build(&[]).exits(1).says("acme/notify");
+    repo.config(&config.replace("\n# ", "\n"));
+    repo.build(&[]).succeeds();
+    assert_eq!(repo.header("train/train/t_cluster.sbatch").get("partition"), Some("accel"));
+}
+
+#[test]
+fn without_slurm_the_draft_changes_nothing() {
+    let repo = two_jobs();
+    repo.stand_in("sinfo", "exit 1");
+    repo.build(&[]).succeeds();
+    repo.wf2slurm(&["init"]).succeeds();
+    repo.build(&["--check"]).succeeds();
+}
+
+#[test]
+fn real_partitions_are_offered() {
+    if !lab() {
+        return;
+    }
+    let repo = two_jobs();
+    repo.wf2slurm(&["init"]).succeeds();
+    assert!(repo.read("wf2slurm.toml").contains("# partition = \"batch\" ## sinfo lists batch, "));
+}
+
+#[test]
+fn an_existing_config_is_left_alone() {
+    let repo = Repo::new();
+    repo.config("# mine");
+    repo.wf2slurm(&["init"]).exits(1).says("exists already");
+    assert_eq!(repo.read("wf2slurm.toml"), "# mine");
+}

@@ -1,0 +1,45 @@
+//! The commands of the binary.
+
+mod check;
+mod diagnostics;
+mod files;
+mod init;
+mod output;
+mod selection;
+mod tooling;
+
+use std::collections::BTreeMap;
+
+use crate::support::Repo;
+
+const TWO_JOBS: &str = "
+    on: push
+    jobs:
+      lint:
+        runs-on: ubuntu-latest
+        steps:
+          - run: echo linting
+      test:
+        needs: lint
+        runs-on: ubuntu-latest
+        strategy:
+          matrix:
+            python: ['3.11', '3.12']
+        steps:
+          - run: |
+              echo Größe
+              echo testing
+    ";
+
+/// A repository with `TWO_JOBS` as its workflow `main`, not yet built.
+fn two_jobs() -> Repo {
+    let repo = Repo::new();
+    repo.workflow("main", TWO_JOBS);
+    repo
+}
+
+/// Every file under a folder, with its text.
+fn contents(repo: &Repo, folder: &str) -> BTreeMap<String, String> {
+    let read = |path: String| (path.clone(), repo.read(format!("{folder}/{path}")));
+    repo.files(folder).into_iter().map(read).collect()
+}
