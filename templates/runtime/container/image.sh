@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+
+# For --pull: runs the job's set-up, whose modules may bring the engine, as far as its container.
+wf_pull_images() (
+  # shellcheck disable=SC2317,SC2329 # The job calls them.
+  {
+    wf_timeout() { :; }
+    wf_conda() { :; }
+    wf_begin_step() { exit 1; }
+  }
+  job
+)
+
+wf_pull_container() {
+  if [[ $WF_NOT_ALONE && ${1,,} == *'${{'*@(needs|matrix)* ]]; then
+    wf_warn "$WF_FOLDER chooses its image during a run, so it cannot be pulled now: $1"
+  elif [[ $WF_IMAGE ]]; then
+    wf_find_image
+  fi
+  exit 0
+}
+
+# Sets REPLY to the file or folder that holds WF_IMAGE, or ends the process.
+wf_find_image() {
+  local source=${WF_IMAGE_SOURCES[$WF_IMAGE]-}
+  case $source in
+    '') wf_cache_image "docker://$WF_IMAGE" ;;
+    [/~$]*)
+      wf_expand_folder "$source" || exit
+      [[ -r $REPLY ]] || wf_die "the config's [images] gives $REPLY for $WF_IMAGE, which $HOSTNAME cannot read"
+      wf_say "the image $WF_IMAGE is $REPLY"
+      ;;
+    *) wf_cache_image "$source" ;;
+  esac
+}
+
+wf_cache_image() {
+  local source=$1 identity=$1 file name=${1#*:} extension=sif
+  # An archive can be written again under the same name.
+  [[ ! -f $name ]] || identity+=$(stat -Lc ' %s %y' "$name")
+  [[ $WF_ENGINE != pyxis ]] || extension=sqsh
+  identity=$(sha256sum <<<"$identity $HOSTTYPE")
+  name=${name##*/}
+  name=${name//[^A-Za-z0-9._-]/-}
+
+  REPLY=$WF_STATE/images
+  [[ -z $WF_CONFIGURED_CACHE ]] || wf_expand_folder "$WF_CONFIGURED_CACHE" || exit
+  file=$REPLY/${name:0:80}-${identity:0:12}.$extension
+  if [[ ! -e $file ]]; then
+    mkdir -p "$REPLY"
+    [[ -w $REPLY ]] || wf_die "cannot write to the image cache $REPLY; set \`cache\` under [container] in the config"
+    (wf_pull_once "$source" "$file") || exit
+  fi
+  wf_say "the image $WF_IMAGE is $file, pulled on $(date -r "$file" +%F); delete it to pull again"
+  REPLY=$file
+}
+
+# The lock only saves work. Where the file system has none, the link still publishes one whole file.
+wf_pull_once() {
+  local source=$1 file=$2 lock
+  if (umask 0 && : >>"$file.lock") 2>/dev/null && exec {lock}>>"$file.lock"; then
+    flock "$lock" 2>/dev/null
+  fi
+  [[ ! -e $file ]] || return 0
+
+  WF_DRAFT=$(mktemp -d "$file.XXXXXX") || exit
+  trap 'wf_remove "$WF_DRAFT"' EXIT
+  trap 'exit 1' TERM INT HUP
+  wf_say "pulling $source"
+  if ! "wf_${WF_ENGINE}_fetch" "$source" "$WF_DRAFT/image"; then
+    wf_die "cannot pull $source on $HOSTNAME. If the nodes have no internet, run \`make pull\` on \
+the login node, or name a copy under [images] in the config."
+  fi
+  ln "$WF_DRAFT/image" "$file" 2>/dev/null || [[ -e $file ]] || wf_die "cannot write $file"
+}
+
+# The workflow's credentials are for the registry that it names, not for the site's mirror.
+wf_has_credentials() {
+  [[ $1 == "docker://$WF_IMAGE" && ${WF_CONTAINER_OPTIONS[username]-} && ${WF_CONTAINER_OPTIONS[password]-} ]]
+}

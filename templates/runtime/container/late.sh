@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# requires: runtime/container/job runtime/evaluator
+
+# Reads a `container` that one expression gives as a mapping.
+wf_read_late_container() {
+  wf_split "$1"
+  local container=${WF_PIECES[1]} key
+  wf_text "\${{ ($container).image }}" || return
+  WF_IMAGE=${REPLY#docker://}
+  for key in options volumes env credentials; do
+    wf_read_late_key "$key" "\${{ ($container).$key }}" || return
+  done
+}
+
+# wf_read_late_key KEY TEMPLATE: reads a key of `container` whose shape was not known at build time.
+wf_read_late_key() {
+  if [[ $1 == options ]]; then
+    wf_text "$2" && wf_read_docker_options "$REPLY"
+    return
+  fi
+  local entries length name value
+  wf_split "$2"
+  wf_ask_evaluator entries "${WF_PIECES[1]} || fromJSON('[]')" || return
+  entries=$REPLY
+  while [[ $entries =~ ^([0-9]+)\ ([^$'\n']*)$'\n' ]]; do
+    length=${BASH_REMATCH[1]} name=${BASH_REMATCH[2]}
+    value=${entries:${#BASH_REMATCH[0]}:length}
+    entries=${entries:${#BASH_REMATCH[0]}+length+1}
+    case $1 in
+      volumes) WF_VOLUMES+=("$value") ;;
+      env) WF_CONTAINER_ENV[$name]=$value ;;
+      credentials) WF_CONTAINER_OPTIONS[${name,,}]=$value ;;
+    esac
+  done
+}
+
+# As on GitHub, only double quotes group words.
+wf_read_docker_options() {
+  local rest=$1 word='^[[:space:]]*(([^"[:space:]]|"[^"]*")+)' words=() flag value
+  while [[ $rest =~ $word ]]; do
+    rest=${rest:${#BASH_REMATCH[0]}}
+    words+=("${BASH_REMATCH[1]//\"/}")
+  done
+  set -- "${words[@]}"
+  while (($#)); do
+    flag=$1 value=''
+    shift
+    if [[ $flag =~ ^(--[^=]+|-[evu])=?(.+)$ && ($flag == *=* || $flag != --*) ]]; then
+      flag=${BASH_REMATCH[1]} value=${BASH_REMATCH[2]}
+    elif [[ ${1--} != -* ]]; then
+      value=$1
+      shift
+    fi
+    wf_take_docker_option "$flag" "$value"
+  done
+}
+
+wf_take_docker_option() {
+  case $1:$2 in
+    -v:* | --volume:*) WF_VOLUMES+=("$2") ;;
+    -e:?*=* | --env:?*=*) WF_CONTAINER_ENV[${2%%=*}]=${2#*=} ;;
+    -e:?* | --env:?*) WF_HOST_VARIABLES+=("$2") ;;
+    -u:* | --user:*) WF_CONTAINER_OPTIONS[user]=$2 ;;
+    --gpus:*) wf_container_has_gpus || wf_warn "--gpus came too late to size this job; set its \`gpus\` in the config" ;;
+    --rm:* | --init:* | --shm-size:* | --runtime:nvidia | --@(ipc|net|network|pid|uts):host | -+([it]):) ;;
+    *) wf_warn "the container option $1 is left out" ;;
+  esac
+}

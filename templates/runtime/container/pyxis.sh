@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# requires: runtime/container/job runtime/launch/allocation
+
+# wf_pyxis_fetch SOURCE FILE: Pyxis would import the image again for each job, so enroot does it once.
+wf_pyxis_fetch() {
+  local source=$1 name=${1#docker://} registry=registry-1.docker.io login='' machine
+  hash enroot 2>/dev/null || wf_die "$HOSTNAME has no enroot, with which Pyxis imports images"
+  # Docker takes a first part with a dot or a port for a registry. enroot wants a # after it.
+  if [[ $source == docker://* && $name != *#* && $name =~ ^([^/]*[.:][^/]*|localhost)/(.*) ]]; then
+    [[ ${BASH_REMATCH[1]} == ?(index.)docker.io ]] || registry=${BASH_REMATCH[1]}
+    source=docker://$registry#${BASH_REMATCH[2]}
+  fi
+
+  if wf_has_credentials "$1"; then
+    export ENROOT_CONFIG_PATH=$WF_TEMP/_enroot WF_REGISTRY_PASSWORD=${WF_CONTAINER_OPTIONS[password]}
+    mkdir -p "$ENROOT_CONFIG_PATH"
+    # Some registries log in on a second host. enroot fills in a password that starts with $.
+    case $registry in
+      registry-1.docker.io) login=auth.docker.io ;;
+      nvcr.io) login=authn.nvidia.com ;;
+      registry.gitlab.com) login=gitlab.com ;;
+    esac
+    for machine in "${registry%:*}" ${login:+"$login"}; do
+      echo "machine $machine login ${WF_CONTAINER_OPTIONS[username]} password \$WF_REGISTRY_PASSWORD"
+    done >"$ENROOT_CONFIG_PATH/.credentials"
+  fi
+  enroot import --output "$2" "$source"
+}
+
+# wf_pyxis_create IMAGE: makes a named container on this node, and sets WF_CONTAINER_COMMAND.
+wf_pyxis_create() {
+  local mounts='' exports=HOME root=--container-writable user=--container-remap-root name i
+  [[ ${SLURM_JOB_ID-} ]] || wf_die 'Pyxis starts containers through srun, so this job needs Slurm'
+  [[ $WF_ROOT_KIND != read-only ]] || root=--container-readonly
+  wf_container_wants_root || user=--no-container-remap-root
+  for ((i = 0; i < ${#WF_BINDS[@]}; i += 3)); do
+    [[ ${WF_BINDS[i]}${WF_BINDS[i + 1]} != *[,:]* ]] || wf_die "Pyxis cannot mount ${WF_BINDS[i]}: it has a , or :"
+    mounts+=,${WF_BINDS[i]}:${WF_BINDS[i + 1]}
+    [[ ${WF_BINDS[i + 2]} == rw ]] || mounts+=:ro
+  done
+  # What srun exports reaches the container, so that is only what enroot reads.
+  for name in "${!ENROOT_@}" "${!XDG_@}"; do
+    exports+=,$name
+  done
+
+  WF_CONTAINER_COMMAND=("$(type -P srun)" --nodes=1 --ntasks=1 --whole --overlap --cpu-bind=none --mpi=none)
+  WF_CONTAINER_COMMAND+=(--export="$exports" --container-mounts="${mounts#,}" --container-workdir=/)
+  WF_CONTAINER_COMMAND+=(--no-container-mount-home --no-container-entrypoint)
+  WF_CONTAINER_COMMAND+=("$root" "$user")
+  (wf_pyxis_exec --container-image="$1" /bin/sh -c :) || wf_die "Pyxis cannot start $WF_IMAGE"
+}
+
+# A named container exists on one node. The others start from a copy of it.
+wf_pyxis_exec() {
+  local container=--container-name=wf2slurm-$SLURM_JOB_ID
+  ((${WF_NODE_RANK:-0} == 0)) || container=--container-image=$WF_CONTAINER_COPY
+  wf_forget_header
+  exec "${WF_CONTAINER_COMMAND[@]}" --job-name="step-$WF_STEP_COUNT" --nodelist="$SLURMD_NODENAME" "$container" "$@"
+}
+
+wf_pyxis_share() {
+  ((WF_JOB_NODES > 1)) || return 0
+  export WF_CONTAINER_COPY=$WF_SCRATCH/copy-$BASHPID.sqsh
+  (wf_pyxis_exec --container-save="$WF_CONTAINER_COPY" /bin/sh -c :) ||
+    wf_die 'Pyxis cannot copy the container for the other nodes'
+}
+
+# A signal to srun would kill the step with no time for its traps.
+wf_pyxis_signal() {
+  local id name signalled=''
+  while read -r id name; do
+    [[ $name != "step-$WF_STEP_COUNT" ]] || { scancel --signal="$1" "$id" && signalled=1; }
+  done < <(timeout 2 squeue --noheader --steps --jobs="$SLURM_JOB_ID" --format='%i %j' 2>/dev/null)
+  [[ $signalled ]] || wf_signal_group "$@"
+}
+
+# Whether the name has the job's id in front depends on the site's container_scope.
+wf_pyxis_remove() {
+  local name
+  for name in pyxis_{,"${SLURM_JOB_ID-}"_}"wf2slurm-${SLURM_JOB_ID-}"; do
+    enroot remove --force "$name" &>/dev/null
+  done
+}
