@@ -1,6 +1,8 @@
 //! Compiles GitHub Actions workflows to standalone Slurm scripts and Makefiles.
 
 mod actions;
+mod cli;
+mod compile;
 mod diagnostic;
 mod emit;
 mod expand;
@@ -14,3 +16,5 @@ mod source;
 mod testing;
 mod workflow;
 mod yaml;
+
+pub use cli::run;

@@ -22,7 +22,7 @@ mod ssh_agent;
 mod tests;
 mod workflows;
 
-pub use built_in::{Argument, BuiltIn, Invocation};
+pub use built_in::{Argument, BuiltIn};
 pub use workflows::workflow;
 
 const BUILT_IN: &[&BuiltIn] = &[

@@ -38,8 +38,11 @@ pub fn run(options: &Options) -> ExitCode {
     let mut project = Project::open(&options.selection);
     let compilation = project.compile();
     // A script made from half a config would ask for the wrong resources.
-    let may_go_on = !project.diagnostics.has_errors() || (options.keep_going && project.config_is_whole);
-    let summary = may_go_on.then(|| update(options, &compilation, &mut project)).flatten();
+    let may_go_on =
+        !project.diagnostics.has_errors() || (options.keep_going && project.config_is_whole);
+    let summary = may_go_on
+        .then(|| update(options, &compilation, &mut project))
+        .flatten();
 
     report::show(&project, options.format);
     match summary {
@@ -57,14 +60,20 @@ fn update(options: &Options, compilation: &Compilation, project: &mut Project) -
     let changes = match Changes::find(&out, compilation, is_deleted) {
         Ok(changes) => changes,
         Err(obstacles) => {
-            obstacles.into_iter().for_each(|obstacle| project.diagnostics.push(obstacle));
+            obstacles
+                .into_iter()
+                .for_each(|obstacle| project.diagnostics.push(obstacle));
             return None;
         }
     };
 
     let folder = out.display();
     let is_script = |path: &&str| path.ends_with(".sbatch");
-    let scripts = compilation.files.iter().map(|file| file.path.as_str()).filter(is_script);
+    let scripts = compilation
+        .files
+        .iter()
+        .map(|file| file.path.as_str())
+        .filter(is_script);
     let scripts = counted(scripts.count(), "script");
     if options.check && !changes.is_empty() {
         report_drift(&changes, options.format, project);
@@ -74,7 +83,9 @@ fn update(options: &Options, compilation: &Compilation, project: &mut Project) -
         && let Err(failure) = changes.apply()
     {
         project.diagnostics.push(failure.diagnostic);
-        return failure.is_partial.then(|| format!("`{folder}` was updated only in part."));
+        return failure
+            .is_partial
+            .then(|| format!("`{folder}` was updated only in part."));
     }
     if changes.is_empty() {
         return Some(format!("`{folder}` is up to date, with {scripts}."));
@@ -84,7 +95,9 @@ fn update(options: &Options, compilation: &Compilation, project: &mut Project) -
         0 => String::new(),
         count => format!(" and removed {count}"),
     };
-    Some(format!("Built {scripts} in `{folder}`: wrote {written}{removed}."))
+    Some(format!(
+        "Built {scripts} in `{folder}`: wrote {written}{removed}."
+    ))
 }
 
 fn report_drift(changes: &Changes, format: Format, project: &mut Project) {
@@ -94,7 +107,11 @@ fn report_drift(changes: &Changes, format: Format, project: &mut Project) {
         Format::Text | Format::Github => _ = print(&diff),
     }
     let files = counted(changes.writes.len() + changes.stale.len(), "file");
-    let message = format!("`{}` is out of date: {files} would change", changes.out.display());
-    let drift = Diagnostic::error("out-of-date", message).help("run `wf2slurm build` without `--check`, and commit the result");
+    let message = format!(
+        "`{}` is out of date: {files} would change",
+        changes.out.display()
+    );
+    let drift = Diagnostic::error("out-of-date", message)
+        .help("run `wf2slurm build` without `--check`, and commit the result");
     project.diagnostics.push(drift);
 }

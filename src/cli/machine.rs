@@ -22,13 +22,20 @@ pub fn ask(command: &[&str], input: &str) -> Result<String, String> {
         stdin.write_all(input.as_bytes())?;
         stdin.rewind()?;
         let mut limited = Command::new("timeout");
-        limited.arg(SECONDS_TO_ANSWER).args(command).stdin(Stdio::from(stdin)).output()
+        limited
+            .arg(SECONDS_TO_ANSWER)
+            .args(command)
+            .stdin(Stdio::from(stdin))
+            .output()
     };
     let output = run().map_err(|error| format!("cannot run {}: {error}", command[0]))?;
     let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
     match output.status.code() {
         Some(0) => Ok(text(&output.stdout)),
-        Some(TIMED_OUT) => Err(format!("{} gave no answer in {SECONDS_TO_ANSWER} s", command[0])),
+        Some(TIMED_OUT) => Err(format!(
+            "{} gave no answer in {SECONDS_TO_ANSWER} s",
+            command[0]
+        )),
         _ => Err(text(&output.stderr)),
     }
 }
@@ -52,7 +59,11 @@ pub fn partitions() -> Vec<Partition> {
         // A partition has a line for each kind of node in it.
         match partitions.iter_mut().find(|known| known.name == name) {
             Some(known) => known.has_gpus |= has_gpus,
-            None => partitions.push(Partition { name: name.to_owned(), is_default: marked != name, has_gpus }),
+            None => partitions.push(Partition {
+                name: name.to_owned(),
+                is_default: marked != name,
+                has_gpus,
+            }),
         }
     }
     partitions

@@ -47,7 +47,10 @@ pub fn run() -> ExitCode {
 /// Prints a command's result. A reader that stops early, as `head` does, is not a failure.
 fn print(text: &str) -> ExitCode {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             note(&format!("cannot write the output: {error}"));
             ExitCode::FAILURE

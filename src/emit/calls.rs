@@ -123,8 +123,23 @@ mod tests {
 
     fn awkward_text() -> impl Strategy<Value = String> {
         let pieces = vec![
-            "STEP", "STEP_", "\n", "\n", "\r", "\\", "'", "\"", "$(false)", "`", "}", " ", "\t",
-            "é", "\x01", "#", RUNTIME_MARKER,
+            "STEP",
+            "STEP_",
+            "\n",
+            "\n",
+            "\r",
+            "\\",
+            "'",
+            "\"",
+            "$(false)",
+            "`",
+            "}",
+            " ",
+            "\t",
+            "é",
+            "\x01",
+            "#",
+            RUNTIME_MARKER,
         ];
         prop::collection::vec(prop::sample::select(pieces), 0..10).prop_map(|text| text.concat())
     }

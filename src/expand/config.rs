@@ -1,8 +1,8 @@
 //! Reports entries of the config that match nothing. A misspelt `skip` must not let a job run.
 
+use super::Expander;
 use super::model::{Job, Work, Workflow};
 use super::steps::Surroundings;
-use super::Expander;
 use crate::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::site::{JobSettings, Site};
 
@@ -20,17 +20,20 @@ pub fn check_job_entries(workflow: &Workflow, site: &Site, diagnostics: &mut Dia
 
 fn check_entry(folder: &str, settings: &JobSettings, workflow: &Workflow) -> Option<Diagnostic> {
     let (id, jobs) = (&workflow.id, &workflow.jobs);
-    let is_call = |job: &Job| job.legs.iter().any(|leg| matches!(leg.work, Work::Call(_)));
     let is_within = |outer: &str| {
         let (folder, outer) = (folder.to_lowercase(), outer.to_lowercase());
         folder == outer || folder.starts_with(&format!("{outer}."))
     };
 
-    if let Some(job) = jobs.iter().find(|it| it.folder.eq_ignore_ascii_case(folder)) {
-        let message = format!("`{folder}` calls a workflow, and has no script of its own to set up");
+    if let Some(job) = jobs
+        .iter()
+        .find(|it| it.folder.eq_ignore_ascii_case(folder))
+    {
+        let message =
+            format!("`{folder}` calls a workflow, and has no script of its own to set up");
         let help = format!("name the jobs that it calls, as `{id}/{folder}.JOB`");
         let error = Diagnostic::error("unknown-job-entry", message).help(help);
-        return is_call(job).then_some(error);
+        return job.is_call().then_some(error);
     }
     // What a job would have called is not known if it is broken or never gets that far.
     let is_closed = |job: &&Job| job.legs.iter().all(|leg| matches!(leg.work, Work::Never));
@@ -40,7 +43,10 @@ fn check_entry(folder: &str, settings: &JobSettings, workflow: &Workflow) -> Opt
     }
     let help = match closest(folder, jobs.iter().map(|job| job.folder.as_str())) {
         Some(similar) => format!("did you mean `{id}/{similar}`?"),
-        None => format!("remove {}, or name a job as its folder is named", settings.table),
+        None => format!(
+            "remove {}, or name a job as its folder is named",
+            settings.table
+        ),
     };
     let message = format!("the workflow `{id}` has no job `{folder}`");
     Some(Diagnostic::error("unknown-job-entry", message).help(help))
@@ -70,7 +76,10 @@ impl Expander<'_, '_> {
 
     /// A step's name may differ from leg to leg, so one leg that has it is enough.
     pub(super) fn report_unmatched_steps(&mut self) {
-        for error in std::mem::take(&mut self.unmatched_steps).into_values().flatten() {
+        for error in std::mem::take(&mut self.unmatched_steps)
+            .into_values()
+            .flatten()
+        {
             self.report(error);
         }
     }

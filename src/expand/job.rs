@@ -167,7 +167,9 @@ impl Expander<'_, '_> {
             Body::Call(call, Callee::BuiltIn(callee)) => {
                 self.built_in_call(call, callee, job, frame, scope)?
             }
-            Body::Call(call, Callee::Script(script)) => self.scripted_call(call, script, job, scope),
+            Body::Call(call, Callee::Script(script)) => {
+                self.scripted_call(call, script, job, scope)
+            }
             Body::Call(call, Callee::File(callee)) => {
                 let inside = Frame {
                     stem: matrix_stem.map(|_| stem.clone()),

@@ -54,6 +54,11 @@ impl Job {
     pub fn root(&self) -> &str {
         self.callers.first().map_or(&self.id.value, |it| &it.id)
     }
+
+    pub fn is_call(&self) -> bool {
+        let mut legs = self.legs.iter();
+        legs.any(|leg| matches!(leg.work, Work::Call(_)))
+    }
 }
 
 /// What the driver must know about a matrix. A default is `None`.

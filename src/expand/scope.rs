@@ -82,7 +82,10 @@ impl Scope {
             return Ok(folded);
         }
         // What was moved in speaks of another scope, so it must not be folded in this one.
-        let parts = folded.parts().iter().flat_map(|part| self.inline_part(part));
+        let parts = folded
+            .parts()
+            .iter()
+            .flat_map(|part| self.inline_part(part));
         let inlined: Template = parts.collect();
         inlined.fold_deferring_errors(&Object::new())
     }
@@ -93,7 +96,8 @@ impl Scope {
         whole: Option<Value>,
         members: IndexMap<String, (String, Binding)>,
     ) -> Self {
-        self.contexts.insert(name, Rc::new(Context { whole, members }));
+        self.contexts
+            .insert(name, Rc::new(Context { whole, members }));
         self
     }
 

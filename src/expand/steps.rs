@@ -123,7 +123,9 @@ impl Expander<'_, '_> {
     fn shell(&mut self, written: Option<&Text>, scope: &Scope) -> Option<Template> {
         let shell = self.optional_text(written, scope)?;
         match shell.as_text() {
-            Some(text) if !is_usable_shell(&text) => self.fail(unusable_shell(&text, written?.span)),
+            Some(text) if !is_usable_shell(&text) => {
+                self.fail(unusable_shell(&text, written?.span))
+            }
             _ => Some(shell),
         }
     }

@@ -94,7 +94,8 @@ impl Expander<'_, '_> {
             for item in items {
                 if matches!(&item.value, Data::Template(it) if may_give_list(it)) {
                     let message = "this is taken as one item, even if it gives a list";
-                    let help = "to take the items of a list, put the expression in the list's place";
+                    let help =
+                        "to take the items of a list, put the expression in the list's place";
                     let warning = Diagnostic::warning("late-list-item", message);
                     self.report(warning.at(item.span).help(help));
                 }
@@ -117,7 +118,10 @@ fn with_strategy(scope: Scope, strategy: &Strategy, index: usize, total: usize) 
         ("fail-fast", setting(&strategy.fail_fast, true.into())),
         ("job-index", Binding::Known(number(index))),
         ("job-total", Binding::Known(number(total))),
-        ("max-parallel", setting(&strategy.max_parallel, number(total))),
+        (
+            "max-parallel",
+            setting(&strategy.max_parallel, number(total)),
+        ),
     ];
     scope.with_members("strategy", members.map(|(key, it)| (key.to_owned(), it)))
 }

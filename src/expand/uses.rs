@@ -171,7 +171,9 @@ impl Expander<'_, '_> {
 /// The config's `run`, with the variables through which it gets its inputs, as an action would.
 pub fn scripted(script: &str, span: Span, with: Variables) -> (StepBody, Variables) {
     let variable = |name: &str| format!("INPUT_{}", name.to_uppercase().replace([' ', '-'], "_"));
-    let env = with.into_iter().map(|(name, value)| (variable(&name), value));
+    let env = with
+        .into_iter()
+        .map(|(name, value)| (variable(&name), value));
     let body = StepBody::Run(Run {
         script: Spanned::new(Template::literal(script), span),
         shell: Some(Template::literal("bash")),
@@ -188,7 +190,11 @@ pub fn name_of(uses: &str) -> &str {
 
 fn local_action(path: String, is_copy: bool, with: Entries) -> LocalAction {
     LocalAction {
-        path: if path.is_empty() { ".".to_owned() } else { path },
+        path: if path.is_empty() {
+            ".".to_owned()
+        } else {
+            path
+        },
         is_copy,
         with: variables(with),
         defaults: Variables::new(),

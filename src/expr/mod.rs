@@ -25,5 +25,5 @@ pub use fold::Known;
 pub use function::Function;
 pub use object::Object;
 pub use template::{Part, Template};
-pub use tree::{Comparison, Expr, Logic};
+pub use tree::Expr;
 pub use value::Value;

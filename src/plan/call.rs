@@ -1,6 +1,6 @@
 //! One call of a runtime function, before it is quoted and laid out.
 
-use crate::expr::{Expr, Template};
+use crate::expr::{Expr, Part, Template};
 
 #[derive(Clone, Debug, Default)]
 pub struct Call {
@@ -108,6 +108,43 @@ impl Call {
         self.arguments.push(Argument { flag, word });
         self
     }
+}
+
+impl Word {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let own = match self {
+            Self::Expression(expr) => Some(expr),
+            _ => None,
+        };
+        let inner = self.parts().iter().filter_map(|part| match part {
+            Part::Expr(expr) => Some(expr),
+            Part::Text(_) => None,
+        });
+        inner.chain(own)
+    }
+
+    /// Whether a template has this text outside its expressions.
+    pub fn mentions(&self, wanted: &str) -> bool {
+        let mut parts = self.parts().iter();
+        parts.any(|part| matches!(part, Part::Text(text) if text.contains(wanted)))
+    }
+
+    fn parts(&self) -> &[Part] {
+        match self {
+            Self::Template(template) | Self::Named(_, template) => template.parts(),
+            Self::Text(_) | Self::Expression(_) => &[],
+        }
+    }
+}
+
+/// The paths of contexts that the calls read.
+pub fn paths<'a>(calls: impl IntoIterator<Item = &'a Call>) -> impl Iterator<Item = Vec<&'a str>> {
+    let words = calls.into_iter().flat_map(Call::all_words);
+    words.flat_map(Word::expressions).flat_map(Expr::paths)
+}
+
+pub fn reads(calls: &[Call], context: &str) -> bool {
+    paths(calls).any(|path| path[0] == context)
 }
 
 /// Appends calls that belong together, with a blank line before them.

@@ -1,3 +1,149 @@
 //! Everything that is decided about the jobs, before any file is written.
 
-pub mod resources;
+mod about;
+mod call;
+mod container;
+mod features;
+mod labels;
+mod leg;
+mod outputs;
+mod resources;
+mod steps;
+mod table;
+
+use std::collections::HashSet;
+
+pub use self::call::{Argument, Call, Stdin, Word};
+pub use self::container::Container;
+pub use self::resources::Resources;
+use crate::diagnostic::Diagnostics;
+use crate::expand::{Job, Workflow};
+use crate::site::Site;
+use crate::source::SourceMap;
+
+#[derive(Debug)]
+pub struct Plan {
+    /// The workflow's folder in the output.
+    pub id: String,
+    pub path: String,
+    /// What the driver reads in `jobs.sh`.
+    pub table: Vec<Call>,
+    /// Each after the jobs that it needs.
+    pub jobs: Vec<JobPlan>,
+}
+
+#[derive(Debug)]
+pub struct JobPlan {
+    /// Its id, or `CALLER_PATH/CALLER_LEG/ID`.
+    pub path: String,
+    pub folder: String,
+    /// The ids of jobs beside it.
+    pub needs: Vec<String>,
+    /// Why it has no legs, as a clause.
+    pub left_out: Option<String>,
+    pub is_call: bool,
+    pub legs: Vec<LegPlan>,
+}
+
+#[derive(Debug)]
+pub struct LegPlan {
+    pub name: String,
+    /// Its path under the workflow's folder.
+    pub file: String,
+    /// The bodies of the file's two functions.
+    pub about: Vec<Call>,
+    pub job: Vec<Call>,
+    /// `None` for a leg that only the driver reads: it calls a workflow, or can never run.
+    pub script: Option<Script>,
+    /// Whether it can be submitted only once the jobs that it needs have ended.
+    pub is_late: bool,
+    /// The run's secrets that it reads.
+    pub secrets: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Script {
+    pub job_name: String,
+    pub resources: Resources,
+    pub container: Option<Container>,
+    pub features: Vec<&'static str>,
+}
+
+/// What all legs of a workflow are planned in.
+struct Planner<'a> {
+    workflow: &'a Workflow,
+    site: &'a Site,
+    files: &'a SourceMap,
+    diagnostics: &'a mut Diagnostics,
+}
+
+/// Jobs with errors, and those that need them, stay in the plan as left out.
+pub fn plan(
+    workflow: &Workflow,
+    site: &Site,
+    files: &SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Plan {
+    let mut planner = Planner {
+        workflow,
+        site,
+        files,
+        diagnostics,
+    };
+    let mut broken: HashSet<&str> = workflow.broken.iter().map(String::as_str).collect();
+    let mut planned = Vec::new();
+    for job in &workflow.jobs {
+        let errors = planner.diagnostics.errors_pushed();
+        planned.push(planner.job(job));
+        if planner.diagnostics.errors_pushed() > errors {
+            broken.insert(job.root());
+        }
+    }
+    let jobs = without_broken(&workflow.jobs, planned, broken);
+    Plan {
+        id: workflow.id.clone(),
+        path: workflow.path.clone(),
+        table: table::table(workflow, site, &jobs),
+        jobs,
+    }
+}
+
+impl Planner<'_> {
+    fn job(&mut self, job: &Job) -> JobPlan {
+        outputs::check_needs(job, self.workflow, self.diagnostics);
+        JobPlan {
+            path: job.path.clone(),
+            folder: job.folder.clone(),
+            needs: job.needs.clone(),
+            left_out: job.left_out.clone(),
+            is_call: job.is_call(),
+            legs: job.legs.iter().map(|leg| self.leg(job, leg)).collect(),
+        }
+    }
+}
+
+fn without_broken<'a>(
+    jobs: &'a [Job],
+    planned: Vec<JobPlan>,
+    mut broken: HashSet<&'a str>,
+) -> Vec<JobPlan> {
+    let mut kept: Vec<JobPlan> = Vec::new();
+    let mut listed = HashSet::new();
+    for (job, mut plan) in jobs.iter().zip(planned) {
+        let is_own = job.callers.is_empty();
+        if is_own && job.needs.iter().any(|id| broken.contains(id.as_str())) {
+            broken.insert(job.root());
+        }
+        if !broken.contains(job.root()) {
+            kept.push(plan);
+        } else if is_own {
+            plan.left_out = Some("it, or a job that it needs, did not compile".to_owned());
+            plan.is_call = false;
+            plan.legs.clear();
+            plan.needs.retain(|id| listed.contains(id.as_str()));
+            kept.push(plan);
+        }
+        listed.insert(job.path.as_str());
+    }
+    kept
+}

@@ -18,7 +18,7 @@ mod tests;
 
 pub use action::read_action;
 pub use call::check_call;
-pub use data::{Data, Entry};
+pub use data::Data;
 pub use model::*;
 
 use crate::diagnostic::Diagnostics;

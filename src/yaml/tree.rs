@@ -15,9 +15,11 @@ pub fn build(source: &Source, entries: &[Entry]) -> Result<Node, Diagnostic> {
         nodes: Vec::with_capacity(entries.len()),
     };
     if entries.is_empty() {
-        return Err(Diagnostic::error("invalid-yaml", "the file is empty, or holds only comments")
-            .at(source.span(0, 0))
-            .help("GitHub refuses such a file too; remove it, or give it another extension"));
+        return Err(
+            Diagnostic::error("invalid-yaml", "the file is empty, or holds only comments")
+                .at(source.span(0, 0))
+                .help("GitHub refuses such a file too; remove it, or give it another extension"),
+        );
     }
     walk.deserialize(serde_yaml::Deserializer::from_str(&source.text))
         .map_err(|error| {

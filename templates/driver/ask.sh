@@ -67,7 +67,7 @@ wf_sbatch() { WF_LATE_FLAGS+=("$1"); }
 wf_runs_on() { WF_LATE_LABELS+=("$1"); }
 wf_label() { WF_LABELS[${1,,}]=$(printf '%s\n' "${@:2}"); }
 wf_output() { WF_OUTPUTS+=("$1" "$2"); }
-wf_reads_needs() { :; }
+wf_needs_a_run() { :; }
 wf_fail_job() { WF_LAST_ERROR=$1${WF_LAST_ERROR:+: $WF_LAST_ERROR}; }
 
 # A called workflow's group reads its own inputs, so each group is evaluated where it stands.
@@ -125,22 +125,22 @@ answer_strategy() {
 
 # Gives a leg's concurrency `groups` and its late sbatch `flags`, one per line.
 answer_leg() {
-  local template lines=''
+  local template flag_lines=''
   [[ ${1-} != call ]] || enter_call
   for template in "${WF_LATE_LABELS[@]}"; do
     flags_of_labels "$template" || return
-    lines+=$REPLY
+    flag_lines+=$REPLY
   done
   for template in "${WF_LATE_FLAGS[@]}"; do
     late_flag "$template" || return
-    lines+=$REPLY$'\n'
+    flag_lines+=$REPLY$'\n'
   done
-  WF_ANSWER[flags]=$lines
+  WF_ANSWER[flags]=$flag_lines
   WF_ANSWER[groups]=${WF_GROUPS[*]@Q}
 }
 
 flags_of_labels() {
-  local label lines='' labels
+  local label flag_lines='' labels
   wf_text "$1" || return
   labels=("$REPLY")
   if [[ $WF_TYPE == array || $WF_TYPE == object ]]; then
@@ -151,13 +151,15 @@ flags_of_labels() {
   fi
   for label in "${labels[@]}"; do
     if [[ $label && ${WF_LABELS[${label,,}]+known} ]]; then
-      lines+=${WF_LABELS[${label,,}]}$'\n'
-    elif [[ ${label,,} =~ gpu|nvidia|cuda|rocm|windows|macos ]]; then
+      flag_lines+=${WF_LABELS[${label,,}]}$'\n'
+    elif [[ ${label,,} =~ windows|macos ]]; then
+      flag_lines+=$'--left-out=it runs on Windows or macOS\n'
+    elif [[ ${label,,} =~ gpu|nvidia|cuda|rocm ]]; then
       wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in wf2slurm.toml"
       return 1
     fi
   done
-  REPLY=$lines
+  REPLY=$flag_lines
 }
 
 # Only digits reach the arithmetic, whatever the expressions in it gave.

@@ -32,6 +32,11 @@ launch_job() {
     done
     if is_late "$spec"; then
       leg_has_its_turn "$place" "$inner" || continue
+      if [[ ${WF_ANSWER[flags]} =~ --left-out=([^$'\n']*) ]]; then
+        close_leg "$place" "$inner" skipped "left out: ${BASH_REMATCH[1]}" success
+        WF_AGAIN=1
+        continue
+      fi
       [[ -z ${WF_ANSWER[flags]//$'\n'/} ]] || IFS=$'\n' read -rd '' -a flags <<<"${WF_ANSWER[flags]}"
       take_submitting "$place/leg.submitter" || continue
     fi

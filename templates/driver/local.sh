@@ -6,14 +6,14 @@ WF_LOCAL_GPU_LEG=
 WF_LOCAL_LIMIT=8
 
 refuse_cluster_jobs() {
-  local spec folder names=' '
+  local spec folder refused=' '
   for spec in "${WF_LEG_SPECS[@]}"; do
     [[ ${WF_LEG_FLAGS[$spec]} == *--needs-slurm* ]] || continue
     folder=${WF_FOLDERS[${spec%/*}]}
-    [[ $names == *" $folder "* ]] || names+="$folder "
+    [[ $refused == *" $folder "* ]] || refused+="$folder "
   done
-  [[ $names == ' ' ]] ||
-    wf_die "these jobs need srun or several nodes, so only \`make run\` can run them:${names% }"
+  [[ $refused == ' ' ]] ||
+    wf_die "these jobs need srun or several nodes, so only \`make run\` can run them:${refused% }"
 }
 
 # queue_locally PLACE LEG_SPEC AFTER [FLAG]...

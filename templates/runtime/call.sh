@@ -23,11 +23,14 @@ wf_secret() {
 # From here on, `inputs` and `secrets` are those of the called workflow.
 wf_call() {
   wf_replace_context inputs "${WF_CALL_INPUTS[@]}"
-  if [[ ${2-} != --inherit-secrets ]]; then
-    wf_get github.token
-    wf_replace_context secrets GITHUB_TOKEN "$REPLY" 1 string "${WF_CALL_SECRETS[@]}"
-  fi
-  WF_CALL_INPUTS=() WF_CALL_SECRETS=()
+  WF_CALL_INPUTS=()
+  [[ ${2-} == --inherit-secrets ]] || wf_pass_secrets
+}
+
+wf_pass_secrets() {
+  wf_get github.token
+  wf_replace_context secrets GITHUB_TOKEN "$REPLY" 1 string "${WF_CALL_SECRETS[@]}"
+  WF_CALL_SECRETS=()
 }
 
 wf_replace_context() {

@@ -24,17 +24,30 @@ pub fn config(survey: &Survey, partitions: &[Partition]) -> String {
         mapping("[repositories] ## Mirrors, for nodes without internet.", &survey.repositories, "/path/to/mirror"),
     ]);
     paragraphs.retain(|lines| !lines.is_empty());
-    let paragraphs: Vec<String> = paragraphs.iter().map(|lines| lines.join("\n") + "\n").collect();
+    let paragraphs: Vec<String> = paragraphs
+        .iter()
+        .map(|lines| lines.join("\n") + "\n")
+        .collect();
     printable(&paragraphs.join("\n"))
 }
 
 fn top(survey: &Survey) -> Vec<String> {
-    let mut lines = vec!["## What this cluster needs beyond the workflows. Every key is optional.".to_owned()];
+    let mut lines =
+        vec!["## What this cluster needs beyond the workflows. Every key is optional.".to_owned()];
     if survey.workflows.len() > 1 {
-        let names: Vec<String> = survey.workflows.iter().map(|name| toml_text(name)).collect();
-        lines.push(format!("# workflows = [{}] ## Those left out stay on GitHub.", names.join(", ")));
+        let names: Vec<String> = survey
+            .workflows
+            .iter()
+            .map(|name| toml_text(name))
+            .collect();
+        lines.push(format!(
+            "# workflows = [{}] ## Those left out stay on GitHub.",
+            names.join(", ")
+        ));
     }
-    lines.push("# state = \"$SCRATCH/wf2slurm\" ## Where runs live. All nodes must share it.".to_owned());
+    lines.push(
+        "# state = \"$SCRATCH/wf2slurm\" ## Where runs live. All nodes must share it.".to_owned(),
+    );
     lines
 }
 
@@ -48,8 +61,14 @@ fn defaults(partitions: &[Partition]) -> Vec<String> {
 }
 
 fn gpu_defaults(partitions: &[Partition]) -> Vec<String> {
-    let with_gpus: Vec<&Partition> = partitions.iter().filter(|partition| partition.has_gpus).collect();
-    vec!["[defaults.gpu] ## Jobs that end up with GPUs.".to_owned(), partition(with_gpus, true, "gpu")]
+    let with_gpus: Vec<&Partition> = partitions
+        .iter()
+        .filter(|partition| partition.has_gpus)
+        .collect();
+    vec![
+        "[defaults.gpu] ## Jobs that end up with GPUs.".to_owned(),
+        partition(with_gpus, true, "gpu"),
+    ]
 }
 
 /// The line is switched on only where the cluster's default would not do.
@@ -59,24 +78,46 @@ fn partition(choices: Vec<&Partition>, may_choose: bool, example: &str) -> Strin
     let Some(chosen) = default.or(by_name).or(choices.first()) else {
         return format!("# partition = \"{example}\"");
     };
-    let switch = if may_choose && default.is_none() { "" } else { "# " };
-    let names: Vec<&str> = choices.iter().map(|partition| partition.name.as_str()).collect();
-    format!("{switch}partition = {} ## sinfo lists {}.", toml_text(&chosen.name), names.join(", "))
+    let switch = if may_choose && default.is_none() {
+        ""
+    } else {
+        "# "
+    };
+    let names: Vec<&str> = choices
+        .iter()
+        .map(|partition| partition.name.as_str())
+        .collect();
+    format!(
+        "{switch}partition = {} ## sinfo lists {}.",
+        toml_text(&chosen.name),
+        names.join(", ")
+    )
 }
 
 fn label(name: &str) -> Option<Vec<String>> {
     let about = match known_label(name) {
-        None if !GENERIC_LABELS.contains(&name.to_lowercase().as_str()) => "An unknown label asks for nothing.",
-        Some(KnownLabel { os: Os::Linux, gpus: Gpus::Uncounted, .. }) => "The label does not say how many GPUs.",
+        None if !GENERIC_LABELS.contains(&name.to_lowercase().as_str()) => {
+            "An unknown label asks for nothing."
+        }
+        Some(KnownLabel {
+            os: Os::Linux,
+            gpus: Gpus::Uncounted,
+            ..
+        }) => "The label does not say how many GPUs.",
         _ => return None,
     };
-    Some(vec![format!("{} ## {about}", heading("labels", name)), "# gpus = 1".to_owned()])
+    Some(vec![
+        format!("{} ## {about}", heading("labels", name)),
+        "# gpus = 1".to_owned(),
+    ])
 }
 
 fn mapping(heading: &str, names: &BTreeSet<String>, example: &str) -> Vec<String> {
     if names.is_empty() {
         return Vec::new();
     }
-    let entries = names.iter().map(|name| format!("# {} = \"{example}\"", toml_key(name)));
+    let entries = names
+        .iter()
+        .map(|name| format!("# {} = \"{example}\"", toml_key(name)));
     [heading.to_owned()].into_iter().chain(entries).collect()
 }

@@ -20,7 +20,9 @@ pub fn run() -> ExitCode {
     let shown = path.display();
     match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
         Ok(()) => {
-            note(&format!("Wrote `{shown}`. Uncomment what your site needs, then run `wf2slurm build`."));
+            note(&format!(
+                "Wrote `{shown}`. Uncomment what your site needs, then run `wf2slurm build`."
+            ));
             return ExitCode::SUCCESS;
         }
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {

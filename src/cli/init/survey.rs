@@ -22,8 +22,14 @@ impl Survey {
     pub fn of(workflows: &[(String, Workflow)]) -> Self {
         let mut survey = Self::default();
         for (path, workflow) in workflows {
-            if workflow.events.iter().any(|event| event.name != "workflow_call") {
-                survey.workflows.extend(path.rsplit('/').next().map(str::to_owned));
+            if workflow
+                .events
+                .iter()
+                .any(|event| event.name != "workflow_call")
+            {
+                survey
+                    .workflows
+                    .extend(path.rsplit('/').next().map(str::to_owned));
             }
             workflow.jobs.values().for_each(|job| survey.add(job));
         }
@@ -31,11 +37,20 @@ impl Survey {
     }
 
     fn add(&mut self, job: &Job) {
-        let texts = |field: Option<&Field>| field.map(|field| texts(field, job.strategy.as_ref())).unwrap_or_default();
+        let texts = |field: Option<&Field>| {
+            field
+                .map(|field| texts(field, job.strategy.as_ref()))
+                .unwrap_or_default()
+        };
         let body = match &job.body {
             JobBody::Steps(body) => body,
             JobBody::Call(call) => {
-                let input = |name| call.with.iter().find(|(key, _)| key.value == name).map(|(_, value)| value);
+                let input = |name| {
+                    call.with
+                        .iter()
+                        .find(|(key, _)| key.value == name)
+                        .map(|(_, value)| value)
+                };
                 if actions::workflow(&call.uses.value).is_some() {
                     self.add_labels(&texts(input("runner")));
                 } else {
@@ -47,10 +62,13 @@ impl Survey {
 
         self.add_labels(&texts(Some(&body.runs_on)));
         if let Some(container) = &body.container {
-            self.images.extend(texts(container.value.get("image").or(Some(container))));
+            self.images
+                .extend(texts(container.value.get("image").or(Some(container))));
             for volume in texts(container.value.get("volumes")) {
                 let source = volume.split_once(':').map(|(source, _)| source.to_owned());
-                self.volumes.extend(source.filter(|source| source.starts_with('/') && !source.starts_with("/dev/")));
+                self.volumes.extend(
+                    source.filter(|source| source.starts_with('/') && !source.starts_with("/dev/")),
+                );
             }
         }
         for step in &body.steps {
@@ -60,7 +78,9 @@ impl Survey {
             match actions::lookup(&uses.value) {
                 None | Some(Known::NeedsDocker) => self.add_action(&uses.value),
                 Some(Known::BuiltIn(action)) if action.names.contains(&"actions/checkout") => {
-                    self.repositories.extend(texts(with.as_ref().and_then(|with| with.value.get("repository"))));
+                    self.repositories.extend(texts(
+                        with.as_ref().and_then(|with| with.value.get("repository")),
+                    ));
                 }
                 Some(_) => {}
             }
@@ -69,7 +89,11 @@ impl Survey {
 
     fn add_labels(&mut self, labels: &[String]) {
         for label in labels {
-            if !self.labels.iter().any(|known| known.eq_ignore_ascii_case(label)) {
+            if !self
+                .labels
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(label))
+            {
                 self.labels.insert(label.clone());
             }
         }
@@ -86,15 +110,36 @@ impl Survey {
 /// The literal texts in a field. A bare `matrix.KEY` stands for every value of that key.
 fn texts(field: &Field, strategy: Option<&Field>) -> Vec<String> {
     match &field.value {
-        Data::Scalar(value) => Some(value.to_text()).into_iter().filter(|text| !text.is_empty()).collect(),
+        Data::Scalar(value) => Some(value.to_text())
+            .into_iter()
+            .filter(|text| !text.is_empty())
+            .collect(),
         Data::Template(template) => {
-            let path = template.as_expression().map(ToString::to_string).unwrap_or_default();
-            let key = path.strip_prefix("matrix.").and_then(|rest| rest.rsplit('.').next());
-            let values = key.zip(strategy).map(|(key, strategy)| values_of(key, strategy));
-            values.into_iter().flatten().flat_map(|value| texts(value, None)).collect()
+            let path = template
+                .as_expression()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            let key = path
+                .strip_prefix("matrix.")
+                .and_then(|rest| rest.rsplit('.').next());
+            let values = key
+                .zip(strategy)
+                .map(|(key, strategy)| values_of(key, strategy));
+            values
+                .into_iter()
+                .flatten()
+                .flat_map(|value| texts(value, None))
+                .collect()
         }
-        Data::Sequence(items) => items.iter().flat_map(|item| texts(item, strategy)).collect(),
-        Data::Mapping(_) => field.value.entries().flat_map(|(_, value)| texts(value, strategy)).collect(),
+        Data::Sequence(items) => items
+            .iter()
+            .flat_map(|item| texts(item, strategy))
+            .collect(),
+        Data::Mapping(_) => field
+            .value
+            .entries()
+            .flat_map(|(_, value)| texts(value, strategy))
+            .collect(),
     }
 }
 

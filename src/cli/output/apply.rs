@@ -39,10 +39,13 @@ impl Changes<'_> {
         };
         // Where letter case is ignored, a stale file can be the very one that is about to be written.
         for path in &self.stale {
-            self.remove(path).map_err(|error| partial("remove", path, error))?;
+            self.remove(path)
+                .map_err(|error| partial("remove", path, error))?;
         }
         for (unfinished, target) in staged {
-            unfinished.persist(&target).map_err(|failure| partial("write", &target, failure.error))?;
+            unfinished
+                .persist(&target)
+                .map_err(|failure| partial("write", &target, failure.error))?;
         }
         Ok(())
     }
@@ -53,7 +56,11 @@ impl Changes<'_> {
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
             _ => {}
         }
-        for folder in path.ancestors().skip(1).take_while(|folder| *folder != self.out) {
+        for folder in path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| *folder != self.out)
+        {
             if fs::remove_dir(folder).is_err() {
                 break;
             }
@@ -63,7 +70,9 @@ impl Changes<'_> {
 }
 
 fn stage(file: &GeneratedFile, target: &Path) -> io::Result<TempPath> {
-    let folder = target.parent().expect("a generated file lies in the output folder");
+    let folder = target
+        .parent()
+        .expect("a generated file lies in the output folder");
     fs::create_dir_all(folder)?;
     // The umask narrows these.
     let mode = if file.executable { 0o777 } else { 0o666 };

@@ -7,7 +7,7 @@ use similar::TextDiff;
 
 use super::Changes;
 use crate::cli::counted;
-use crate::compile::RUNTIME_MARKER;
+use crate::emit::RUNTIME_MARKER;
 
 /// These hold nothing that comes from a workflow.
 const RUNTIME_FILES: &[&str] = &["run.sh", "common.mk"];
@@ -40,7 +40,10 @@ impl Changes<'_> {
             diff += &format!("{} is no longer generated.\n", path.display());
         }
         if other_runtimes > 0 {
-            diff += &format!("The runtime differs in {}.\n", counted(other_runtimes, "file"));
+            diff += &format!(
+                "The runtime differs in {}.\n",
+                counted(other_runtimes, "file")
+            );
         }
         diff
     }
@@ -56,6 +59,8 @@ fn split<'a>(path: &str, text: &'a str) -> (&'a str, &'a str) {
 
 fn unified((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> String {
     // Past the time-out the diff is still right, only longer.
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_secs(1))
+        .diff_lines(old, new);
     diff.unified_diff().header(old_name, new_name).to_string()
 }

@@ -9,9 +9,9 @@ use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use crate::compile::{Compilation, GENERATED_BY};
+use crate::compile::Compilation;
 use crate::diagnostic::Diagnostic;
-use crate::emit::GeneratedFile;
+use crate::emit::{GENERATED_BY, GeneratedFile};
 
 /// What it takes to bring the output folder up to date.
 pub struct Changes<'a> {
@@ -52,7 +52,10 @@ impl<'a> Changes<'a> {
 fn is_current(out: &Path, file: &GeneratedFile) -> Result<bool, Diagnostic> {
     let mut path = out.to_owned();
     for part in Path::new(&file.path).components() {
-        assert!(matches!(part, Component::Normal(_)), "generated paths stay below the output folder");
+        assert!(
+            matches!(part, Component::Normal(_)),
+            "generated paths stay below the output folder"
+        );
         if path.exists() && !path.is_dir() {
             return Err(in_the_way(&path, "is not a folder"));
         }
@@ -79,7 +82,10 @@ fn generated_line(path: &Path) -> io::Result<Option<String>> {
     let mut start = Vec::new();
     File::open(path)?.take(4096).read_to_end(&mut start)?;
     let start = String::from_utf8_lossy(&start);
-    let rest = start.lines().take(3).find_map(|line| line.strip_prefix(GENERATED_BY));
+    let rest = start
+        .lines()
+        .take(3)
+        .find_map(|line| line.strip_prefix(GENERATED_BY));
     Ok(rest.map(str::to_owned))
 }
 
@@ -89,5 +95,8 @@ fn in_the_way(path: &Path, why: &str) -> Diagnostic {
 }
 
 fn failed(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error("output-failed", format!("cannot {verb} `{}`: {error}", path.display()))
+    Diagnostic::error(
+        "output-failed",
+        format!("cannot {verb} `{}`: {error}", path.display()),
+    )
 }

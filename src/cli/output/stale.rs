@@ -32,9 +32,17 @@ pub fn find(
         }
     }
 
-    let wanted: HashSet<PathBuf> = compilation.files.iter().map(|file| out.join(&file.path)).collect();
+    let wanted: HashSet<PathBuf> = compilation
+        .files
+        .iter()
+        .map(|file| out.join(&file.path))
+        .collect();
     let is_stale = |entry: &&DirEntry| !wanted.contains(&entry.path()) && is_ours(entry);
-    let mut stale: Vec<PathBuf> = candidates.iter().filter(is_stale).map(DirEntry::path).collect();
+    let mut stale: Vec<PathBuf> = candidates
+        .iter()
+        .filter(is_stale)
+        .map(DirEntry::path)
+        .collect();
     stale.sort();
     Ok(stale)
 }
@@ -42,7 +50,11 @@ pub fn find(
 /// Whether the workflow that a folder was generated from passes the test.
 fn came_from(folder: &Path, test: impl Fn(&str) -> bool) -> bool {
     let table = folder.join("jobs.sh");
-    let line = table.is_file().then(|| generated_line(&table).ok()).flatten().flatten();
+    let line = table
+        .is_file()
+        .then(|| generated_line(&table).ok())
+        .flatten()
+        .flatten();
     let source = line.as_deref().and_then(|line| {
         let (source, _) = line.strip_prefix(" from ")?.rsplit_once(". To change")?;
         Some(source)
@@ -60,7 +72,10 @@ fn is_ours(entry: &DirEntry) -> bool {
 }
 
 fn is_unfinished(entry: &DirEntry) -> bool {
-    entry.file_name().to_string_lossy().starts_with(UNFINISHED_PREFIX)
+    entry
+        .file_name()
+        .to_string_lossy()
+        .starts_with(UNFINISHED_PREFIX)
 }
 
 fn is_folder(entry: &DirEntry) -> bool {

@@ -50,8 +50,13 @@ impl Project {
             repository: Repository::around(selection.paths.first()),
             workflows: Workflows::default(),
         };
-        let default = [PathBuf::from(CONFIG_NAME), project.repository.locate(CONFIG_NAME)];
-        let default = default.into_iter().find(|path| path.symlink_metadata().is_ok());
+        let default = [
+            PathBuf::from(CONFIG_NAME),
+            project.repository.locate(CONFIG_NAME),
+        ];
+        let default = default
+            .into_iter()
+            .find(|path| path.symlink_metadata().is_ok());
         if let Some(config) = selection.config.clone().or(default) {
             project.read_config(&config);
         }
@@ -107,7 +112,8 @@ impl Project {
             }
             Err(cause) => {
                 let message = format!("cannot read `{}`: {cause}", path.display());
-                self.diagnostics.push(Diagnostic::error("config-unreadable", message));
+                self.diagnostics
+                    .push(Diagnostic::error("config-unreadable", message));
             }
         }
         self.config_is_whole = !self.diagnostics.has_errors();

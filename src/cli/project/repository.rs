@@ -19,12 +19,20 @@ impl Repository {
     pub fn around(path: Option<&PathBuf>) -> Self {
         let here = env::current_dir().unwrap_or_default();
         let of_path = path.and_then(|path| root_above(&absolute(&here, path)));
-        let root = of_path.or_else(|| root_above(&here)).unwrap_or_else(|| here.clone());
-        Self { here, root, guests: HashMap::new() }
+        let root = of_path
+            .or_else(|| root_above(&here))
+            .unwrap_or_else(|| here.clone());
+        Self {
+            here,
+            root,
+            guests: HashMap::new(),
+        }
     }
 
     pub fn is_around_us(&self) -> bool {
-        self.root.canonicalize().is_ok_and(|root| self.here.starts_with(root))
+        self.root
+            .canonicalize()
+            .is_ok_and(|root| self.here.starts_with(root))
     }
 
     /// The compiler's name for a path of the user's, if it lies in the repository.
@@ -36,7 +44,10 @@ impl Repository {
 
     /// Lets the compiler read a file from elsewhere as `name`. Returns false if that is taken.
     pub fn admit(&mut self, name: &str, path: &Path) -> bool {
-        self.guests.entry(name.to_owned()).or_insert_with(|| path.to_owned()) == path
+        self.guests
+            .entry(name.to_owned())
+            .or_insert_with(|| path.to_owned())
+            == path
     }
 
     pub fn name_of_config(&mut self, path: &Path) -> String {
@@ -52,7 +63,10 @@ impl Repository {
             return guest.clone();
         }
         let path = self.root.join(name);
-        match (path.strip_prefix(&self.here), self.here.strip_prefix(&self.root)) {
+        match (
+            path.strip_prefix(&self.here),
+            self.here.strip_prefix(&self.root),
+        ) {
             (Ok(below), _) => below.to_owned(),
             (_, Ok(depth)) => depth.iter().map(|_| "..").chain([name]).collect(),
             _ => path,
@@ -75,8 +89,12 @@ fn root_above(path: &Path) -> Option<PathBuf> {
         marks.iter().any(|mark| folder.join(mark).exists())
     };
     // A config may be kept beside the workflows, but their paths still start above `.github`.
-    let github = path.ancestors().find(|folder| folder.ends_with(".github/workflows"));
-    let start = github.and_then(|folder| folder.ancestors().nth(2)).unwrap_or(path);
+    let github = path
+        .ancestors()
+        .find(|folder| folder.ends_with(".github/workflows"));
+    let start = github
+        .and_then(|folder| folder.ancestors().nth(2))
+        .unwrap_or(path);
     start.ancestors().find(is_root).map(Path::to_owned)
 }
 

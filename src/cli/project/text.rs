@@ -10,7 +10,9 @@ const MAX_BYTES: u64 = 16 << 20;
 /// Returns the text with LF line ends and no byte order mark, or `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>, String> {
     match fs::metadata(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
         Ok(metadata) if metadata.is_dir() => return Err("it is a folder".to_owned()),
         _ => {}
     }
@@ -39,7 +41,9 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
 
 fn utf8(bytes: &[u8]) -> Result<String, String> {
     str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let line = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
+        let line = bytes[..error.valid_up_to()]
+            .split(|byte| *byte == b'\n')
+            .count();
         format!("line {line} is not UTF-8; save the file as UTF-8")
     })
 }
@@ -58,7 +62,10 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let text = "name: Größe 🚀\non: push\n";
-        for saved in [text.to_owned(), format!("\u{FEFF}{}", text.replace('\n', "\r\n"))] {
+        for saved in [
+            text.to_owned(),
+            format!("\u{FEFF}{}", text.replace('\n', "\r\n")),
+        ] {
             let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
             let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
             for bytes in [saved.as_bytes(), &little, &big] {
@@ -69,8 +76,16 @@ mod tests {
 
     #[test]
     fn other_encodings_are_named() {
-        assert!(decode(b"a: 1\nb: \xE9\n").unwrap_err().starts_with("line 2 is not UTF-8"));
-        assert!(decode(b"\xFF\xFE\0\0a\0\0\0").unwrap_err().contains("UTF-32"));
+        assert!(
+            decode(b"a: 1\nb: \xE9\n")
+                .unwrap_err()
+                .starts_with("line 2 is not UTF-8")
+        );
+        assert!(
+            decode(b"\xFF\xFE\0\0a\0\0\0")
+                .unwrap_err()
+                .contains("UTF-32")
+        );
         assert!(decode(b"\xFF\xFEa\0b").unwrap_err().contains("UTF-16"));
     }
 }

@@ -41,7 +41,8 @@ impl Workflows {
         }
 
         if requests.is_empty() {
-            let empty = Diagnostic::error("no-workflows", "the config's `workflows` names no workflow");
+            let empty =
+                Diagnostic::error("no-workflows", "the config's `workflows` names no workflow");
             diagnostics.push(empty.help("list some, or remove the key to build them all"));
         }
         for (path, span) in requests {
@@ -61,7 +62,10 @@ impl Workflows {
 
     fn add(&mut self, path: &Path, repository: &mut Repository) -> Result<(), Diagnostic> {
         let path = &or_here(path);
-        if !fs::metadata(path).map_err(|error| missing(path, &error))?.is_dir() {
+        if !fs::metadata(path)
+            .map_err(|error| missing(path, &error))?
+            .is_dir()
+        {
             return self.add_file(path, repository);
         }
         let files = yaml_files(path).map_err(|error| missing(path, &error))?;
@@ -70,7 +74,9 @@ impl Workflows {
             return Err(Diagnostic::error("no-workflows", message).help(WHERE_TO_RUN));
         }
         self.folders.extend(repository.name_of(path));
-        files.iter().try_for_each(|file| self.add_file(file, repository))
+        files
+            .iter()
+            .try_for_each(|file| self.add_file(file, repository))
     }
 
     fn add_file(&mut self, path: &Path, repository: &mut Repository) -> Result<(), Diagnostic> {
@@ -90,7 +96,8 @@ impl Workflows {
     }
 }
 
-const WHERE_TO_RUN: &str = "run this in a repository with `.github/workflows`, or name a workflow file";
+const WHERE_TO_RUN: &str =
+    "run this in a repository with `.github/workflows`, or name a workflow file";
 
 /// An entry of the config is a file name in the usual folder, or else a path from the root.
 fn locate_listed(entry: &str, repository: &Repository) -> PathBuf {
@@ -132,9 +139,16 @@ fn missing(path: &Path, error: &io::Error) -> Diagnostic {
 }
 
 fn or_here(path: &Path) -> PathBuf {
-    if path.as_os_str().is_empty() { ".".into() } else { path.into() }
+    if path.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        path.into()
+    }
 }
 
 fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }

@@ -37,13 +37,19 @@ pub fn annotations(findings: &[Finding]) -> String {
             Some(help) => format!("{}\nhelp: {help}", diagnostic.message),
             None => diagnostic.message.clone(),
         };
-        commands += &format!("::{} {properties}::{}\n", name_of(diagnostic.severity), escape(&message));
+        commands += &format!(
+            "::{} {properties}::{}\n",
+            name_of(diagnostic.severity),
+            escape(&message)
+        );
     }
     commands
 }
 
 fn escape(text: &str) -> String {
-    super::printable(text).replace('%', "%25").replace('\n', "%0A")
+    super::printable(text)
+        .replace('%', "%25")
+        .replace('\n', "%0A")
 }
 
 fn name_of(severity: Severity) -> &'static str {

@@ -35,9 +35,19 @@ pub fn show(project: &Project, format: Format) {
     let is_accepted = |diagnostic: &Diagnostic| {
         diagnostic.severity == Severity::Warning && project.site.accepts(diagnostic.code)
     };
-    let mut shown: Vec<_> = project.diagnostics.iter().filter(|found| !is_accepted(found)).collect();
+    let mut shown: Vec<_> = project
+        .diagnostics
+        .iter()
+        .filter(|found| !is_accepted(found))
+        .collect();
     // Errors come last, where they are still on the screen.
-    shown.sort_by_key(|found| (found.severity == Severity::Error, found.span.is_none(), found.span));
+    shown.sort_by_key(|found| {
+        (
+            found.severity == Severity::Error,
+            found.span.is_none(),
+            found.span,
+        )
+    });
     let findings: Vec<Finding> = shown
         .into_iter()
         .map(|diagnostic| Finding {
@@ -59,5 +69,8 @@ pub fn show(project: &Project, format: Format) {
 
 /// Replaces control characters, so that a workflow's text cannot steer the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
+    text.replace(
+        |c: char| c.is_control() && !matches!(c, '\n' | '\t'),
+        "\u{FFFD}",
+    )
 }

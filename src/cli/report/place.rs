@@ -44,7 +44,10 @@ pub struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, line_starts: HashMap::new() }
+        Self {
+            project,
+            line_starts: HashMap::new(),
+        }
     }
 
     pub fn of(&mut self, span: Span) -> Place<'a> {
@@ -59,7 +62,12 @@ impl<'a> Places<'a> {
         let line_end = starts.get(line).map_or(text.len(), |next| next - 1);
         let end = boundary(text, span.end).clamp(start, line_end);
         Place {
-            path: self.project.repository.locate(&file.path).display().to_string(),
+            path: self
+                .project
+                .repository
+                .locate(&file.path)
+                .display()
+                .to_string(),
             name: &file.path,
             line,
             before: &text[starts[line - 1]..start],

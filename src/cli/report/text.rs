@@ -24,7 +24,9 @@ pub fn render(findings: &[Finding], on_terminal: bool) -> String {
         _ => GraphicalTheme::unicode(),
     };
     // Wrapping would break the config lines that a help text offers for pasting.
-    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_context_lines(0);
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(false)
+        .with_context_lines(0);
 
     let mut text = String::new();
     for group in grouped(findings) {
@@ -95,7 +97,11 @@ fn tally(findings: &[Finding]) -> String {
         (0, 0) => String::new(),
         (0, _) => format!("{}. {hint}\n", counted(warnings, "warning")),
         (_, 0) => format!("{}.\n", counted(errors, "error")),
-        _ => format!("{} and {}.\n", counted(errors, "error"), counted(warnings, "warning")),
+        _ => format!(
+            "{} and {}.\n",
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        ),
     }
 }
 
@@ -130,7 +136,12 @@ impl Excerpt {
 }
 
 impl SourceCode for Excerpt {
-    fn read_span<'a>(&'a self, _: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         Ok(Box::new(MietteSpanContents::new_named(
             self.path.clone(),
             self.text.as_bytes(),

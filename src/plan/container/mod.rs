@@ -2,8 +2,6 @@
 
 mod options;
 mod request;
-#[cfg(test)]
-mod tests;
 mod words;
 
 use self::request::Request;

@@ -8,16 +8,47 @@ use crate::plan::resources::ContainerGpus;
 use crate::source::Span;
 
 /// Flags that take no value, so that an expression after one stands for more flags.
-const SWITCHES: &[&str] = &["--rm", "--init", "--privileged", "--read-only", "--interactive", "--tty", "-i", "-t", "-it", "-ti"];
+const SWITCHES: &[&str] = &[
+    "--rm",
+    "--init",
+    "--privileged",
+    "--read-only",
+    "--interactive",
+    "--tty",
+    "-i",
+    "-t",
+    "-it",
+    "-ti",
+];
 
 /// What these ask for holds anyway: a container has its node's devices and shared memory, and
 /// GitHub overrides the entry point and the folder.
 const NEEDLESS: &[&str] = &[
-    "--device", "--entrypoint", "--init", "--interactive", "--ipc", "--label", "--name", "--rm", "--shm-size",
-    "--tty", "--workdir", "-i", "-it", "-l", "-t", "-ti", "-w",
+    "--device",
+    "--entrypoint",
+    "--init",
+    "--interactive",
+    "--ipc",
+    "--label",
+    "--name",
+    "--rm",
+    "--shm-size",
+    "--tty",
+    "--workdir",
+    "-i",
+    "-it",
+    "-l",
+    "-t",
+    "-ti",
+    "-w",
 ];
 
-pub fn read_options(options: &Template, span: Span, request: &mut Request, diagnostics: &mut Diagnostics) {
+pub fn read_options(
+    options: &Template,
+    span: Span,
+    request: &mut Request,
+    diagnostics: &mut Diagnostics,
+) {
     let mut words = split_words(options).into_iter().peekable();
     while let Some(word) = words.next() {
         let Some((flag, attached)) = flag_of(&word) else {
@@ -36,7 +67,11 @@ pub fn read_options(options: &Template, span: Span, request: &mut Request, diagn
 fn flag_of(word: &Template) -> Option<(String, Option<Template>)> {
     let start = start_of(word);
     let is_joined = start.len() > 2 && start.as_bytes()[2] != b'=';
-    if is_joined && ["-e", "-p", "-u", "-v"].iter().any(|flag| start.starts_with(flag)) {
+    if is_joined
+        && ["-e", "-p", "-u", "-v"]
+            .iter()
+            .any(|flag| start.starts_with(flag))
+    {
         return Some((start[..2].to_owned(), Some(after(word, 2))));
     }
     match assignment(word) {
@@ -45,7 +80,13 @@ fn flag_of(word: &Template) -> Option<(String, Option<Template>)> {
     }
 }
 
-fn take_option(flag: &str, value: Template, span: Span, request: &mut Request, diagnostics: &mut Diagnostics) {
+fn take_option(
+    flag: &str,
+    value: Template,
+    span: Span,
+    request: &mut Request,
+    diagnostics: &mut Diagnostics,
+) {
     let text = value.as_text();
     match (flag, text.as_deref()) {
         ("--gpus", _) => request.gpus = gpus(text.as_deref().unwrap_or("all")),
@@ -63,7 +104,9 @@ fn take_option(flag: &str, value: Template, span: Span, request: &mut Request, d
         ("-u" | "--user", Some("root" | "0" | "root:root" | "0:0")) => request.user = None,
         ("-u" | "--user", _) => {
             let message = format!("steps run as whoever submits the job, not as `{value}`");
-            diagnostics.push(warning(message, span).help("only root can be imitated; `--user root` does that"));
+            diagnostics.push(
+                warning(message, span).help("only root can be imitated; `--user root` does that"),
+            );
             request.user = Some(value);
         }
         _ if NEEDLESS.contains(&flag) => {}
@@ -95,7 +138,9 @@ fn gpus(value: &str) -> Option<ContainerGpus> {
             let named = devices.take_while(|device| !device.contains('=') && *device != "all");
             u32::try_from(named.count()).ok().filter(|count| *count > 0)
         }
-        None => value.split(',').find_map(|field| field.trim_start_matches("count=").parse().ok()),
+        None => value
+            .split(',')
+            .find_map(|field| field.trim_start_matches("count=").parse().ok()),
     };
     match count {
         Some(0) => None,
@@ -129,7 +174,9 @@ fn why_left_out(flag: &str) -> &'static str {
         "--cpus" | "--cpuset-cpus" | "--memory" | "-m" | "--memory-swap" => {
             "Slurm sets these limits; give the job `cpus` or `mem` in the config"
         }
-        "--ulimit" => "a container has the job's limits; raise one with `ulimit` in the config's `setup`",
+        "--ulimit" => {
+            "a container has the job's limits; raise one with `ulimit` in the config's `setup`"
+        }
         "--pull" => "an image is pulled once; delete it from the cache to pull it again",
         "--hostname" | "-h" | "--net" | "--network" | "--add-host" | "--dns" => {
             "a container has its node's name and network"

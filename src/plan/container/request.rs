@@ -86,8 +86,9 @@ impl Request {
                 self.password = get("password");
             }
             _ => diagnostics.push(
-                invalid(format!("a container cannot have this `{key}`"), field.span)
-                    .help("it takes `image`, `options`, `volumes`, `env`, `ports` and `credentials`"),
+                invalid(format!("a container cannot have this `{key}`"), field.span).help(
+                    "it takes `image`, `options`, `volumes`, `env`, `ports` and `credentials`",
+                ),
             ),
         }
     }
@@ -102,7 +103,9 @@ impl Request {
             diagnostics.push(
                 Diagnostic::warning("container-option", message)
                     .at(span)
-                    .help("steps that call `docker` will fail; keep this job on GitHub if it has any"),
+                    .help(
+                        "steps that call `docker` will fail; keep this job on GitHub if it has any",
+                    ),
             );
         } else if target.unwrap_or(source) != "/dev/shm" {
             self.volumes.push(volume);
@@ -130,7 +133,8 @@ fn may_be_collection(field: &Field) -> bool {
 fn text(field: &Field, what: &str, diagnostics: &mut Diagnostics) -> Option<Template> {
     let Some(template) = field.value.to_template() else {
         let error = invalid(format!("{what} must be a string"), field.span);
-        diagnostics.push(error.help("the expression gives a list or a mapping, which GitHub refuses too"));
+        diagnostics
+            .push(error.help("the expression gives a list or a mapping, which GitHub refuses too"));
         return None;
     };
     Some(template.as_text().map_or(template, Template::literal))

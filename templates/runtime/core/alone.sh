@@ -24,7 +24,7 @@ wf_start_alone() {
   trap - EXIT
 }
 
-wf_reads_needs() { [[ $WF_PLACE ]] || WF_NOT_ALONE='it reads the results of the jobs that it needs'; }
+wf_needs_a_run() { [[ $WF_PLACE ]] || WF_NOT_ALONE='it reads what other jobs give it'; }
 wf_matrix() { [[ $WF_PLACE ]] || WF_NOT_ALONE='its matrix is known only in a run'; }
 wf_sbatch() { [[ $WF_PLACE ]] || wf_warn "only make adds $1 by itself; give it to sbatch"; }
 wf_runs_on() { [[ $WF_PLACE ]] || wf_warn "only make sizes this job by its label, $1"; }

@@ -1,0 +1,64 @@
+//! The whole pipeline, from the paths of workflows to the text of generated files.
+
+use crate::diagnostic::Diagnostics;
+use crate::emit::{Emitter, GeneratedFile};
+use crate::expand::names::{make_unique, slug};
+use crate::expand::{Expansion, Library, check_job_entries, expand};
+use crate::plan::{Plan, plan};
+use crate::site::Site;
+use crate::source::{SourceMap, Sources};
+
+pub struct Compilation {
+    pub files: Vec<GeneratedFile>,
+    /// The folders that this build is in charge of, also of workflows that now get no files.
+    pub workflows: Vec<String>,
+}
+
+pub fn compile(
+    paths: &[String],
+    site: &Site,
+    sources: &dyn Sources,
+    files: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Compilation {
+    let mut emitter = Emitter::new();
+    let workflows = plan_each(paths, site, sources, files, diagnostics, |plan| {
+        emitter.workflow(&plan)
+    });
+    Compilation {
+        files: emitter.files,
+        workflows,
+    }
+}
+
+/// Hands over one plan at a time, to keep memory low, and returns every workflow's folder.
+pub fn plan_each(
+    paths: &[String],
+    site: &Site,
+    sources: &dyn Sources,
+    files: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+    mut take: impl FnMut(Plan),
+) -> Vec<String> {
+    let mut library = Library::new(sources, files);
+    let ids = make_unique(paths.iter().map(|path| folder_of(path, &library)).collect());
+    for (id, path) in ids.iter().zip(paths) {
+        if let Expansion::Workflow(workflow) = expand(id, path, site, &mut library, diagnostics) {
+            check_job_entries(&workflow, site, diagnostics);
+            take(plan(&workflow, site, library.files, diagnostics));
+        }
+    }
+    ids
+}
+
+/// The file's stem. `a.yaml` beside `a.yml` keeps its extension, whichever of them is built.
+fn folder_of(path: &str, library: &Library) -> String {
+    let has_twin = path
+        .strip_suffix(".yaml")
+        .is_some_and(|stem| library.exists(&format!("{stem}.yml")));
+    let name = path.rsplit('/').next().unwrap_or(path);
+    match name.rsplit_once('.') {
+        Some((stem, _)) if !has_twin => slug(stem),
+        _ => slug(name),
+    }
+}

@@ -1,0 +1,106 @@
+//! Which parts of the runtime a script carries.
+
+use super::{Call, Container, Word};
+use crate::expr::{Expr, Function, Value};
+
+const CORE: &str = "runtime/core/main";
+
+/// The functions and flags that the core lacks.
+const PROVIDERS: &[(&str, &str)] = &[
+    ("wf_input", "runtime/inputs"),
+    ("wf_call", "runtime/call"),
+    ("wf_pass_secrets", "runtime/call"),
+    ("wf_modules", "runtime/modules"),
+    ("wf_conda", "runtime/conda"),
+    ("wf_composite", "runtime/composite"),
+    ("wf_node", "runtime/node"),
+    ("--copy", "runtime/copy"),
+    ("--quoting", "runtime/paste"),
+];
+
+/// Adds what the calls need. Of `about`, a script evaluates only what its callers hand over.
+pub fn complete(
+    features: &mut Vec<&'static str>,
+    about: &[Call],
+    body: &[Call],
+    in_container: bool,
+) {
+    for call in about.iter().chain(body) {
+        let flags = call.arguments.iter().filter_map(|argument| argument.flag);
+        for name in flags.chain([call.function]) {
+            let provider = PROVIDERS.iter().find(|(provided, _)| *provided == name);
+            features.extend(provider.map(|(_, feature)| feature));
+        }
+    }
+
+    let handed_over = about
+        .iter()
+        .filter(|call| matches!(call.function, "wf_with" | "wf_secret"));
+    for word in handed_over.chain(body).flat_map(Call::all_words) {
+        if needs_evaluator(word) {
+            features.push("runtime/evaluator");
+        }
+        if word
+            .expressions()
+            .any(|expr| expr.functions().contains(&Function::HashFiles))
+        {
+            features.push("runtime/hash-files");
+        }
+    }
+    if in_container {
+        features.extend(Container::bridges(features));
+    }
+
+    // A fixed order keeps a changed step from moving the runtime around.
+    features.sort_unstable();
+    features.dedup();
+    features.insert(0, CORE);
+}
+
+pub fn reads_mirrors(features: &[&str]) -> bool {
+    let readers = [
+        "runtime/actions/checkout/remote",
+        "runtime/actions/checkout/submodules",
+    ];
+    features.iter().any(|feature| readers.contains(feature))
+}
+
+/// A `${{` that is mere text is printed as an expression.
+fn needs_evaluator(word: &Word) -> bool {
+    word.mentions("${{") || !word.expressions().all(is_simple)
+}
+
+/// Whether `wf_evaluate` answers without awk.
+fn is_simple(expr: &Expr) -> bool {
+    match expr {
+        Expr::Literal(Value::Bool(_)) => true,
+        Expr::Call(function, _) => function.is_status(),
+        Expr::Not(operand) => matches!(**operand, Expr::Call(Function::Cancelled, _)),
+        _ => {
+            expr.as_path().is_some_and(|path| is_in_table(&path)) && !expr.to_string().contains('[')
+        }
+    }
+}
+
+/// The runtime keeps these paths in a flat table. Payloads and late matrices stay JSON.
+fn is_in_table(path: &[&str]) -> bool {
+    let is_name = |key: &&str| {
+        key.chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+    };
+    let lower: Vec<String> = path.iter().map(|key| key.to_lowercase()).collect();
+    let lower: Vec<&str> = lower.iter().map(String::as_str).collect();
+    path.iter().all(is_name)
+        && match lower[..] {
+            ["github", key] => key != "event",
+            [
+                "env" | "secrets" | "vars" | "inputs" | "runner" | "strategy",
+                _,
+            ]
+            | ["job", "status"]
+            | ["steps", _, "outcome" | "conclusion"]
+            | ["needs", _, "result"]
+            | ["steps" | "needs", _, "outputs", _] => true,
+            _ => false,
+        }
+}

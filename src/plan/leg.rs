@@ -1,0 +1,183 @@
+//! One leg: its allocation, and the calls of its `job`.
+
+use indexmap::IndexSet;
+
+use super::about::{hand_over, secrets, setting};
+use super::call::{paths, push_paragraph, reads};
+use super::container::container;
+use super::resources::{Request, resources};
+use super::steps::{Steps, output_calls};
+use super::{Call, LegPlan, Planner, Resources, Script, features, outputs, table};
+use crate::diagnostic::Diagnostic;
+use crate::expand::{Caller, Job, Leg, Runner, Work};
+
+impl Planner<'_> {
+    pub(super) fn leg(&mut self, job: &Job, leg: &Leg) -> LegPlan {
+        let (body, late, mut script) = match &leg.work {
+            Work::Steps(runner) => {
+                let (body, late, script) = self.script(job, leg, runner);
+                (body, late, Some(script))
+            }
+            Work::Call(caller) => (call_body(caller), Vec::new(), None),
+            Work::Never => (vec![Call::new(":")], Vec::new(), None),
+        };
+        let is_late = !late.is_empty() || waits_for_needs(job, leg);
+        let mut about = self.about(job, leg, &[body.as_slice(), &late].concat());
+        if let Some(script) = &mut script {
+            features::complete(
+                &mut script.features,
+                &about,
+                &body,
+                script.container.is_some(),
+            );
+        }
+        about.extend(late);
+
+        let extension = if script.is_some() { "sbatch" } else { "sh" };
+        LegPlan {
+            name: leg.name.clone(),
+            file: format!("{}/{}.{extension}", job.folder, leg.stem),
+            secrets: secrets_of_run(job, leg, &body),
+            about,
+            job: body,
+            script,
+            is_late,
+        }
+    }
+
+    /// The calls of `job`, those by which the driver sizes the leg, and the rest of its script.
+    fn script(&mut self, job: &Job, leg: &Leg, runner: &Runner) -> (Vec<Call>, Vec<Call>, Script) {
+        outputs::check_steps(&runner.steps, &runner.outputs, self.diagnostics);
+        let steps = Steps::plan(runner, self.site, self.diagnostics);
+        let container = runner.container.as_ref();
+        let container =
+            container.and_then(|field| self::container(field, self.site, self.diagnostics));
+        let request = Request {
+            site: self.site,
+            job: &format!("{}/{}", self.workflow.id, job.folder),
+            labels: &runner.labels.known,
+            late_label: !runner.labels.late.is_empty(),
+            span: runner.labels.span,
+            container_gpus: container.as_ref().and_then(|it| it.gpus),
+            timeout_minutes: runner.timeout.as_ref(),
+            demands: &steps.demands,
+        };
+        let resources = resources(&request, self.diagnostics);
+        let mut late = self.late_labels(&runner.labels, &request, &resources);
+        late.extend(
+            resources
+                .late
+                .iter()
+                .map(|flag| Call::new("wf_sbatch").word(flag)),
+        );
+
+        let mut features = [resources.features.as_slice(), &steps.features].concat();
+        let mut body = self.surroundings(runner, &resources, &steps);
+        if let Some(container) = &container {
+            push_paragraph(&mut body, container.calls.iter().cloned());
+            features.extend(&container.features);
+        }
+        body.extend(steps.calls);
+        push_paragraph(&mut body, output_calls(&runner.outputs, 0));
+        if let Some(given) = runner.secrets.as_ref().filter(|_| reads(&body, "secrets")) {
+            body.splice(0..0, secrets(given).chain([Call::new("wf_pass_secrets")]));
+        }
+        self.refuse_unreachable_matrix(job, runner, &body);
+
+        let script = Script {
+            job_name: self.job_name(job, leg),
+            resources,
+            container,
+            features,
+        };
+        (body, late, script)
+    }
+
+    /// What comes before the first step.
+    fn surroundings(&self, runner: &Runner, resources: &Resources, steps: &Steps) -> Vec<Call> {
+        let mut calls = Vec::new();
+        calls.extend(setting("wf_timeout", &runner.timeout));
+        calls.extend(setting("wf_continue_on_error", &runner.continue_on_error));
+        if !resources.modules.is_empty() {
+            calls.push(Call::new("wf_modules").words(&resources.modules));
+        }
+        let site_env = resources.env.iter();
+        calls.extend(site_env.map(|(name, value)| Call::new("wf_site_env").words([name, value])));
+        calls.extend(
+            resources
+                .setup
+                .iter()
+                .map(|text| Call::new("wf_setup").document("SETUP", text)),
+        );
+        if steps.uses_conda || resources.conda.is_some() {
+            calls.push(Call::new("wf_conda").words(&resources.conda));
+        }
+        calls.extend(resources.calls.iter().map(|line| Call::new(line)));
+        if features::reads_mirrors(&steps.features) {
+            let mirrors = self.site.repositories.iter();
+            calls.extend(mirrors.map(|(name, place)| Call::new("wf_mirror").words([name, place])));
+        }
+        let env = runner.env.iter();
+        calls.extend(env.map(|(name, value)| Call::new("wf_env").word(name).word(value)));
+        calls
+    }
+
+    fn job_name(&self, job: &Job, leg: &Leg) -> String {
+        let name = format!("{}.{}", self.workflow.id, job.folder);
+        match leg.stem == job.folder {
+            true => name,
+            false => format!("{name}.{}", leg.stem),
+        }
+    }
+
+    /// A matrix that was expanded at build time is not a context at run time.
+    fn refuse_unreachable_matrix(&mut self, job: &Job, runner: &Runner, body: &[Call]) {
+        if job.strategy.late_matrix.is_none() && reads(body, "matrix") {
+            let message = "an action of this job reads a matrix value that comes from `inputs`";
+            let span = runner.steps.first().map_or(job.id.span, |step| step.span);
+            let error = Diagnostic::error("late-key", message).at(span);
+            self.diagnostics
+                .push(error.help("hand the value to the action under `with`"));
+        }
+    }
+}
+
+fn call_body(caller: &Caller) -> Vec<Call> {
+    let mut calls = hand_over(caller);
+    calls.extend(table::concurrency(
+        "wf_concurrency",
+        caller.concurrency.as_ref(),
+    ));
+    calls.extend(output_calls(&caller.outputs, 0));
+    calls
+}
+
+/// Whether the driver has something to decide before Slurm may hold the leg in its queue.
+fn waits_for_needs(job: &Job, leg: &Leg) -> bool {
+    let limit = job.strategy.max_parallel.as_ref();
+    let is_own_late = match &leg.work {
+        Work::Steps(_) => false,
+        Work::Call(caller) => caller.concurrency.is_some(),
+        Work::Never => true,
+    };
+    is_own_late
+        || leg.concurrency.is_some()
+        || job.strategy.late_matrix.is_some()
+        || limit.is_some_and(|limit| limit.as_text().is_none())
+}
+
+/// Behind a call that names its secrets, `secrets` is the call's, and the caller reads the run's.
+fn secrets_of_run(job: &Job, leg: &Leg, body: &[Call]) -> Vec<String> {
+    if job.callers.iter().any(|caller| caller.secrets.is_some()) {
+        return Vec::new();
+    }
+    let has_own = matches!(&leg.work, Work::Steps(runner) if runner.secrets.is_some());
+    let calls = body
+        .iter()
+        .filter(|call| !has_own || call.function == "wf_secret");
+    let names = paths(calls).filter_map(|path| match path[..] {
+        ["secrets", name] => Some(name.to_uppercase()),
+        _ => None,
+    });
+    names.collect::<IndexSet<_>>().into_iter().collect()
+}

@@ -1,0 +1,121 @@
+//! Finds outputs that are read but that nothing here sets, which would silently be empty.
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::expand::{Job, Outputs, Step, StepBody, Work, Workflow};
+use crate::expr::{Expr, Template};
+use crate::site::toml_key;
+use crate::source::Span;
+
+/// Checks the steps of a job or of a composite action, with the outputs that it makes of them.
+pub fn check_steps(steps: &[Step], outputs: &Outputs, diagnostics: &mut Diagnostics) {
+    let of_steps = steps
+        .iter()
+        .flat_map(|step| expressions(step).map(|expr| (expr, step.span)));
+    let of_outputs = outputs
+        .values()
+        .flat_map(|it| inside(&it.value).map(|expr| (expr, it.span)));
+    for (expr, span) in of_steps.chain(of_outputs) {
+        for path in expr.paths() {
+            if let ["steps", id, "outputs", ref name @ ..] = path[..] {
+                check_step_output(steps, id, name.first().copied(), span, diagnostics);
+            }
+        }
+    }
+    for step in steps {
+        if let StepBody::Composite { steps, outputs, .. } = &step.body {
+            check_steps(steps, outputs, diagnostics);
+        }
+    }
+}
+
+/// Checks that a job reads no output of one that is left out.
+pub fn check_needs(job: &Job, workflow: &Workflow, diagnostics: &mut Diagnostics) {
+    let scope = job.path.strip_suffix(&job.id.value).unwrap_or_default();
+    let left_out = workflow.jobs.iter().filter_map(|other| {
+        let reason = other.left_out.as_ref()?;
+        let id = other.path.strip_prefix(scope)?;
+        job.needs
+            .iter()
+            .any(|needed| needed == id)
+            .then_some((id, reason))
+    });
+    for (id, reason) in left_out {
+        let is_read = |path: Vec<&str>| matches!(path[..], ["needs", read, "outputs", ..] if read.eq_ignore_ascii_case(id));
+        if of_job(job).into_iter().flat_map(Expr::paths).any(is_read) {
+            let message =
+                format!("this job reads the outputs of `{id}`, which is left out: {reason}");
+            let error = Diagnostic::error("left-out-output", message).at(job.id.span);
+            diagnostics.push(error.help("let that job run, or skip this one too in wf2slurm.toml"));
+        }
+    }
+}
+
+fn check_step_output(
+    steps: &[Step],
+    id: &str,
+    name: Option<&str>,
+    span: Span,
+    diagnostics: &mut Diagnostics,
+) {
+    let is_named = |step: &&Step| {
+        step.id
+            .as_ref()
+            .is_some_and(|it| it.eq_ignore_ascii_case(id))
+    };
+    match (steps.iter().find(is_named).map(|step| &step.body), name) {
+        (Some(StepBody::BuiltIn { action, .. }), Some(name)) => {
+            action.check_output(name, span, diagnostics)
+        }
+        (Some(StepBody::LeftOut { uses, reason }), _) => {
+            let message = format!("this reads an output of `{uses}`, which is left out: {reason}");
+            let help = format!(
+                "in wf2slurm.toml, give a script that writes the output to $GITHUB_OUTPUT:\n\
+                 [actions]\n\
+                 {} = {{ run = \"...\" }}",
+                toml_key(uses)
+            );
+            diagnostics.push(
+                Diagnostic::error("left-out-output", message)
+                    .at(span)
+                    .help(help),
+            );
+        }
+        _ => {}
+    }
+}
+
+fn of_job(job: &Job) -> Vec<&Expr> {
+    let mut templates: Vec<&Template> = job.strategy.late_matrix.iter().collect();
+    let mut found: Vec<&Expr> = job.condition.iter().collect();
+    for leg in &job.legs {
+        match &leg.work {
+            Work::Steps(runner) => {
+                templates.extend(runner.env.values().chain(&runner.labels.late));
+                templates.extend(runner.outputs.values().map(|output| &output.value));
+                found.extend(runner.steps.iter().flat_map(expressions));
+            }
+            Work::Call(caller) => templates.extend(caller.inputs.iter().map(|input| &input.value)),
+            Work::Never => {}
+        }
+    }
+    found.extend(templates.into_iter().flat_map(inside));
+    found
+}
+
+/// What a step evaluates in its own scope.
+fn expressions(step: &Step) -> impl Iterator<Item = &Expr> {
+    let mut templates: Vec<&Template> = step.env.values().collect();
+    let mut condition = step.condition.as_ref();
+    match &step.body {
+        StepBody::Run(run) => templates.extend(run.directory.iter().chain([&run.script.value])),
+        StepBody::BuiltIn { with, .. } => templates.extend(with.values()),
+        StepBody::Composite { action, .. } => templates.extend(action.with.values()),
+        StepBody::JavaScript(script) => templates.extend(script.action.with.values()),
+        StepBody::LeftOut { .. } | StepBody::Never => (templates, condition) = (Vec::new(), None),
+    }
+    templates.into_iter().flat_map(inside).chain(condition)
+}
+
+fn inside(template: &Template) -> impl Iterator<Item = &Expr> {
+    template.expressions().map(|(expr, _)| expr)
+}

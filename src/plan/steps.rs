@@ -1,0 +1,187 @@
+//! A leg's steps as runtime calls, with what their launchers ask for.
+
+use super::call::push_paragraph;
+use super::{Call, Stdin};
+use crate::diagnostic::Diagnostics;
+use crate::expand::{JavaScript, LocalAction, Outputs, Run, Runner, Step, StepBody, Variables};
+use crate::expr::Template;
+use crate::launch::{self, Demand, StepScript};
+use crate::shell::{Place, Script};
+use crate::site::Site;
+
+#[derive(Default)]
+pub struct Steps {
+    pub calls: Vec<Call>,
+    pub demands: Vec<Demand>,
+    /// Those of built-in actions. The others follow from the calls.
+    pub features: Vec<&'static str>,
+    pub uses_conda: bool,
+}
+
+struct Walk<'a> {
+    site: &'a Site,
+    diagnostics: &'a mut Diagnostics,
+    /// The inputs of each composite action that is open.
+    inputs: Vec<Variables>,
+    found: Steps,
+}
+
+impl Steps {
+    pub fn plan(runner: &Runner, site: &Site, diagnostics: &mut Diagnostics) -> Self {
+        let mut walk = Walk {
+            site,
+            diagnostics,
+            inputs: Vec::new(),
+            found: Self::default(),
+        };
+        walk.steps(&runner.steps, &runner.env);
+        walk.found
+    }
+}
+
+impl Walk<'_> {
+    fn steps(&mut self, steps: &[Step], outer_env: &Variables) {
+        for step in steps {
+            if step.env.is_empty() {
+                self.step(step, outer_env);
+            } else {
+                let mut env = outer_env.clone();
+                env.extend(step.env.clone());
+                self.step(step, &env);
+            }
+        }
+    }
+
+    fn step(&mut self, step: &Step, env: &Variables) {
+        let start = |function| Call::new(function).word(&step.name);
+        match &step.body {
+            StepBody::Run(run) => self.run(step, run, env),
+            StepBody::BuiltIn {
+                action,
+                with,
+                features,
+            } => {
+                self.found.features.extend(features);
+                let call = start("wf_uses").word(action.runtime_name);
+                self.push(common(call, step).options("--with", with));
+            }
+            StepBody::Composite {
+                action,
+                steps,
+                outputs,
+            } => {
+                self.push(local_action(start("wf_composite"), action, step));
+                self.inputs.push(action.inputs());
+                self.steps(steps, env);
+                push_paragraph(
+                    &mut self.found.calls,
+                    output_calls(outputs, self.inputs.len()),
+                );
+                self.inputs.pop();
+                self.found.calls.push(Call {
+                    depth: self.inputs.len(),
+                    ..Call::new("wf_end_composite")
+                });
+            }
+            StepBody::JavaScript(script) => self.push(node(start("wf_node"), script, step)),
+            StepBody::LeftOut { reason, .. } => {
+                self.push(start("wf_left_out").word(*reason).options("--id", &step.id));
+            }
+            StepBody::Never => self.push(Call {
+                stdin: Some(Stdin::Empty),
+                ..common(start("wf_step"), step)
+            }),
+        }
+    }
+
+    fn run(&mut self, step: &Step, run: &Run, env: &Variables) {
+        let is_shell = is_shell(run.shell.as_ref());
+        let script = StepScript {
+            name: &step.name.to_string(),
+            span: run.script.span,
+            script: &run.script.value,
+            is_shell,
+            directory: run.directory.as_ref(),
+            env,
+            composite_inputs: &self.inputs,
+            each_node: run.each_node,
+        };
+        let launches = launch::analyse(&script, self.site, self.diagnostics);
+        self.found.demands.extend(launches.demands);
+
+        let parsed = Script::parse(&launches.script);
+        self.found.uses_conda |= parsed.uses_conda();
+        // Only a shell can be handed a value through a variable.
+        let place = |place: Place| if is_shell { place } else { Place::Plain };
+        let places: Vec<_> = parsed
+            .places()
+            .into_iter()
+            .map(|it| place(it).as_str())
+            .collect();
+
+        let call = common(Call::new("wf_step").word(&step.name), step)
+            .options("--shell", &run.shell)
+            .options("--dir", &run.directory)
+            .options("--quoting", (!places.is_empty()).then(|| places.join(" ")))
+            .flag_if(run.each_node, "--each-node")
+            .document("STEP", launches.script);
+        self.push(Call {
+            notes: launches.notes,
+            ..call
+        });
+    }
+
+    fn push(&mut self, call: Call) {
+        self.found.calls.push(Call {
+            depth: self.inputs.len(),
+            starts_paragraph: true,
+            ..call
+        });
+    }
+}
+
+pub fn output_calls(outputs: &Outputs, depth: usize) -> impl Iterator<Item = Call> {
+    outputs.iter().map(move |(name, value)| Call {
+        depth,
+        ..Call::new("wf_output").word(name).word(&value.value)
+    })
+}
+
+/// Adds the options that every kind of step takes.
+fn common(call: Call, step: &Step) -> Call {
+    call.options("--id", &step.id)
+        .options("--if", &step.condition)
+        .options("--env", &step.env)
+        .options("--timeout", &step.timeout)
+        .options("--continue-on-error", &step.continue_on_error)
+}
+
+fn local_action(call: Call, action: &LocalAction, step: &Step) -> Call {
+    common(
+        call.word(&action.path).flag_if(action.is_copy, "--copy"),
+        step,
+    )
+    .options("--with", &action.with)
+    .options("--default", &action.defaults)
+}
+
+fn node(call: Call, script: &JavaScript, step: &Step) -> Call {
+    let post = script.post.as_ref();
+    local_action(call, &script.action, step)
+        .option("--main", &script.main)
+        .options("--post", post.map(|hook| &hook.script))
+        .options("--post-if", post.map(|hook| &hook.condition))
+        .options("--state", &script.state)
+}
+
+/// Whether bash or sh runs a script with this `shell`.
+fn is_shell(shell: Option<&Template>) -> bool {
+    let Some(shell) = shell else {
+        return true;
+    };
+    let command = shell.as_text().unwrap_or_default().to_lowercase();
+    let mut programs = command
+        .split_whitespace()
+        .filter_map(|word| word.rsplit('/').next());
+    programs.any(|program| matches!(program, "bash" | "sh" | "dash"))
+}

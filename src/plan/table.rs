@@ -1,0 +1,96 @@
+//! The calls that describe a workflow: all of `jobs.sh`, and the top of each script's `about`.
+
+use indexmap::IndexSet;
+
+use super::call::push_paragraph;
+use super::{Call, JobPlan, LegPlan};
+use crate::expand::{Concurrency, Workflow};
+use crate::site::Site;
+use crate::workflow::{Event, Input, InputKind};
+
+const PREFERRED_EVENTS: [&str; 3] = ["workflow_dispatch", "push", "pull_request"];
+
+pub fn table(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
+    let mut calls = vec![heading("workflow", workflow)];
+    calls.extend(state("state", site));
+    calls.extend(workflow.events.iter().map(event));
+    calls.extend(inputs(workflow).map(|it| input("input", it)));
+    calls.extend(concurrency("concurrency", workflow.concurrency.as_ref()));
+    for job in jobs {
+        let legs = job.legs.iter().map(leg_row);
+        push_paragraph(&mut calls, [job_row(job)].into_iter().chain(legs));
+    }
+    calls
+}
+
+pub fn heading(function: &'static str, workflow: &Workflow) -> Call {
+    let names: Vec<&str> = workflow.events.iter().map(|it| it.name.as_str()).collect();
+    let preferred = PREFERRED_EVENTS.into_iter().find(|it| names.contains(it));
+    let event = preferred.or(names.first().copied()).unwrap_or_default();
+    Call::new(function).words([&workflow.id, &workflow.name, &workflow.path, event])
+}
+
+pub fn state(function: &'static str, site: &Site) -> Option<Call> {
+    Some(Call::new(function).word(site.state.as_ref()?))
+}
+
+pub fn inputs(workflow: &Workflow) -> impl Iterator<Item = &Input> {
+    let events = workflow.events.iter();
+    let dispatch = events.filter(|event| event.name == "workflow_dispatch");
+    dispatch.flat_map(|event| &event.inputs)
+}
+
+pub fn input(function: &'static str, input: &Input) -> Call {
+    let default = input.default.as_ref().and_then(|it| it.value.as_value());
+    let choices = match &input.kind {
+        InputKind::Choice(choices) => choices.as_slice(),
+        _ => &[],
+    };
+    Call::new(function)
+        .words([input.name.value.as_str(), input.kind.name()])
+        .flag_if(input.required, "--required")
+        .options("--default", default.map(|value| value.to_text()))
+        .options("--choice", choices)
+}
+
+pub fn concurrency(function: &'static str, given: Option<&Concurrency>) -> Option<Call> {
+    Some(
+        Call::new(function)
+            .word(&given?.group)
+            .words(&given?.cancel),
+    )
+}
+
+fn event(event: &Event) -> Call {
+    let filters = event.filters.iter().flat_map(|(filter, patterns)| {
+        patterns
+            .iter()
+            .map(move |pattern| format!("{filter}={pattern}"))
+    });
+    Call::new("event").word(&event.name).words(filters)
+}
+
+fn job_row(job: &JobPlan) -> Call {
+    let secrets: IndexSet<&String> = job.legs.iter().flat_map(|leg| &leg.secrets).collect();
+    Call::new("job")
+        .words([&job.path, &job.folder])
+        .options("--needs", &job.needs)
+        .options("--secret", secrets)
+        .flag_if(job.is_call, "--call")
+        .flag_if(job.legs.iter().any(|leg| leg.is_late), "--late")
+        .options("--left-out", &job.left_out)
+}
+
+fn leg_row(leg: &LegPlan) -> Call {
+    let row = Call::new("leg").words([&leg.name, &leg.file]);
+    let Some(script) = &leg.script else {
+        return row;
+    };
+    let (resources, container) = (&script.resources, script.container.as_ref());
+    let above = |count: u64, default| (count > default).then(|| count.to_string());
+    let needs_slurm = resources.needs_slurm || container.is_some_and(|it| it.needs_slurm);
+    row.options("--gpus", above(resources.gpus, 0))
+        .options("--nodes", above(resources.nodes, 1))
+        .flag_if(needs_slurm, "--needs-slurm")
+        .flag_if(container.is_some(), "--pulls")
+}
