@@ -1,3 +1,4 @@
+use super::built_in::Invocation;
 use super::*;
 use crate::diagnostic::Diagnostics;
 use crate::source::Span;

@@ -1,7 +1,11 @@
 //! Tests that drive the binary and what it generates, as a user does.
 
+mod actions;
 mod cases;
+mod cli;
 mod conda;
+mod limits;
+mod saved_files;
 mod setup_actions;
 mod support;
 mod untrusted_text;

@@ -83,7 +83,9 @@ const LAYOUTS: &[(&str, Saver)] = &[
     ("trailing blanks", |text| after_keys(text, " \t ")),
     ("empty lines", |text| after_keys(text, "\n\n  \n\t")),
     ("comments", |text| after_keys(text, " # a: ${{\n# b")),
-    ("document markers", |text| format!("---\n{text}...\n").into()),
+    ("document markers", |text| {
+        format!("---\n{text}...\n").into()
+    }),
 ];
 
 /// Every generated file's path and text.
@@ -106,7 +108,11 @@ fn assert_same_after(edits: &[(&str, &str)]) {
         assert!(text.contains(old), "{old}");
         text.replacen(old, new, 1)
     });
-    assert_same(&output(WORKFLOW_PATH, &edited, utf8), &usual_output(), &edited);
+    assert_same(
+        &output(WORKFLOW_PATH, &edited, utf8),
+        &usual_output(),
+        &edited,
+    );
 }
 
 #[track_caller]
@@ -124,7 +130,11 @@ fn assert_same(found: &[(String, String)], usual: &[(String, String)], what: &st
 fn encodings_and_layouts_change_nothing() {
     let usual = usual_output();
     for (what, save) in ENCODINGS.iter().chain(LAYOUTS) {
-        assert_same(&output(WORKFLOW_PATH, &dedent(WORKFLOW), *save), &usual, what);
+        assert_same(
+            &output(WORKFLOW_PATH, &dedent(WORKFLOW), *save),
+            &usual,
+            what,
+        );
     }
 }
 

@@ -17,17 +17,36 @@ fn a_change_is_shown_as_a_diff_and_not_written() {
     let before = contents(&repo, "slurm");
     repo.workflow("main", &TWO_JOBS.replace("linting", "linting twice"));
 
-    let diff = repo.build(&["--check"]).exits(1).says("run `wf2slurm build`").stdout;
-    let changed: Vec<&str> = diff.lines().filter(|line| line.starts_with(['-', '+'])).collect();
-    assert_eq!(changed[..2], ["--- slurm/main/lint/lint.sbatch", "+++ slurm/main/lint/lint.sbatch"]);
-    assert!(changed.ends_with(&["-echo linting", "+echo linting twice"]), "{diff}");
+    let diff = repo
+        .build(&["--check"])
+        .exits(1)
+        .says("run `wf2slurm build`")
+        .stdout;
+    let changed: Vec<&str> = diff
+        .lines()
+        .filter(|line| line.starts_with(['-', '+']))
+        .collect();
+    assert_eq!(
+        changed[..2],
+        [
+            "--- slurm/main/lint/lint.sbatch",
+            "+++ slurm/main/lint/lint.sbatch"
+        ]
+    );
+    assert!(
+        changed.ends_with(&["-echo linting", "+echo linting twice"]),
+        "{diff}"
+    );
     assert_eq!(contents(&repo, "slurm"), before);
 }
 
 #[test]
 fn missing_output_is_drift() {
     let repo = two_jobs();
-    repo.build(&["--check"]).exits(1).says("+echo linting").says("slurm/run.sh is missing");
+    repo.build(&["--check"])
+        .exits(1)
+        .says("+echo linting")
+        .says("slurm/run.sh is missing");
     assert!(!repo.exists("slurm"));
 }
 
@@ -37,10 +56,16 @@ fn another_runtime_is_reported_once() {
     repo.build(&[]).succeeds();
     for (path, text) in contents(&repo, "slurm") {
         if path.ends_with(".sbatch") || path == "run.sh" {
-            repo.write_bytes(format!("slurm/{path}"), format!("{text}# older\n").as_bytes());
+            repo.write_bytes(
+                format!("slurm/{path}"),
+                format!("{text}# older\n").as_bytes(),
+            );
         }
     }
-    assert_eq!(repo.build(&["--check"]).exits(1).stdout, "The runtime differs in 4 files.\n");
+    assert_eq!(
+        repo.build(&["--check"]).exits(1).stdout,
+        "The runtime differs in 4 files.\n"
+    );
 }
 
 #[test]
@@ -49,6 +74,9 @@ fn changed_line_ends_are_named() {
     repo.build(&[]).succeeds();
     let path = "slurm/main/lint/lint.sbatch";
     repo.write_bytes(path, repo.read(path).replace('\n', "\r\n").as_bytes());
-    assert_eq!(repo.build(&["--check"]).exits(1).stdout, format!("{path} has CRLF line ends.\n"));
+    assert_eq!(
+        repo.build(&["--check"]).exits(1).stdout,
+        format!("{path} has CRLF line ends.\n")
+    );
     repo.build(&[]).succeeds().says("wrote 1 file");
 }

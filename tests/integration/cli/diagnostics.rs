@@ -20,15 +20,24 @@ const UNCOUNTED_GPUS: &str = "
 fn diagnostics(repo: &Repo) -> Vec<Value> {
     let printed = repo.build(&["--format", "json"]).stdout;
     let report: Value = serde_json::from_str(&printed).expect("stdout is JSON");
-    report["diagnostics"].as_array().expect("there is a list").clone()
+    report["diagnostics"]
+        .as_array()
+        .expect("there is a list")
+        .clone()
 }
 
 #[test]
 fn errors_of_every_file_come_in_one_run() {
     let repo = Repo::new();
     repo.config("[defaults]\npartiton = 'gpu'\n");
-    repo.workflow("a", "on: push\njobs:\n  test:\n    runs-on: x\n    steps:\n      - run: ls\n        shel: sh\n");
-    repo.workflow("b", "on: push\njobs:\n  test:\n    needs: lnit\n    runs-on: x\n    steps:\n      - run: ls\n");
+    repo.workflow(
+        "a",
+        "on: push\njobs:\n  test:\n    runs-on: x\n    steps:\n      - run: ls\n        shel: sh\n",
+    );
+    repo.workflow(
+        "b",
+        "on: push\njobs:\n  test:\n    needs: lnit\n    runs-on: x\n    steps:\n      - run: ls\n",
+    );
     let refused = repo.build(&[]).exits(1);
     assert_eq!(refused.stdout, "");
     insta::assert_snapshot!(refused.stderr);
@@ -56,9 +65,15 @@ fn json_counts_columns_in_characters() {
 fn annotations_escape_what_would_end_them() {
     let repo = two_jobs();
     repo.write("a,b.toml", "'100%' = 1");
-    let printed = repo.build(&["--format", "github", "--config", "a,b.toml"]).exits(1).stdout;
+    let printed = repo
+        .build(&["--format", "github", "--config", "a,b.toml"])
+        .exits(1)
+        .stdout;
     let start = "::error title=config-unknown-key,file=a%2Cb.toml,line=1,col=1,endColumn=7::";
-    assert!(printed.starts_with(&format!("{start}unknown key `100%25`%0Ahelp: ")), "{printed}");
+    assert!(
+        printed.starts_with(&format!("{start}unknown key `100%25`%0Ahelp: ")),
+        "{printed}"
+    );
     assert_eq!(printed.lines().count(), 1);
 }
 
@@ -85,7 +100,9 @@ fn an_error_cannot_be_accepted() {
 fn a_files_text_cannot_flood_or_steer_the_terminal() {
     let repo = two_jobs();
     let long = "é".repeat(50_000);
-    repo.config(&format!("defaults = {{ setup = '{long}', foo = 1, conda = '{long}' }}"));
+    repo.config(&format!(
+        "defaults = {{ setup = '{long}', foo = 1, conda = '{long}' }}"
+    ));
     assert!(repo.build(&[]).exits(1).says("foo = 1").stderr.len() < 2000);
     repo.config("a = \u{1b}[2J");
     repo.build(&[]).exits(1).says("[2J").never_says("\u{1b}");

@@ -12,10 +12,19 @@ fn as_saved(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     vec![
         ("CRLF", text.replace('\n', "\r\n").into()),
         ("a byte order mark", format!("\u{FEFF}{text}").into()),
-        ("UTF-16LE", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("UTF-16BE", windows.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        (
+            "UTF-16LE",
+            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ),
+        (
+            "UTF-16BE",
+            windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ),
         ("no final newline", text.trim_end().into()),
-        ("comments and empty lines", format!("# one\n\n{text}\n\n# two\n").into()),
+        (
+            "comments and empty lines",
+            format!("# one\n\n{text}\n\n# two\n").into(),
+        ),
     ]
 }
 
@@ -24,7 +33,10 @@ fn the_way_of_saving_does_not_change_the_output() {
     let repo = two_jobs();
     repo.config(CONFIG);
     repo.build(&[]).succeeds();
-    for (path, text) in [(".github/workflows/main.yml", TWO_JOBS), ("wf2slurm.toml", CONFIG)] {
+    for (path, text) in [
+        (".github/workflows/main.yml", TWO_JOBS),
+        ("wf2slurm.toml", CONFIG),
+    ] {
         for (way, bytes) in as_saved(&dedent(text)) {
             repo.write_bytes(path, &bytes);
             let checked = repo.build(&["--check"]);
@@ -44,13 +56,21 @@ fn yaml_is_as_good_as_yml() {
     repo.build(&[]).succeeds();
 
     let mut after = contents(&repo, "slurm");
-    after.values_mut().for_each(|text| *text = text.replace("main.yaml", "main.yml"));
+    after
+        .values_mut()
+        .for_each(|text| *text = text.replace("main.yaml", "main.yml"));
     assert_eq!(after, before);
 }
 
 #[test]
 fn a_legacy_encoding_is_named() {
     let repo = two_jobs();
-    repo.write_bytes(".github/workflows/main.yml", b"on: push\nname: Gr\xF6\xDFe\n");
-    repo.build(&[]).exits(1).says("main.yml").says("line 2 is not UTF-8");
+    repo.write_bytes(
+        ".github/workflows/main.yml",
+        b"on: push\nname: Gr\xF6\xDFe\n",
+    );
+    repo.build(&[])
+        .exits(1)
+        .says("main.yml")
+        .says("line 2 is not UTF-8");
 }

@@ -39,7 +39,10 @@ fn the_config_is_drafted_from_the_workflows_and_sinfo() {
     repo.build(&[]).exits(1).says("acme/notify");
     repo.config(&config.replace("\n# ", "\n"));
     repo.build(&[]).succeeds();
-    assert_eq!(repo.header("train/train/t_cluster.sbatch").get("partition"), Some("accel"));
+    assert_eq!(
+        repo.header("train/train/t_cluster.sbatch").get("partition"),
+        Some("accel")
+    );
 }
 
 #[test]
@@ -58,7 +61,10 @@ fn real_partitions_are_offered() {
     }
     let repo = two_jobs();
     repo.wf2slurm(&["init"]).succeeds();
-    assert!(repo.read("wf2slurm.toml").contains("# partition = \"batch\" ## sinfo lists batch, "));
+    assert!(
+        repo.read("wf2slurm.toml")
+            .contains("# partition = \"batch\" ## sinfo lists batch, ")
+    );
 }
 
 #[test]

@@ -18,12 +18,19 @@ fn the_output_is_the_same_from_any_folder() {
     let workflows = second.dir.join(".github/workflows");
     let runs = [
         ("src/deep", vec![], "slurm"),
-        (".github/workflows", vec!["main.yml", "./main.yml", "--out", "a"], ".github/workflows/a"),
+        (
+            ".github/workflows",
+            vec!["main.yml", "./main.yml", "--out", "a"],
+            ".github/workflows/a",
+        ),
         ("..", vec![workflows.to_str().unwrap()], "../slurm"),
     ];
     for (folder, arguments, out) in runs {
         let mut build = second.command(WF2SLURM);
-        build.current_dir(second.dir.join(folder)).arg("build").args(arguments);
+        build
+            .current_dir(second.dir.join(folder))
+            .arg("build")
+            .args(arguments);
         Running::start(&mut build).wait().succeeds();
         assert_eq!(contents(&second, out), wanted, "from {folder}");
     }
@@ -34,12 +41,26 @@ fn files_from_outside_leave_no_path_in_the_output() {
     let repo = Repo::new();
     let workflow = repo.write("../drafts/main.yml", TWO_JOBS);
     let config = repo.write("../drafts/site.toml", "defaults.account = 'ml'");
-    repo.build(&[workflow.to_str().unwrap(), "--config", config.to_str().unwrap()]).succeeds();
-    assert_eq!(repo.header("main/lint/lint.sbatch").get("account"), Some("ml"));
-    assert!(contents(&repo, "slurm").values().all(|text| !text.contains("drafts")));
+    repo.build(&[
+        workflow.to_str().unwrap(),
+        "--config",
+        config.to_str().unwrap(),
+    ])
+    .succeeds();
+    assert_eq!(
+        repo.header("main/lint/lint.sbatch").get("account"),
+        Some("ml")
+    );
+    assert!(
+        contents(&repo, "slurm")
+            .values()
+            .all(|text| !text.contains("drafts"))
+    );
 
     repo.write("../others/main.yml", TWO_JOBS);
-    repo.build(&["../drafts", "../others"]).exits(1).says("two workflows are named `main.yml`");
+    repo.build(&["../drafts", "../others"])
+        .exits(1)
+        .says("two workflows are named `main.yml`");
 }
 
 #[test]
@@ -49,7 +70,9 @@ fn the_config_chooses_workflows_unless_the_command_line_does() {
     repo.write("ci/nightly.yaml", TWO_JOBS);
     repo.config("workflows = ['main.yml', 'ci/nightly.yaml']");
     repo.build(&[]).succeeds();
-    assert!(repo.exists("slurm/main") && repo.exists("slurm/nightly") && !repo.exists("slurm/release"));
+    assert!(
+        repo.exists("slurm/main") && repo.exists("slurm/nightly") && !repo.exists("slurm/release")
+    );
 
     repo.build(&[".github/workflows/release.yml"]).succeeds();
     repo.build(&[]).succeeds();
@@ -59,14 +82,23 @@ fn the_config_chooses_workflows_unless_the_command_line_does() {
 #[test]
 fn what_is_not_there_is_an_error() {
     let repo = Repo::new();
-    repo.build(&[]).exits(1).says("there is no `.github/workflows`");
+    repo.build(&[])
+        .exits(1)
+        .says("there is no `.github/workflows`");
     repo.write(".github/workflows/README.md", "");
-    repo.build(&[]).exits(1).says("has no `.yml` or `.yaml` file");
+    repo.build(&[])
+        .exits(1)
+        .says("has no `.yml` or `.yaml` file");
 
     repo.workflow("main", TWO_JOBS);
-    repo.build(&["--config", "site.toml"]).exits(1).says("cannot read `site.toml`");
+    repo.build(&["--config", "site.toml"])
+        .exits(1)
+        .says("cannot read `site.toml`");
     repo.config("workflows = ['mian.yml']");
-    repo.build(&[]).exits(1).says("wf2slurm.toml:1:14").says("did you mean `main.yml`?");
+    repo.build(&[])
+        .exits(1)
+        .says("wf2slurm.toml:1:14")
+        .says("did you mean `main.yml`?");
     assert!(!repo.exists("slurm"));
 }
 

@@ -16,7 +16,10 @@ fn bash_completes_commands_and_flags() {
         echo "${COMPREPLY[*]}"
     "#;
     let repo = Repo::new();
-    let complete = |words: &[&str]| repo.run("bash", &[&["-c", script, WF2SLURM], words].concat()).stdout;
+    let complete = |words: &[&str]| {
+        repo.run("bash", &[&["-c", script, WF2SLURM], words].concat())
+            .stdout
+    };
     assert_eq!(complete(&["bu"]), "build\n");
     assert_eq!(complete(&["build", "--ke"]), "--keep-going\n");
 }
@@ -32,7 +35,10 @@ fn the_schema_describes_keys_and_refuses_others() {
     let job = &schema["properties"]["jobs"]["additionalProperties"];
     assert_eq!(job["additionalProperties"], json!(false));
     assert_eq!(job["properties"]["nodes"]["minimum"], json!(1));
-    assert_eq!(job["properties"]["each-node"]["items"]["type"], json!("string"));
+    assert_eq!(
+        job["properties"]["each-node"]["items"]["type"],
+        json!("string")
+    );
 }
 
 #[test]
@@ -42,7 +48,10 @@ fn the_manual_names_every_key() {
     while let Some(table) = tables.pop() {
         for (key, inner) in table["properties"].as_object().into_iter().flatten() {
             let spellings = [format!("`{key}`"), format!("[{key}"), format!(".{key}]")];
-            assert!(spellings.iter().any(|spelling| manual.contains(spelling)), "{key}");
+            assert!(
+                spellings.iter().any(|spelling| manual.contains(spelling)),
+                "{key}"
+            );
             tables.extend([inner.clone(), inner["additionalProperties"].clone()]);
         }
     }
@@ -51,7 +60,13 @@ fn the_manual_names_every_key() {
 #[test]
 fn the_manuals_example_is_a_valid_config() {
     let manual = include_str!("../../../docs/config.md");
-    let example = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    let example = manual
+        .split("```toml\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     let repo = Repo::new();
     repo.config(example);
     repo.workflow(
@@ -77,7 +92,8 @@ fn the_manuals_example_is_a_valid_config() {
 
 #[test]
 fn the_pre_commit_hook_fails_on_drift() {
-    let hooks: Value = serde_yaml::from_str(include_str!("../../../.pre-commit-hooks.yaml")).unwrap();
+    let hooks: Value =
+        serde_yaml::from_str(include_str!("../../../.pre-commit-hooks.yaml")).unwrap();
     let entry = hooks[0]["entry"].as_str().unwrap();
     let mut repo = two_jobs();
     repo.prepend_path(Path::new(WF2SLURM).parent().unwrap());
