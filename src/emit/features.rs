@@ -229,6 +229,36 @@ mod tests {
         assert_eq!(assemble(features).err(), None);
     }
 
+    /// A variable that one feature reads and none sets shows only when they are joined.
+    #[test]
+    fn shellcheck_is_silent_on_all_features_together() {
+        let features = FILES
+            .iter()
+            .filter_map(|(path, _)| path.strip_suffix(".sh"));
+        let runtime = features.filter(|name| name.starts_with("runtime/"));
+        let runtime = assemble(["runtime/core/main"].into_iter().chain(runtime)).unwrap();
+        let driver = assemble(["driver/main"]).unwrap();
+        let job = "about() { :; }\njob() { :; }";
+        for text in [
+            format!("{job}{runtime}wf_main"),
+            format!("{driver}driver_main"),
+        ] {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, format!("#!/bin/bash\n{text} \"$@\"\n")).unwrap();
+            let mut lint = std::process::Command::new("shellcheck");
+            lint.args(["--exclude", crate::emit::EXEMPTIONS])
+                .arg(file.path());
+            let Ok(found) = lint.output() else {
+                return crate::testing::skip("shellcheck is not installed");
+            };
+            assert!(
+                found.status.success(),
+                "{}",
+                String::from_utf8_lossy(&found.stdout)
+            );
+        }
+    }
+
     #[test]
     fn every_file_is_listed() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("templates");

@@ -8,7 +8,7 @@ use super::scope::{Binding, Scope};
 use super::steps::Surroundings;
 use super::values::as_string;
 use crate::diagnostic::Diagnostic;
-use crate::expr::{Expr, Function};
+use crate::expr::{Expr, Function, Template};
 use crate::source::Span;
 use crate::workflow::{self, Action, ActionRuns, RunDefaults};
 
@@ -66,6 +66,12 @@ impl Expander<'_, '_> {
     }
 
     fn add_defaults(&mut self, action: &mut LocalAction, written: &Action, scope: &Scope) {
+        let spelt_as_declared = |(name, value): (String, Template)| {
+            let mut declared = written.inputs.keys();
+            let declared = declared.find(|it| it.eq_ignore_ascii_case(&name));
+            (declared.cloned().unwrap_or(name), value)
+        };
+        action.with = action.with.drain(..).map(spelt_as_declared).collect();
         for (name, default) in &written.inputs {
             let is_given = action.with.keys().any(|it| it.eq_ignore_ascii_case(name));
             if !is_given && let Some(value) = self.optional_text(default.as_ref(), scope) {

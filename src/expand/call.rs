@@ -6,7 +6,7 @@ use super::Expander;
 use super::blame::point_at_caller;
 use super::callee::CalledFile;
 use super::job::Frame;
-use super::model::{CallInput, Caller, Job, Labels, Runner, Step, Variables, Work};
+use super::model::{CallInput, Caller, Job, Labels, Runner, Step, StepBody, Variables, Work};
 use super::runner::Placement;
 use super::scope::{Binding, Scope};
 use super::uses::scripted;
@@ -80,6 +80,10 @@ impl Expander<'_, '_> {
         point_at_caller(&mut steps, call);
         let mut placement = self.runner(&steps, job, &frame, &inside)?;
         if let Placement::Here(Work::Steps(runner)) = &mut placement {
+            // Steps that this call has no use for would only puzzle a reviewer.
+            runner
+                .steps
+                .retain(|step| !matches!(step.body, StepBody::Never));
             runner.secrets = self.call_secrets(call, scope);
         }
         Some(placement)

@@ -103,7 +103,10 @@ impl<'a> Library<'a> {
                 })
             }
             Err(cause) => {
-                diagnostics.push(Diagnostic::error("unreadable-file", cause));
+                diagnostics.push(Diagnostic::error(
+                    "unreadable-file",
+                    format!("cannot read `{path}`: {cause}"),
+                ));
                 Loaded::Broken
             }
         }

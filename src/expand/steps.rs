@@ -62,10 +62,11 @@ impl Expander<'_, '_> {
         scope: &Scope,
         around: &mut Surroundings,
     ) -> Vec<Step> {
-        let steps = written.iter();
+        let mut steps = Vec::with_capacity(written.len());
+        for step in written {
+            steps.extend(self.step(step, defaults, scope, around));
+        }
         steps
-            .filter_map(|step| self.step(step, defaults, scope, around))
-            .collect()
     }
 
     fn step(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::model::Field;
 use crate::diagnostic::Diagnostic;
-use crate::expr::{EvalError, Expr, Function, Known, Object, Part, Template, Value};
+use crate::expr::{EvalError, Expr, Function, Object, Part, Template, Value};
 use crate::source::{Span, Spanned};
 
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub enum Data {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: Spanned<String>,
-    /// Set while the key holds an expression. [`Field::fold`] settles it or fails.
+    /// Set while the key holds an expression. [`Field::fold_with`] settles it or fails.
     pub computed_key: Option<Template>,
     pub value: Field,
 }
@@ -131,11 +131,6 @@ type Folder<'a> = dyn Fn(&Template) -> Result<Template, EvalError> + 'a;
 impl Field {
     /// Evaluates what is known. An expression that gives a collection becomes that collection,
     /// whose shape nobody has checked.
-    pub fn fold(&self, known: &dyn Known) -> Result<Field, Diagnostic> {
-        self.fold_with(&|template| template.fold(known))
-    }
-
-    /// Like [`Field::fold`], with the caller's own way to fold each template.
     pub fn fold_with(&self, fold: &Folder) -> Result<Field, Diagnostic> {
         let data = match &self.value {
             Data::Scalar(value) => Data::Scalar(value.clone()),

@@ -85,7 +85,6 @@ impl Reader<'_> {
     fn event(&mut self, name: &Node, body: Option<&Node>) -> Option<Event> {
         let mut event = Event {
             name: self.one_of(name, "event", EVENTS)?,
-            span: name.span,
             ..Event::default()
         };
         let Some(body) = body else {

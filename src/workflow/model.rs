@@ -38,7 +38,6 @@ impl Workflow {
 #[derive(Clone, Debug, Default)]
 pub struct Event {
     pub name: String,
-    pub span: Span,
     /// `branches`, `paths-ignore`, `types` and the like; for `schedule`, `cron`.
     pub filters: IndexMap<String, Vec<String>>,
     pub inputs: Vec<Input>,

@@ -24,15 +24,15 @@ show_status() {
 
 # A job's Makefile shows that job's logs, and LEG narrows them further.
 show_logs() {
-  local row chosen=() names=''
+  local row chosen=() known=''
   list_rows
   for row in "${WF_ROWS[@]}"; do
     describe_leg "$row"
     [[ -z $1 || ${WF_ROW[job]} == "$1" || ${WF_ROW[job]} == "$1".* ]] || continue
-    names+=" ${WF_ROW[leg]}"
+    known+=" ${WF_ROW[leg]}"
     [[ ${WF_ROW[leg]} != "${WF_OPTIONS[LEG]:-${WF_ROW[leg]}}" ]] || chosen+=("$row")
   done
-  ((${#chosen[@]})) || wf_die "run $WF_RUN_ID has no leg \`${WF_OPTIONS[LEG]-}\` here, only:$names"
+  ((${#chosen[@]})) || wf_die "run $WF_RUN_ID has no leg \`${WF_OPTIONS[LEG]-}\` here, only:$known"
 
   if option_is_on FOLLOW && ! run_is_over; then
     follow_logs "$1"

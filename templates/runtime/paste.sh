@@ -86,12 +86,12 @@ wf_count_lines() {
 
 wf_rename_marker() {
   local line text='' renamed=$1_$RANDOM$RANDOM$RANDOM
-  local opener="^(.*<<-?[[:blank:]]*[\\'\"]?)" after="([[:space:]'\";|&<>()].*)?$"
+  local opener="^(.*<<-?[[:blank:]]*[\\'\"]?)" ending="([[:space:]'\";|&<>()].*)?$"
   while IFS= read -r line; do
     if [[ ${line//$'\t'/} == "$1" ]]; then
       line=${line/"$1"/$renamed}
     fi
-    while [[ $line =~ $opener"$1"$after ]]; do
+    while [[ $line =~ $opener"$1"$ending ]]; do
       line=${BASH_REMATCH[1]}$renamed${BASH_REMATCH[2]}
     done
     text+=$line$'\n'

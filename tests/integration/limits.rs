@@ -176,12 +176,12 @@ fn composite_actions_nest_ten_deep() {
 fn a_cycle_of_calls_or_actions_is_refused() {
     let call = "{ uses: ./.github/workflows/main.yml }";
     let workflow = format!("on: [push, workflow_call]\njobs: {{ a: {call}, b: {call} }}");
-    assert_refused(&workflow, "itself");
+    assert_refused(&workflow, "form a cycle");
 
     let repo = chain_of_actions(3, 2);
     let back = "runs: { using: composite, steps: [{ uses: ./level1 }] }";
     repo.write("level3/action.yml", back);
-    assert_repo_refused(&repo, "itself");
+    assert_repo_refused(&repo, "form a cycle");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::{Repo, conda, program, torch};
 
 /// Writes a conda channel that has Pythons 3.98 and 3.99, which only print their versions.
 const CHANNEL: &str = r##"
-import io, json, os, sys, tarfile
+import hashlib, io, json, os, sys, tarfile
 
 folder = sys.argv[1] + "/noarch"
 os.makedirs(folder)
@@ -19,7 +19,8 @@ for name, version in ("python", "3.98.0"), ("python", "3.99.1"), ("pip", "1"), (
             entry = tarfile.TarInfo(member)
             entry.size, entry.mode = len(text), 0o755
             archive.addfile(entry, io.BytesIO(text.encode()))
-    packages[os.path.basename(path)] = dict(index, size=os.path.getsize(path))
+    digest = hashlib.sha256(open(path, "rb").read()).hexdigest()
+    packages[os.path.basename(path)] = dict(index, size=os.path.getsize(path), sha256=digest)
 with open(folder + "/repodata.json", "w") as file:
     json.dump({"info": {"subdir": "noarch"}, "packages": packages}, file)
 "##;
@@ -29,7 +30,7 @@ fn site_with(tool: &str) -> Option<Repo> {
     let base = conda()?;
     let mut repo = Repo::new();
     let home = repo.root.join("home");
-    let channel = repo.root.join("channel").display().to_string();
+    let channel = repo.root.join("conda-forge").display().to_string();
     repo.run(base.join("bin/python"), &["-c", CHANNEL, &channel])
         .succeeds();
 
@@ -45,12 +46,11 @@ fn site_with(tool: &str) -> Option<Repo> {
     repo.set_env("MAMBA_ROOT_PREFIX", home.join("mamba"));
     repo.set_env("CONDA_PKGS_DIRS", home.join("packages"));
     repo.set_env("CONDA_CHANNELS", format!("file://{channel}"));
-    for name in [
-        "CONDA_OFFLINE",
-        "MAMBA_OFFLINE",
-        "UV_OFFLINE",
-        "PIP_NO_INDEX",
-    ] {
+    repo.set_env(
+        "CONDA_CHANNEL_ALIAS",
+        format!("file://{}", repo.root.display()),
+    );
+    for name in ["MAMBA_OFFLINE", "UV_OFFLINE", "PIP_NO_INDEX"] {
         repo.set_env(name, "true");
     }
     Some(repo)

@@ -60,7 +60,7 @@ fn steps_with(expression: &str) -> String {
             got heredoc <<END
             §
             END
-            got literal <<-'END'
+            got literal <<'END'
             §
             END
         - run: |
@@ -143,7 +143,7 @@ jobs:
       titles: '[${{ toJSON(env.TITLE) }}]'
     steps:
       - uses: actions/checkout@v4
-      - run: got env "${{ env.TITLE }}"
+      - run: got variable "${{ env.TITLE }}"
       - id: copy
         run: |
           printf 'title<<STOP\n%s\nSTOP\n' "$TITLE" >>"$GITHUB_OUTPUT"
@@ -211,7 +211,7 @@ fn text_stays_text_however_it_is_passed_on() {
     repo.workflow("called", CALLED);
     repo.write("pass/action.yml", COMPOSITE);
     run_with_title(&repo, HOSTILE).succeeds();
-    let ways = "env step file composite composite-output job matrix call call-output";
+    let ways = "variable step file composite composite-output job matrix call call-output";
     assert_received(&repo, ways, HOSTILE);
 }
 

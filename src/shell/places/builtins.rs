@@ -102,7 +102,6 @@ fn could_be_option(word: &Word) -> bool {
 
 /// `-v` takes a name here too, and an unquoted expression could hold both.
 fn test(arguments: &[Word], effects: &mut Effects) {
-    let is_bare = |part: &Part| matches!(part, Part::Expression { quoted: false, .. });
     effects.evaluate(
         arguments
             .iter()
@@ -112,5 +111,13 @@ fn test(arguments: &[Word], effects: &mut Effects) {
         if matches!(pair[0].literal(), None | Some("-v")) {
             effects.evaluate([&pair[1]]);
         }
+    }
+}
+
+fn is_bare(part: &Part) -> bool {
+    match part {
+        Part::Expression { quoted, .. } => !quoted,
+        Part::Variable { default, .. } => default.iter().flatten().any(is_bare),
+        _ => false,
     }
 }

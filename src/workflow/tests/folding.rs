@@ -10,7 +10,11 @@ fn fold(matrix: &str) -> Result<String, Diagnostic> {
     let known = Object::from_iter([("inputs", inputs)]);
     let workflow = valid(&with_job(&format!("strategy: {{ matrix: {matrix} }}")));
     let strategy = workflow.jobs["test"].strategy.as_ref().unwrap();
-    let matrix = strategy.value.get("matrix").unwrap().fold(&known)?;
+    let matrix = strategy
+        .value
+        .get("matrix")
+        .unwrap()
+        .fold_with(&|it| it.fold(&known))?;
     Ok(matrix.value.to_json_template().to_string())
 }
 

@@ -37,7 +37,7 @@ wf_artifact_find_store() {
   wf_in run-id "$WF_RUN_ID"
   store=$WF_RUN/artifacts
   if [[ $REPLY != "$WF_RUN_ID" ]]; then
-    store=${WF_RUN%/*}/$REPLY/artifacts
+    store=${WF_HOME%/*}/runs/$REPLY/private/artifacts
     [[ $REPLY =~ ^[0-9]+$ && -d $store ]] || wf_die "no run $REPLY has artifacts on this cluster"
   fi
 }

@@ -98,7 +98,7 @@ wf_artifact_publish() {
 
 wf_artifact_remove_expired() {
   local stamp
-  for stamp in "${WF_RUN%/*}"/*/artifacts/*.artifact/expires; do
+  for stamp in "${WF_HOME%/*}"/runs/*/private/artifacts/*.artifact/expires; do
     [[ ! -e $stamp || $stamp -nt $staged ]] || wf_artifact_remove "${stamp%/*}"
   done
 }

@@ -28,7 +28,7 @@ wf_read_late_key() {
     entries=${entries:${#BASH_REMATCH[0]}+length+1}
     case $1 in
       volumes) WF_VOLUMES+=("$value") ;;
-      env) WF_CONTAINER_ENV[$name]=$value ;;
+      env) WF_CONTAINER_ENV["$name"]=$value ;;
       credentials) WF_CONTAINER_OPTIONS[${name,,}]=$value ;;
     esac
   done

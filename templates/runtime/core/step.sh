@@ -21,7 +21,11 @@ wf_set_env() {
 }
 
 # Settings of the site reach steps as the machine's own environment would.
-wf_site_env() { export "$1=$2"; }
+WF_SITE_VARIABLES=()
+wf_site_env() {
+  export "$1=$2"
+  WF_SITE_VARIABLES+=("$1")
+}
 
 wf_setup() {
   cat >"$WF_FILES/setup.sh"

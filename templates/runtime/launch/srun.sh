@@ -3,6 +3,7 @@
 
 # wf_srun [--queue]: makes a line that was written for a login node run as a step of this job.
 # With --queue the header was not sized for it, so in a job without GPUs it queues as it used to.
+# shellcheck disable=SC2120 # Most jobs give no flag.
 wf_srun() {
   [[ ${SLURM_JOB_ID-} ]] || return 0
   wf_note_allocation

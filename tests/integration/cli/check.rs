@@ -33,10 +33,8 @@ fn a_change_is_shown_as_a_diff_and_not_written() {
             "+++ slurm/main/lint/lint.sbatch"
         ]
     );
-    assert!(
-        changed.ends_with(&["-echo linting", "+echo linting twice"]),
-        "{diff}"
-    );
+    assert!(changed.contains(&"-echo linting"), "{diff}");
+    assert!(changed.contains(&"+echo linting twice"), "{diff}");
     assert_eq!(contents(&repo, "slurm"), before);
 }
 

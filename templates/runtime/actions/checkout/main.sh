@@ -136,15 +136,15 @@ wf_checkout_fetch() {
 }
 
 wf_checkout_files() {
-  local branch=${ref#refs/heads/} head=(--detach)
+  local branch=${ref#refs/heads/} placement=(--detach)
   # A pull request is checked out on no branch, unless the step names one.
   wf_get github.event_name
   if [[ $branch != "$ref" && ($REPLY != pull_request || $source != "$WF_SOURCE" || ${WF_INPUTS[ref]-}) ]]; then
-    head=(-B "$branch")
+    placement=(-B "$branch")
     git config "branch.$branch.remote" origin
     git config "branch.$branch.merge" "$ref"
   fi
-  git -c checkout.workers=4 checkout -q --force --no-recurse-submodules "${head[@]}" "$commit"
+  git -c checkout.workers=4 checkout -q --force --no-recurse-submodules "${placement[@]}" "$commit"
   [[ -z $packer ]] || wait "$packer"
   unset GIT_ALTERNATE_OBJECT_DIRECTORIES
 }

@@ -6,7 +6,7 @@ WF_GITHUB_HOST_KEY='github.com ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0S
 
 # The inputs `repository`, `github-server-url`, `token` and `ssh-key` of actions/checkout.
 wf_checkout_remote() {
-  local own=$url server host
+  local own_url=$url server host
   wf_in github-server-url "${url%/"$repository"}"
   server=${REPLY%/}
   wf_in repository "$repository"
@@ -14,7 +14,7 @@ wf_checkout_remote() {
     wf_die "the repository '$REPLY' is not of the form OWNER/NAME"
   repository=$REPLY
   url=$server/$repository
-  [[ ${url,,} == "${own,,}" ]] || source=''
+  [[ ${url,,} == "${own_url,,}" ]] || source=''
 
   WF_CREDENTIALS=$(mktemp -d "$WF_TEMP/checkout.XXXXXX")
   wf_checkout_token
