@@ -15,7 +15,7 @@ pub struct KnownLabel {
 pub enum Os {
     Linux,
     Windows,
-    MacOs,
+    Mac,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub fn known_label(label: &str) -> Option<KnownLabel> {
 fn other_os(word: &str) -> Option<Os> {
     match word.trim_end_matches(|c: char| c.is_ascii_digit()) {
         "windows" | "win" => Some(Os::Windows),
-        "macos" | "osx" | "macosx" | "mac" => Some(Os::MacOs),
+        "macos" | "osx" | "macosx" | "mac" => Some(Os::Mac),
         _ => None,
     }
 }

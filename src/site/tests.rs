@@ -188,7 +188,7 @@ fn labels_give_their_cpus_and_system() {
         known_label("windows.g5.4xlarge.nvidia.gpu").unwrap().os,
         Os::Windows
     );
-    assert_eq!(known_label("macOS-14-xlarge").unwrap().os, Os::MacOs);
+    assert_eq!(known_label("macOS-14-xlarge").unwrap().os, Os::Mac);
 }
 
 #[test]

@@ -49,8 +49,8 @@ impl User {
     fn with_micromamba_named(name: &str) -> Option<Self> {
         let user = Self::new();
         let folder = user.repo.root.join("bin");
-        fs::create_dir_all(&folder).unwrap();
-        symlink(program("micromamba")?, folder.join(name)).unwrap();
+        fs::create_dir_all(&folder).expect("the folder is ours");
+        symlink(program("micromamba")?, folder.join(name)).expect("the folder is ours");
         Some(user)
     }
 
