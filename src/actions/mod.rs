@@ -9,15 +9,16 @@ mod built_in;
 mod cache;
 mod changed_files;
 mod checkout;
+mod cloud_runner;
 mod left_out;
 mod paths_filter;
 mod pre_commit;
 mod retry;
 mod setup_conda;
-mod setup_linux;
 mod setup_python;
 mod site_tools;
 mod ssh_agent;
+mod test_infra;
 #[cfg(test)]
 mod tests;
 mod workflows;
@@ -34,16 +35,19 @@ const BUILT_IN: &[&BuiltIn] = &[
     &cache::SAVE,
     &changed_files::CHANGED_FILES,
     &checkout::CHECKOUT,
+    &cloud_runner::EC2,
+    &cloud_runner::GCE,
     &paths_filter::PATHS_FILTER,
     &pre_commit::PRE_COMMIT,
     &retry::RETRY,
     &setup_conda::MICROMAMBA,
     &setup_conda::MINICONDA,
-    &setup_linux::SETUP_LINUX,
     &setup_python::PYTHON,
     &setup_python::UV,
+    &site_tools::CCACHE,
     &site_tools::CMAKE,
     &site_tools::CMAKE_AND_NINJA,
+    &site_tools::CUDA,
     &site_tools::GO,
     &site_tools::JAVA,
     &site_tools::MPI,
@@ -51,6 +55,9 @@ const BUILT_IN: &[&BuiltIn] = &[
     &site_tools::NODE,
     &site_tools::SCCACHE,
     &ssh_agent::SSH_AGENT,
+    &test_infra::SETUP_LINUX,
+    &test_infra::SETUP_MINICONDA,
+    &test_infra::SETUP_NVIDIA,
 ];
 
 #[derive(Clone, Copy, Debug)]

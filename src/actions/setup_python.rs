@@ -37,7 +37,10 @@ pub const PYTHON: BuiltIn = BuiltIn {
 };
 
 pub const UV: BuiltIn = BuiltIn {
-    names: &["astral-sh/setup-uv"],
+    names: &[
+        "astral-sh/setup-uv",
+        "pytorch/test-infra/.github/actions/setup-uv",
+    ],
     runtime_name: "setup-uv",
     feature: "runtime/actions/setup/uv",
     inputs: &[

@@ -108,3 +108,38 @@ pub const SCCACHE: BuiltIn = BuiltIn {
     outputs: Some(&[]),
     ..NODE
 };
+
+pub const CCACHE: BuiltIn = BuiltIn {
+    names: &["hendrikmuhs/ccache-action"],
+    runtime_name: "ccache",
+    // The cache is the user's own, and lasts.
+    inputs: &[
+        ("append-timestamp", Irrelevant),
+        ("key", Irrelevant),
+        ("max-size", Irrelevant),
+        ("restore", Irrelevant),
+        ("restore-keys", Irrelevant),
+        ("save", Irrelevant),
+        ("variant", Honoured),
+        ("verbose", Irrelevant),
+    ],
+    outputs: Some(&[]),
+    ..NODE
+};
+
+pub const CUDA: BuiltIn = BuiltIn {
+    names: &["jimver/cuda-toolkit"],
+    runtime_name: "cuda-toolkit",
+    inputs: &[
+        ("cuda", Honoured),
+        ("linux-local-args", Irrelevant),
+        ("log-file-suffix", Irrelevant),
+        ("method", Irrelevant),
+        ("non-cuda-sub-packages", Irrelevant),
+        ("sub-packages", Irrelevant),
+        ("use-github-cache", Irrelevant),
+        ("use-local-cache", Irrelevant),
+    ],
+    outputs: Some(&["CUDA_PATH", "cuda"]),
+    ..NODE
+};

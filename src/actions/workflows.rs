@@ -14,6 +14,17 @@ macro_rules! linux_job {
     };
 }
 
+/// Its job is left out, as any is that runs on this system.
+#[rustfmt::skip]
+macro_rules! other_job {
+    ($system:literal) => {
+        concat!(
+            include_str!("../../templates/workflows/other_job.yml"),
+            "    runs-on: ", $system, "\n",
+        )
+    };
+}
+
 const WORKFLOWS: &[(&str, &str)] = &[
     (
         "pytorch/test-infra/.github/workflows/linux_job.yml",
@@ -26,6 +37,14 @@ const WORKFLOWS: &[(&str, &str)] = &[
     (
         "pytorch/test-infra/.github/workflows/linux_job_v3.yml",
         linux_job!(image: "pytorch/almalinux-builder", runner: "mt-l-x86iavx512-8-64", minutes: 30),
+    ),
+    (
+        "pytorch/test-infra/.github/workflows/macos_job.yml",
+        other_job!("macos"),
+    ),
+    (
+        "pytorch/test-infra/.github/workflows/windows_job.yml",
+        other_job!("windows"),
     ),
 ];
 

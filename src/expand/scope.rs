@@ -145,6 +145,10 @@ impl Scope {
 
 impl Known for Scope {
     fn get(&self, path: &[&str]) -> Option<Value> {
+        // Steps for other systems drop out, with the actions that only they use.
+        if matches!(path, ["runner", key] if key.eq_ignore_ascii_case("os")) {
+            return Some("Linux".into());
+        }
         let context = self.contexts.get(path.first()?)?;
         match path {
             [_] => context.whole.clone(),

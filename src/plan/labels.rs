@@ -1,12 +1,14 @@
 //! A `runs-on` that is known only at submit time: the flags of each label that it could give.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::resources::{Request, resources};
 use super::{Call, Planner, Resources};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::expand::{Labels, reason_to_leave_out};
+use crate::expand::{Labels, Work, reason_to_leave_out};
 use crate::site::known_label;
+
+const FILE_TYPES: &[&str] = &[".py", ".sh", ".txt", ".yaml", ".yml"];
 
 impl Planner<'_> {
     pub(super) fn late_labels(
@@ -23,7 +25,7 @@ impl Planner<'_> {
         if calls.is_empty() {
             return calls;
         }
-        for label in self.candidates(labels) {
+        for label in self.candidates() {
             let call = Call::new("wf_label").word(&label);
             if let Some(reason) = reason_to_leave_out(&label, self.site) {
                 calls.push(call.word(format!("--left-out={reason}")));
@@ -43,27 +45,51 @@ impl Planner<'_> {
         calls
     }
 
-    /// The config's labels, and the known ones that the workflow's files mention anywhere.
-    fn candidates(&self, labels: &Labels) -> BTreeSet<String> {
-        let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c);
-        let words = labels.files.iter().flat_map(|file| {
-            let lines = self.files.get(*file).text.lines();
-            let code = lines.filter(|line| !line.trim_start().starts_with('#'));
-            code.flat_map(move |line| line.split(is_separator))
+    /// The config's labels, and the known ones in any file of the workflow: the job that picks a
+    /// runner is often in another file than the job that runs there.
+    fn candidates(&self) -> BTreeSet<String> {
+        let legs = self.workflow.jobs.iter().flat_map(|job| &job.legs);
+        let files = legs.flat_map(|leg| match &leg.work {
+            Work::Steps(runner) => runner.labels.files.as_slice(),
+            _ => &[],
         });
-        let known = words.filter(|word| looks_like_label(word) && known_label(word).is_some());
+        let files: HashSet<_> = files.collect();
+        let lines = files
+            .into_iter()
+            .flat_map(|file| self.files.get(*file).text.lines());
+        let code = lines.filter(|line| !line.trim_start().starts_with('#'));
+        let known = code
+            .flat_map(values_in)
+            .filter(|word| looks_like_label(word) && known_label(word).is_some());
         let configured = self.site.labels.keys().map(String::as_str);
         known.chain(configured).map(str::to_lowercase).collect()
     }
 }
 
-/// Keeps out flags, variables and paths of contexts, which can hold the same words as labels.
+/// The words of a line of YAML, JSON or shell, but for its keys.
+fn values_in(line: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c);
+    let mut rest = line;
+    line.split(is_separator).filter(move |word| {
+        let after = &rest[word.len()..];
+        let mut following = after.chars();
+        following.next();
+        rest = following.as_str();
+        !after.trim_start_matches('"').starts_with(':')
+    })
+}
+
+/// Keeps out flags, files, variables and paths of contexts, which can hold the same words as labels.
 fn looks_like_label(word: &str) -> bool {
     let contexts = [
         "matrix.", "inputs.", "needs.", "steps.", "env.", "vars.", "github.",
     ];
     let is_variable = word.contains('_') && word == word.to_uppercase();
-    !is_variable && !word.starts_with(['-', '.']) && !contexts.iter().any(|it| word.starts_with(it))
+    let is_file = word == "nvidia-smi" || FILE_TYPES.iter().any(|it| word.ends_with(it));
+    !is_variable
+        && !is_file
+        && !word.starts_with(['-', '.'])
+        && !contexts.iter().any(|it| word.starts_with(it))
 }
 
 fn differences(sized: &Resources, base: &Resources) -> Vec<String> {

@@ -39,7 +39,7 @@ pub fn known_label(label: &str) -> Option<KnownLabel> {
         });
     }
 
-    let instance = instance_type(&words);
+    let instance = instance_type(&words).or(pod_type(&words));
     let has_gpus = mentions_gpus(&words);
     let count = stated_gpus(&label, &words).or(instance.map(|instance| instance.gpus));
     let (gpus, cpus) = match count {
@@ -105,10 +105,11 @@ fn mentions_gpus(words: &[&str]) -> bool {
     !words.windows(2).any(denied) && (words.iter().any(names_gpu) || vendor_alone)
 }
 
-/// A count written as `4gpu`, `4-gpu`, `8xh100`, `a100x2`, `multi-gpu` or `linux.aws.h100.4`.
+/// A count written as `4gpu`, `4-gpu`, `gpus-4`, `8xh100`, `a100x2`, `multi-gpu` or `linux.aws.h100.4`.
 fn stated_gpus(label: &str, words: &[&str]) -> Option<u32> {
     let in_one_word = |word: &&str| {
-        let before_gpu = word.strip_suffix("gpu").or(word.strip_suffix("gpus"));
+        let mut units = ["gpu", "gpus", "gaudi"].iter();
+        let before_gpu = units.find_map(|unit| word.strip_suffix(unit));
         if let Some(amount) = before_gpu {
             return gpu_count(amount.trim_end_matches('x'));
         }
@@ -118,10 +119,13 @@ fn stated_gpus(label: &str, words: &[&str]) -> Option<u32> {
             left_count.or(gpu_count(right).filter(|_| is_card(left) || is_gpu_word(left)))
         })
     };
+    // `gpu-2` may be the second machine, but `gpus-2` is not.
+    let after_plural = |pair: &[&str]| gpu_count(pair[1]).filter(|_| pair[0] == "gpus");
     words
         .iter()
         .find_map(in_one_word)
         .or_else(|| count_before_gpu(label))
+        .or_else(|| words.windows(2).find_map(after_plural))
         .or_else(|| count_at_end(label, words))
 }
 
@@ -164,6 +168,7 @@ fn stated_cpus(words: &[&str]) -> Option<u32> {
         let unit = word.trim_start_matches(|c: char| c.is_ascii_digit());
         let amount = word.strip_suffix(unit).filter(|_| is_unit(unit));
         let after = word.strip_prefix("cpu").filter(|_| words[0] == "linux");
+        let after = after.map(|amount| amount.trim_end_matches('m'));
         amount.and_then(cpu_count).or(after.and_then(cpu_count))
     });
     let apart = |pair: &[&str]| cpu_count(pair[0]).filter(|_| matches!(pair[1], "core" | "cores"));
@@ -215,6 +220,21 @@ fn instance_type(words: &[&str]) -> Option<Instance> {
         gpus,
         cpus: 4 * size,
     })
+}
+
+/// PyTorch's runners on Kubernetes: `mt-l-ARCHITECTURE-CPUS-MEMORY[-CARD[-COUNT]]`.
+fn pod_type(words: &[&str]) -> Option<Instance> {
+    let ["mt", "l", _, cpus, _, cards @ ..] = words else {
+        return None;
+    };
+    let gpus = match cards {
+        [] => 0,
+        [card] if is_card(card) => 1,
+        [card, count] if is_card(card) => gpu_count(count)?,
+        _ => return None,
+    };
+    let cpus = cpu_count(cpus)?;
+    Some(Instance { gpus, cpus })
 }
 
 fn is_cpu_family(family: &str) -> bool {

@@ -142,15 +142,15 @@ fn labels_give_their_gpus() {
     let table = [
         (
             Gpus::Count(1),
-            "linux.g5.4xlarge.nvidia.gpu g4dn.xlarge single-gpu linux-amd64-gpu-l4-latest-1",
+            "linux.g5.4xlarge.nvidia.gpu g4dn.xlarge single-gpu linux-amd64-gpu-l4-latest-1 mt-l-x86iamx-22-225-h100",
         ),
         (
             Gpus::Count(2),
-            "multi-gpu a100x2 linux.8xlarge.nvidia.gpu linux.rocm.gpu.2 2-GPUs",
+            "multi-gpu a100x2 linux.8xlarge.nvidia.gpu linux.rocm.gpu.2 2-GPUs gpus-2 dell-2gaudi",
         ),
         (
             Gpus::Count(4),
-            "linux.g5.12xlarge.nvidia.gpu aws-g6-12xlarge-plus l40s-4gpu 4gpu linux.aws.h100.4 a2-highgpu-4g",
+            "linux.g5.12xlarge.nvidia.gpu aws-g6-12xlarge-plus l40s-4gpu 4gpu linux.aws.h100.4 a2-highgpu-4g mt-l-x86iamx-88-900-h100-4",
         ),
         (
             Gpus::Count(8),
@@ -183,6 +183,8 @@ fn labels_give_their_cpus_and_system() {
     assert_eq!(cpus("linux.24xlarge"), Some(32));
     assert_eq!(cpus("ubuntu-latest-8-cores"), Some(8));
     assert_eq!(cpus("linux-amd64-cpu4"), Some(4));
+    assert_eq!(cpus("linux-amd64-cpu16m"), Some(16));
+    assert_eq!(cpus("mt-l-x86iavx512-8-64"), Some(8));
     assert_eq!(cpus("ubuntu-latest"), None);
     assert_eq!(
         known_label("windows.g5.4xlarge.nvidia.gpu").unwrap().os,

@@ -18,6 +18,23 @@ wf_action_sccache() {
   wf_export SCCACHE_PATH sccache
 }
 
+wf_action_ccache() {
+  wf_in variant ccache
+  [[ $REPLY == sccache ]] || REPLY=ccache
+  wf_need_tool "$REPLY --version" version
+}
+
+# nvcc tells the release, such as 12.4, and not which update of it this is.
+wf_action_cuda_toolkit() {
+  local nvcc
+  wf_in cuda
+  if [[ $REPLY =~ ^[0-9]+\.[0-9]+ ]]; then WF_INPUTS[cuda]=${BASH_REMATCH[0]}; fi
+  wf_need_tool 'nvcc --version' cuda
+  nvcc=$(wf_action_run sh 'readlink -f "$(command -v nvcc)"')
+  wf_export CUDA_PATH "${nvcc%/*/*}"
+  wf_out CUDA_PATH "${nvcc%/*/*}"
+}
+
 wf_action_setup_mpi() {
   local found=mpich
   wf_need_tool 'mpiexec --version' version

@@ -62,7 +62,8 @@ wf_take_docker_option() {
     -e:?* | --env:?*) WF_HOST_VARIABLES+=("$2") ;;
     -u:* | --user:*) WF_CONTAINER_OPTIONS[user]=$2 ;;
     --gpus:*) wf_container_has_gpus || wf_warn "--gpus came too late to size this job; set its \`gpus\` in the config" ;;
-    --rm:* | --init:* | --shm-size:* | --runtime:nvidia | --@(ipc|net|network|pid|uts):host | -+([it]):) ;;
+    --rm:* | --init:* | --shm-size:* | --runtime:nvidia | -[it]: | -it: | -ti:) ;;
+    --ipc:host | --net:host | --network:host | --pid:host | --uts:host) ;;
     *) wf_warn "the container option $1 is left out" ;;
   esac
 }

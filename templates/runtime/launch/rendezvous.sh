@@ -17,9 +17,10 @@ wf_set_rendezvous() {
     {,PET_}"MASTER_PORT=$port"
     "WF_HOSTS=${hosts[*]}"
     "PET_RDZV_ENDPOINT=$head:$port"
-    "PET_RDZV_CONF=${PET_RDZV_CONF:+$PET_RDZV_CONF,}is_host=$((rank == 0))"
     ${GLOO_SOCKET_IFNAME:+"GLOO_SOCKET_IFNAME=$GLOO_SOCKET_IFNAME"}
   )
+  # The head may not know itself by Slurm's name. Telling the others `is_host=0` would hang --standalone.
+  if ((rank == 0)); then entries+=("PET_RDZV_CONF=${PET_RDZV_CONF:+$PET_RDZV_CONF,}is_host=1"); fi
   export WF_NODE_VARIABLES=
   for entry in "${entries[@]}"; do
     export "${entry?}"

@@ -1,0 +1,46 @@
+//! Actions that rent a machine as a runner. Slurm finds the machine instead, so the label that they
+//! give to later jobs is the type that was asked for, which sizes those jobs.
+
+use super::built_in::BuiltIn;
+use super::built_in::Input::{self, Honoured, Ignored, Irrelevant};
+
+const IMAGE: Input = Ignored("no machine is started, so later jobs have the cluster's software");
+
+pub const EC2: BuiltIn = BuiltIn {
+    names: &["machulav/ec2-github-runner"],
+    runtime_name: "ec2-runner",
+    feature: "runtime/actions/cloud-runner",
+    inputs: &[
+        ("aws-resource-tags", Irrelevant),
+        ("ec2-image-id", IMAGE),
+        ("ec2-instance-id", Irrelevant),
+        ("ec2-instance-type", Honoured),
+        ("github-token", Irrelevant),
+        ("iam-role-name", Ignored("a job has no role in the cloud")),
+        ("label", Irrelevant),
+        ("mode", Irrelevant),
+        ("runner-home-dir", Irrelevant),
+        ("security-group-id", Irrelevant),
+        ("subnet-id", Irrelevant),
+    ],
+    outputs: Some(&["ec2-instance-id", "label"]),
+    older_versions: &[],
+};
+
+pub const GCE: BuiltIn = BuiltIn {
+    names: &["related-sciences/gce-github-runner"],
+    runtime_name: "gce-runner",
+    inputs: &[
+        ("command", Irrelevant),
+        ("disk_size", Irrelevant),
+        ("machine_type", Honoured),
+        ("machine_zone", Irrelevant),
+        ("project_id", Irrelevant),
+        ("runner_ver", Irrelevant),
+        ("service_account_key", Irrelevant),
+        ("shutdown_timeout", Irrelevant),
+        ("token", Irrelevant),
+    ],
+    outputs: Some(&["label"]),
+    ..EC2
+};
