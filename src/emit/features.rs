@@ -84,6 +84,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/container/job.sh",
     "runtime/container/late.sh",
     "runtime/container/node.sh",
+    "runtime/container/paths.sh",
     "runtime/container/pyxis.sh",
     "runtime/container/step.sh",
     "runtime/container/volumes.sh",

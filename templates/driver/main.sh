@@ -75,12 +75,20 @@ serve_job() {
   esac
 }
 
+# A script that runs alone takes these from its environment.
+pass_input() { [[ $(printenv "INPUT_$1") ]] || given+=("INPUT_$1=$2"); }
+pass_variable() { [[ $(printenv "VAR_$1") ]] || given+=("VAR_$1=$2"); }
+pass_secret() { [[ $(printenv "SECRET_$1") ]] || export "SECRET_$1=$2"; }
+
 pull_images() {
-  local spec status=0 pulled=0
+  local spec status=0 pulled=0 given=()
+  read_entries_option INPUTS pass_input
+  read_entries_option VARS pass_variable
+  read_entries_option SECRETS pass_secret
   select_jobs "$1" "${WF_OPTIONS[LEG]-}"
   for spec in "${WF_LEG_SPECS[@]}"; do
     [[ ${WF_LEG_FLAGS[$spec]} == *--pulls* ]] || continue
-    "$BASH" "$WF_OUT/$WF_WORKFLOW/${WF_LEG_FILES[$spec]}" --pull || status=1
+    env "${given[@]}" "$BASH" "$WF_OUT/$WF_WORKFLOW/${WF_LEG_FILES[$spec]}" --pull || status=1
     pulled=1
   done
   ((pulled)) || echo 'No job here has a container.'

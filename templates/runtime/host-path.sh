@@ -5,10 +5,12 @@ wf_host_path() {
   local path=$1 home=$HOME
   [[ -z ${WF_CONTAINER-} ]] || home=/github/home
   [[ $path/ != \~/* ]] || path=$home${path:1}
-  if [[ $path == /* ]]; then
-    wf_outside "$path"
-  else
+  if [[ $path != /* ]]; then
     REPLY=$WF_WORKSPACE/$path
+  elif [[ ${WF_CONTAINER-} ]]; then
+    wf_leave_container "$path"
+  else
+    REPLY=$path
   fi
   REPLY+=/
   while [[ $REPLY == *//* || $REPLY == */./* ]]; do

@@ -4,6 +4,7 @@ mod actions;
 mod cases;
 mod cli;
 mod conda;
+mod containers;
 mod limits;
 mod saved_files;
 mod setup_actions;

@@ -2,6 +2,8 @@
 
 mod options;
 mod request;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use self::request::Request;

@@ -1,9 +1,11 @@
 //! The flags of `docker create` in a container's `options`.
 
+use std::iter::from_fn;
+
 use super::request::{Request, ports_warning};
-use super::words::{after, assignment, split_words, start_of};
+use super::words::{Word, after, assignment, rejoin, split_words, start_of};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::expr::{Part, Template};
+use crate::expr::Template;
 use crate::plan::resources::ContainerGpus;
 use crate::source::Span;
 
@@ -51,16 +53,41 @@ pub fn read_options(
 ) {
     let mut words = split_words(options).into_iter().peekable();
     while let Some(word) = words.next() {
-        let Some((flag, attached)) = flag_of(&word) else {
-            request.late.push(("--late-options", word));
+        let Some((flag, attached)) = flag_of(&word.value()) else {
+            // A flag that an expression gives may take the next word, and so on.
+            let mut unknown = vec![word];
+            unknown.extend(from_fn(|| words.next_if(|next| !is_flag(&next.value()))));
+            request.late.push(("--late-options", rejoin(&unknown)));
             continue;
         };
-        let takes_value = flag.starts_with('-') && !SWITCHES.contains(&flag.as_str());
-        let value = attached
-            .or_else(|| words.next_if(|next| takes_value && !start_of(next).starts_with('-')))
-            .unwrap_or_default();
-        take_option(&flag, value, span, request, diagnostics);
+        let takes_next =
+            attached.is_none() && flag.starts_with('-') && !SWITCHES.contains(&flag.as_str());
+        let next = words.next_if(|next| takes_next && !is_flag(&next.value()));
+        let value = attached.or(next.as_ref().map(Word::value));
+        let value = value.unwrap_or_default();
+        if is_late(&flag, &value) {
+            let option = rejoin([&word].into_iter().chain(&next));
+            request.late.push(("--late-options", option));
+        } else {
+            take_option(&flag, value, span, request, diagnostics);
+        }
     }
+}
+
+/// Whether an expression hides the shape of the value.
+fn is_late(flag: &str, value: &Template) -> bool {
+    let has_shape = match flag {
+        "--mount" | "--tmpfs" => false,
+        "-e" | "--env" => assignment(value).is_some(),
+        _ => true,
+    };
+    !has_shape && value.as_text().is_none()
+}
+
+/// A negative number, as in `--memory-swap -1`, is a value.
+fn is_flag(word: &Template) -> bool {
+    let name = start_of(word).strip_prefix('-');
+    name.is_some_and(|name| !name.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 /// A flag and the value in the same word. There is none if an expression decides which flag it is.
@@ -89,6 +116,11 @@ fn take_option(
 ) {
     let text = value.as_text();
     match (flag, text.as_deref()) {
+        ("--gpus" | "--mount" | "--tmpfs" | "-e" | "--env", Some(""))
+        | ("-u" | "--user" | "-v" | "--volume", Some("")) => {
+            let message = format!("the container option `{flag}` has no value, and is left out");
+            diagnostics.push(warning(message, span).help("Docker would refuse it"));
+        }
         ("--gpus", _) => request.gpus = gpus(text.as_deref().unwrap_or("all")),
         ("--runtime", Some("nvidia")) => request.gpus = request.gpus.or(Some(ContainerGpus::All)),
         ("--net" | "--network" | "--pid" | "--uts" | "--userns", Some("host")) => {}
@@ -101,7 +133,9 @@ fn take_option(
         }
         ("--mount", Some(mount)) => request.add_volume(volume_of(mount), span, diagnostics),
         ("-e" | "--env", _) => take_variable(value, request),
-        ("-u" | "--user", Some("root" | "0" | "root:root" | "0:0")) => request.user = None,
+        ("-u" | "--user", Some(user)) if matches!(user.split(':').next(), Some("root" | "0")) => {
+            request.user = None;
+        }
         ("-u" | "--user", _) => {
             let message = format!("steps run as whoever submits the job, not as `{value}`");
             diagnostics.push(
@@ -120,12 +154,8 @@ fn take_option(
 fn take_variable(entry: Template, request: &mut Request) {
     if let Some((name, value)) = assignment(&entry) {
         request.env.insert(name.to_owned(), value);
-    } else if entry.as_text().is_some() {
-        request.host_env.push(entry);
     } else {
-        let flag = Part::Text("--env=".to_owned());
-        let option = [flag].into_iter().chain(entry.parts().iter().cloned());
-        request.late.push(("--late-options", option.collect()));
+        request.host_env.push(entry);
     }
 }
 

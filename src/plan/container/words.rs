@@ -2,31 +2,59 @@
 
 use crate::expr::{Part, Template};
 
+/// One word of `options`.
+#[derive(Default)]
+pub struct Word {
+    /// Without its quotes.
+    value: Vec<Part>,
+    /// With them, for the runtime to split when it knows what the expressions give.
+    written: Vec<Part>,
+}
+
+impl Word {
+    pub fn value(&self) -> Template {
+        self.value.iter().cloned().collect()
+    }
+}
+
+/// The words as they were written, with blanks between them.
+pub fn rejoin<'a>(words: impl IntoIterator<Item = &'a Word>) -> Template {
+    let blank = Part::Text(" ".to_owned());
+    let written: Vec<_> = words.into_iter().map(|word| &word.written[..]).collect();
+    written.join(&blank).into_iter().collect()
+}
+
 /// Splits `options` as GitHub's runner does: only double quotes group words, and `\"` is a quote.
-pub fn split_words(template: &Template) -> Vec<Template> {
+pub fn split_words(template: &Template) -> Vec<Word> {
     let mut words = Vec::new();
-    let mut word: Option<Vec<Part>> = None;
+    let mut current: Option<Word> = None;
     let mut quoted = false;
     for part in template.parts() {
         let Part::Text(text) = part else {
-            word.get_or_insert_default().push(part.clone());
+            let word = current.get_or_insert_default();
+            word.value.push(part.clone());
+            word.written.push(part.clone());
             continue;
         };
         let mut characters = text.chars().peekable();
         while let Some(character) = characters.next() {
-            if character.is_whitespace() && !quoted {
-                words.extend(word.take().map(Template::from_iter));
+            if character.is_ascii_whitespace() && !quoted {
+                words.extend(current.take());
                 continue;
             }
-            let parts = word.get_or_insert_default();
+            let word = current.get_or_insert_default();
+            word.written.push(Part::Text(character.into()));
             match character {
                 '"' => quoted = !quoted,
-                '\\' if characters.next_if_eq(&'"').is_some() => parts.push(Part::Text('"'.into())),
-                _ => parts.push(Part::Text(character.into())),
+                '\\' if characters.next_if_eq(&'"').is_some() => {
+                    word.value.push(Part::Text('"'.into()));
+                    word.written.push(Part::Text('"'.into()));
+                }
+                _ => word.value.push(Part::Text(character.into())),
             }
         }
     }
-    words.extend(word.map(Template::from_iter));
+    words.extend(current);
     words
 }
 

@@ -68,8 +68,11 @@ wf_unpack_image() {
   local unpack=("$WF_APPTAINER" --silent build --sandbox "$WF_SCRATCH/root" "$1")
   export TMPDIR=$WF_SCRATCH
   unset APPTAINER_TMPDIR SINGULARITY_TMPDIR
-  # A root that lacks some capability has them all in a namespace of its own.
-  if ((EUID == 0)); then
+  if [[ -d $1 ]]; then
+    # Apptainer's own copy stops at a read-only folder, which images of the Red Hat family have.
+    cp -RP --preserve=mode,timestamps,links "$1/." "$WF_SCRATCH/root"
+  elif ((EUID == 0)); then
+    # A root that lacks some capability has them all in a namespace of its own.
     "${unpack[@]}" 2>/dev/null || unshare --map-root-user "${unpack[@]}"
   else
     "${unpack[@]}"

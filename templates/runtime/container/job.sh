@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/container/config runtime/container/image runtime/container/volumes
-# requires: runtime/container/step
+# requires: runtime/container/step runtime/container/paths
 
 # The engine, `apptainer` or `pyxis`, is the functions wf_ENGINE_{fetch,create,exec,share,signal,remove}.
 declare -A WF_CONTAINER_OPTIONS=()
@@ -57,6 +57,8 @@ wf_start_container() {
   WF_LAUNCH=wf_launch_in_container
   WF_STOP_STEP=wf_${WF_ENGINE}_signal
   wf_publish_paths
+  wf_move_paths_inside WF_ENV
+  wf_move_paths_inside WF_CONTAINER_ENV
 }
 
 wf_lay_out_container() {

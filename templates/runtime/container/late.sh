@@ -34,20 +34,26 @@ wf_read_late_key() {
   done
 }
 
-# As on GitHub, only double quotes group words.
+# As on GitHub, only double quotes group words, and \" is a quote.
 wf_read_docker_options() {
-  local rest=$1 word='^[[:space:]]*(([^"[:space:]]|"[^"]*")+)' words=() flag value
+  local quote=$'\1' word='^[[:space:]]*(([^"[:space:]]|"[^"]*")+)' words=() flag value
+  local rest=${1//\\\"/$quote}
   while [[ $rest =~ $word ]]; do
     rest=${rest:${#BASH_REMATCH[0]}}
-    words+=("${BASH_REMATCH[1]//\"/}")
+    value=${BASH_REMATCH[1]//\"/}
+    words+=("${value//$quote/\"}")
   done
+  [[ $rest != *[^[:space:]]* ]] || wf_warn "the container's options lack a closing quote; left out: $rest"
+
   set -- "${words[@]}"
   while (($#)); do
     flag=$1 value=''
     shift
-    if [[ $flag =~ ^(--[^=]+|-[evu])=?(.+)$ && ($flag == *=* || $flag != --*) ]]; then
-      flag=${BASH_REMATCH[1]} value=${BASH_REMATCH[2]}
-    elif [[ ${1--} != -* ]]; then
+    if [[ $flag == --*=* || $flag == -?=* ]]; then
+      value=${flag#*=} flag=${flag%%=*}
+    elif [[ $flag == -[epuv]?* ]]; then
+      value=${flag:2} flag=${flag:0:2}
+    elif [[ ${1--} != -* || ${1-} == -[0-9]* ]]; then
       value=$1
       shift
     fi
@@ -57,13 +63,28 @@ wf_read_docker_options() {
 
 wf_take_docker_option() {
   case $1:$2 in
-    -v:* | --volume:*) WF_VOLUMES+=("$2") ;;
+    -v:?* | --volume:?*) WF_VOLUMES+=("$2") ;;
+    --tmpfs:?*) WF_VOLUMES+=("${2%%:*}") ;;
+    --mount:?*) wf_take_docker_mount "$2" ;;
     -e:?*=* | --env:?*=*) WF_CONTAINER_ENV[${2%%=*}]=${2#*=} ;;
     -e:?* | --env:?*) WF_HOST_VARIABLES+=("$2") ;;
-    -u:* | --user:*) WF_CONTAINER_OPTIONS[user]=$2 ;;
+    -u:?* | --user:?*) WF_CONTAINER_OPTIONS[user]=$2 ;;
     --gpus:*) wf_container_has_gpus || wf_warn "--gpus came too late to size this job; set its \`gpus\` in the config" ;;
-    --rm:* | --init:* | --shm-size:* | --runtime:nvidia | -[it]: | -it: | -ti:) ;;
-    --ipc:host | --net:host | --network:host | --pid:host | --uts:host) ;;
+    --device:* | --entrypoint:* | --init:* | --ipc:* | --name:* | --rm:* | --shm-size:* | --runtime:nvidia) ;;
+    --net:host | --network:host | --pid:host | --uts:host | --userns:host | -[it]: | -it: | -ti:) ;;
     *) wf_warn "the container option $1 is left out" ;;
   esac
+}
+
+wf_take_docker_mount() {
+  local fields field source='' target='' mode=''
+  IFS=, read -ra fields <<<"$1"
+  for field in "${fields[@]}"; do
+    case $field in
+      source=* | src=*) source=${field#*=}: ;;
+      target=* | destination=* | dst=*) target=${field#*=} ;;
+      readonly | readonly=true | readonly=1 | ro | ro=true | ro=1) mode=:ro ;;
+    esac
+  done
+  WF_VOLUMES+=("$source$target$mode")
 }

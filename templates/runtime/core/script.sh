@@ -14,7 +14,6 @@ wf_step() {
 
 wf_write_script() {
   wf_text "${WF_STEP[dir]-}" || return
-  wf_outside "$REPLY"
   WF_STEP[dir]=$REPLY
   wf_text "${WF_STEP[shell]-}" || return
   wf_choose_shell "${REPLY:-$WF_DEFAULT_SHELL}" || return
@@ -67,6 +66,7 @@ wf_choose_shell() {
 # In the step's own process: takes on its folder and its environment.
 wf_enter_step() {
   local wf_name wf_i wf_folder=${WF_STEP[dir]-}
+  [[ -z $WF_CONTAINER ]] || wf_folder='' # That folder is entered inside.
   [[ $wf_folder == /* ]] || wf_folder=$WF_WORKSPACE/$wf_folder
   cd "$wf_folder" 2>/dev/null || wf_die "the working directory $wf_folder does not exist"
 

@@ -30,7 +30,7 @@ wf_outside() { wf_translate "$1" 1 0; }
 
 # The longest mount that holds the path decides.
 wf_translate() {
-  local from longest=0 i
+  local from longest=-1 i
   REPLY=$1
   for ((i = 0; i < ${#WF_MOUNTS[@]}; i += 2)); do
     from=${WF_MOUNTS[i + $2]}

@@ -1,0 +1,9 @@
+//! Jobs with a `container`, on the real Apptainer and as a user who is not root.
+
+mod environment;
+mod images;
+mod nodes;
+mod options;
+mod registry;
+mod site;
+mod stopping;
