@@ -47,7 +47,7 @@ wf_pyxis_create() {
   WF_CONTAINER_COMMAND+=(--export="$exports" --container-mounts="${mounts#,}" --container-workdir=/)
   WF_CONTAINER_COMMAND+=(--no-container-mount-home --no-container-entrypoint)
   WF_CONTAINER_COMMAND+=("$root" "$user")
-  (wf_pyxis_exec --container-image="$1" /bin/sh -c :) || wf_die "Pyxis cannot start $WF_IMAGE"
+  (wf_pyxis_exec --container-image="$1" /bin/sh -c true) || wf_die "Pyxis cannot start $WF_IMAGE"
 }
 
 # A named container exists on one node. The others start from a copy of it.
@@ -61,7 +61,7 @@ wf_pyxis_exec() {
 wf_pyxis_share() {
   ((WF_JOB_NODES > 1)) || return 0
   export WF_CONTAINER_COPY=$WF_SCRATCH/copy-$BASHPID.sqsh
-  (wf_pyxis_exec --container-save="$WF_CONTAINER_COPY" /bin/sh -c :) ||
+  (wf_pyxis_exec --container-save="$WF_CONTAINER_COPY" /bin/sh -c true) ||
     wf_die 'Pyxis cannot copy the container for the other nodes'
 }
 

@@ -4,6 +4,8 @@ mod environment;
 mod images;
 mod nodes;
 mod options;
+mod pyxis;
+mod reference;
 mod registry;
 mod site;
 mod stopping;
