@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueHint};
 
+use super::diagnostics::{self, Format};
 use super::output::Changes;
 use super::project::{Project, Selection};
-use super::report::{self, Format};
 use super::{counted, note, print};
 use crate::compile::Compilation;
 use crate::diagnostic::Diagnostic;
@@ -44,7 +44,7 @@ pub fn run(options: &Options) -> ExitCode {
         .then(|| update(options, &compilation, &mut project))
         .flatten();
 
-    report::show(&project, options.format);
+    diagnostics::show(&project, options.format);
     match summary {
         Some(summary) => note(&summary),
         None if options.check => {}
@@ -101,7 +101,7 @@ fn update(options: &Options, compilation: &Compilation, project: &mut Project) -
 }
 
 fn report_drift(changes: &Changes, format: Format, project: &mut Project) {
-    let diff = report::printable(&changes.diff());
+    let diff = diagnostics::printable(&changes.diff());
     match format {
         Format::Json => note(diff.trim_end()),
         Format::Text | Format::Github => _ = print(&diff),

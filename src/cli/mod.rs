@@ -2,17 +2,24 @@
 
 mod build;
 mod completions;
+mod diagnostics;
+mod doctor;
 mod init;
 mod machine;
 mod output;
+mod plan;
 mod project;
 mod report;
 mod schema;
+mod state;
+mod words;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use self::words::counted;
 
 /// Compiles GitHub Actions workflows to standalone Slurm scripts and Makefiles.
 #[derive(Parser)]
@@ -26,6 +33,12 @@ struct Arguments {
 enum Command {
     /// Write the scripts and Makefiles, or check that they are up to date
     Build(build::Options),
+    /// Show the jobs, what each asks Slurm for and why, and the GPU-hours at most
+    Plan(plan::Options),
+    /// Check that this cluster would accept the scripts and has what they need
+    Doctor(doctor::Options),
+    /// Turn a run into one HTML page, or into JUnit XML
+    Report(report::Options),
     /// Write a first wf2slurm.toml from the workflows and from sinfo
     Init,
     /// Print the JSON Schema of wf2slurm.toml
@@ -38,6 +51,9 @@ enum Command {
 pub fn run() -> ExitCode {
     match Arguments::parse().command {
         Command::Build(options) => build::run(&options),
+        Command::Plan(options) => plan::run(&options),
+        Command::Doctor(options) => doctor::run(&options),
+        Command::Report(options) => report::run(&options),
         Command::Init => init::run(),
         Command::Schema => schema::run(),
         Command::Completions(options) => completions::run(&options),
@@ -61,11 +77,5 @@ fn print(text: &str) -> ExitCode {
 
 /// Tells the user something on stderr.
 fn note(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", report::printable(text));
-}
-
-/// `1 file` or `2 files`.
-fn counted(count: usize, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!("{count} {noun}{plural}")
+    let _ = writeln!(io::stderr(), "{}", diagnostics::printable(text));
 }

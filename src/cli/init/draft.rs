@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::survey::Survey;
+use crate::cli::diagnostics::printable;
 use crate::cli::machine::Partition;
-use crate::cli::report::printable;
 use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_text};
 
 /// Labels that many kinds of runner share, so that they are no place for settings.

@@ -10,8 +10,9 @@ use clap::{Args, ValueHint};
 
 use self::repository::Repository;
 use self::workflows::Workflows;
-use crate::compile::{Compilation, compile};
+use crate::compile::{Compilation, compile, plan_each};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::plan::Plan;
 use crate::site::{Site, read_site};
 use crate::source::{SourceMap, Sources};
 use crate::workflow::{Workflow, read_workflow};
@@ -76,6 +77,18 @@ impl Project {
             &self.repository,
             &mut self.sources,
             &mut self.diagnostics,
+        )
+    }
+
+    /// Hands over the plan of each workflow, and returns every workflow's folder.
+    pub fn plan_each(&mut self, take: impl FnMut(Plan)) -> Vec<String> {
+        plan_each(
+            &self.workflows.files,
+            &self.site,
+            &self.repository,
+            &mut self.sources,
+            &mut self.diagnostics,
+            take,
         )
     }
 

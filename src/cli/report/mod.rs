@@ -1,76 +1,74 @@
-//! Prints diagnostics for people, for programs, or for GitHub's runner.
+//! `wf2slurm report`
 
-mod machine;
-mod place;
-mod text;
+mod find;
+mod html;
+mod junit;
+mod model;
+mod read;
+mod render;
+mod timeline;
 
-use std::io::{self, IsTerminal, Write};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use clap::ValueEnum;
+use clap::{Args, ValueEnum, ValueHint};
 
-use self::place::{Place, Places};
-use super::project::Project;
-use crate::diagnostic::{Diagnostic, Severity};
+use super::{note, print};
+
+#[derive(Args)]
+pub struct Options {
+    /// A run's id or folder [default: the latest run of this repository]
+    #[arg(value_hint = ValueHint::DirPath)]
+    run: Option<PathBuf>,
+
+    /// The file to write, or - for stdout [default: run-ID.html or run-ID.xml]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    out: Option<PathBuf>,
+
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// The config that names the state folder [default: wf2slurm.toml, if there is one]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    config: Option<PathBuf>,
+}
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Format {
-    /// With the lines that they are about, on stderr
+enum Format {
+    /// One self-contained page
     #[default]
-    Text,
-    /// One object, on stdout
-    Json,
-    /// Annotations for a GitHub runner, on stdout
-    Github,
+    Html,
+    /// A test case for each leg, for CI dashboards
+    Junit,
 }
 
-/// A diagnostic with its span worked out.
-struct Finding<'a> {
-    diagnostic: &'a Diagnostic,
-    place: Option<Place<'a>>,
+pub fn run(options: &Options) -> ExitCode {
+    write_report(options).unwrap_or_else(|cause| {
+        note(&format!("error: {cause}"));
+        ExitCode::FAILURE
+    })
 }
 
-/// Prints all errors, and the warnings that the config does not accept.
-pub fn show(project: &Project, format: Format) {
-    let mut places = Places::new(project);
-    let is_accepted = |diagnostic: &Diagnostic| {
-        diagnostic.severity == Severity::Warning && project.site.accepts(diagnostic.code)
+fn write_report(options: &Options) -> Result<ExitCode, String> {
+    let folder = find::run_folder(options.run.as_deref(), options.config.clone())?;
+    let run = read::run(&folder)?;
+    let (text, extension) = match options.format {
+        Format::Html => (html::render(&run), "html"),
+        Format::Junit => (junit::render(&run), "xml"),
     };
-    let mut shown: Vec<_> = project
-        .diagnostics
-        .iter()
-        .filter(|found| !is_accepted(found))
-        .collect();
-    // Errors come last, where they are still on the screen.
-    shown.sort_by_key(|found| {
-        (
-            found.severity == Severity::Error,
-            found.span.is_none(),
-            found.span,
-        )
-    });
-    let findings: Vec<Finding> = shown
-        .into_iter()
-        .map(|diagnostic| Finding {
-            diagnostic,
-            place: diagnostic.span.map(|span| places.of(span)),
-        })
-        .collect();
 
-    match format {
-        Format::Text => {
-            let mut stderr = io::stderr();
-            let text = text::render(&findings, stderr.is_terminal());
-            let _ = stderr.write_all(text.as_bytes());
-        }
-        Format::Json => _ = super::print(&machine::json(&findings)),
-        Format::Github => _ = super::print(&machine::annotations(&findings)),
+    let default = PathBuf::from(format!("run-{}.{extension}", run.id));
+    let out = options.out.as_ref().unwrap_or(&default);
+    if out == Path::new("-") {
+        return Ok(print(&text));
     }
-}
-
-/// Replaces control characters, so that a workflow's text cannot steer the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() && !matches!(c, '\n' | '\t'),
-        "\u{FFFD}",
-    )
+    let name = out.display();
+    fs::write(out, text).map_err(|error| format!("cannot write `{name}`: {error}"))?;
+    let (id, workflow, state) = (run.id, &run.workflow, run.latest().state().name());
+    note(&format!(
+        "Wrote `{name}` for run {id} of {workflow} ({state})."
+    ));
+    Ok(ExitCode::SUCCESS)
 }

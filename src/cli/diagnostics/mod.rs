@@ -1,0 +1,85 @@
+//! Prints diagnostics for people, for programs, or for GitHub's runner.
+
+mod machine;
+mod place;
+mod text;
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::ValueEnum;
+
+use self::place::{Place, Places};
+use super::project::Project;
+use crate::diagnostic::{Diagnostic, Severity};
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    /// With the lines that they are about, on stderr
+    #[default]
+    Text,
+    /// One object, on stdout
+    Json,
+    /// Annotations for a GitHub runner, on stdout
+    Github,
+}
+
+/// A diagnostic with its span worked out.
+struct Finding<'a> {
+    diagnostic: &'a Diagnostic,
+    place: Option<Place<'a>>,
+}
+
+/// Prints all errors, and the warnings that the config does not accept.
+pub fn show(project: &Project, format: Format) {
+    show_unless(project, format, |code| project.site.accepts(code));
+}
+
+/// For the commands that leave warnings to `build`.
+pub fn show_errors(project: &Project) {
+    show_unless(project, Format::Text, |_| true);
+}
+
+fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(&str) -> bool) {
+    let mut places = Places::new(project);
+    let is_accepted = |diagnostic: &Diagnostic| {
+        diagnostic.severity == Severity::Warning && hides_warning(diagnostic.code)
+    };
+    let mut shown: Vec<_> = project
+        .diagnostics
+        .iter()
+        .filter(|found| !is_accepted(found))
+        .collect();
+    // Errors come last, where they are still on the screen.
+    shown.sort_by_key(|found| {
+        (
+            found.severity == Severity::Error,
+            found.span.is_none(),
+            found.span,
+        )
+    });
+    let findings: Vec<Finding> = shown
+        .into_iter()
+        .map(|diagnostic| Finding {
+            diagnostic,
+            place: diagnostic.span.map(|span| places.of(span)),
+        })
+        .collect();
+
+    match format {
+        Format::Text => {
+            let mut stderr = io::stderr();
+            let text = text::render(&findings, stderr.is_terminal());
+            let _ = stderr.write_all(text.as_bytes());
+        }
+        Format::Json => _ = super::print(&machine::json(&findings)),
+        Format::Github => _ = super::print(&machine::annotations(&findings)),
+    }
+}
+
+/// Replaces control characters, so that a workflow's text cannot steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() && !matches!(c, '\n' | '\t'),
+        "\u{FFFD}",
+    )
+}

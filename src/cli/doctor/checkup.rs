@@ -1,0 +1,47 @@
+//! Prints each finding as it is made, since Slurm and conda can be slow to answer.
+
+use std::process::ExitCode;
+
+use crate::cli::diagnostics::printable;
+use crate::cli::print;
+use crate::cli::words::{counted, styled};
+
+const GREEN: &str = "32";
+const YELLOW: &str = "33";
+const RED: &str = "1;31";
+const MARGIN: &str = "         ";
+
+#[derive(Default)]
+pub struct Checkup {
+    problems: usize,
+}
+
+impl Checkup {
+    pub fn ok(&mut self, what: &str) {
+        show(GREEN, "ok", what);
+    }
+
+    /// Something that cannot be judged from this machine.
+    pub fn note(&mut self, what: &str, advice: &str) {
+        show(YELLOW, "note", &format!("{what}\n{advice}"));
+    }
+
+    pub fn problem(&mut self, what: &str, fix: &str) {
+        self.problems += 1;
+        show(RED, "problem", &format!("{what}\nfix: {fix}"));
+    }
+
+    pub fn finish(self) -> ExitCode {
+        if self.problems == 0 {
+            return print("\nNo problems found.\n");
+        }
+        print(&format!("\n{}.\n", counted(self.problems, "problem")));
+        ExitCode::FAILURE
+    }
+}
+
+fn show(style: &str, verdict: &str, text: &str) {
+    let verdict = styled(style, verdict) + &MARGIN[verdict.len()..];
+    let text = printable(text).replace('\n', &format!("\n{MARGIN}"));
+    print(&format!("{verdict}{text}\n"));
+}

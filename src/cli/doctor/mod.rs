@@ -1,0 +1,92 @@
+//! `wf2slurm doctor`
+
+mod activated;
+mod basics;
+mod checkup;
+mod headers;
+mod needs;
+mod surroundings;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, ValueHint};
+
+use self::checkup::Checkup;
+use self::headers::Headers;
+use self::surroundings::Surroundings;
+use super::output::Changes;
+use super::project::{Project, Selection};
+use super::{counted, diagnostics};
+use crate::compile::Compilation;
+use crate::emit::Emitter;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    selection: Selection,
+
+    /// The folder that holds the scripts [default: slurm]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    out: Option<PathBuf>,
+
+    /// Run the config's `setup` on this machine first, as a job would on its node
+    #[arg(long)]
+    run_setup: bool,
+}
+
+pub fn run(options: &Options) -> ExitCode {
+    let mut project = Project::open(&options.selection);
+    let site = project.site.clone();
+    let mut emitter = Emitter::new();
+    let mut headers = Headers::default();
+    let mut surroundings = Surroundings::default();
+    let workflows = project.plan_each(|plan| {
+        emitter.workflow(&plan);
+        headers.add(&plan);
+        surroundings.add(&plan, &site);
+    });
+    let compilation = Compilation {
+        files: emitter.files,
+        workflows,
+    };
+    diagnostics::show_errors(&project);
+
+    let mut checkup = Checkup::default();
+    basics::check_programs(&mut checkup);
+    let state = basics::check_state(&project, &mut checkup);
+    let out = options.out.clone().unwrap_or_else(|| project.default_out());
+    check_scripts(&project, &compilation, &out, &mut checkup);
+    // Half a config would raise false alarms.
+    if project.config_is_whole {
+        headers.check(&mut checkup);
+        surroundings.check(&state.unwrap_or_default(), options.run_setup, &mut checkup);
+    }
+    checkup.finish()
+}
+
+fn check_scripts(project: &Project, compilation: &Compilation, out: &Path, checkup: &mut Checkup) {
+    if project.diagnostics.has_errors() {
+        let what = "the workflows do not compile, so not every job is checked";
+        return checkup.problem(what, "mend the errors above");
+    }
+    let folder = out.display();
+    match Changes::find(out, compilation, |source| project.has_lost(source)) {
+        Ok(changes) if changes.is_empty() => checkup.ok(&format!("`{folder}` is up to date")),
+        Ok(_) if !out.exists() => checkup.problem(
+            &format!("there are no scripts in `{folder}` yet"),
+            "run `wf2slurm build`",
+        ),
+        Ok(changes) => {
+            let files = counted(changes.writes.len() + changes.stale.len(), "file");
+            let what = format!("`{folder}` is out of date: {files} would change");
+            checkup.problem(&what, "run `wf2slurm build`, and commit the result");
+        }
+        Err(obstacles) => {
+            for obstacle in obstacles {
+                let fix = obstacle.help.as_deref();
+                checkup.problem(&obstacle.message, fix.unwrap_or("check its permissions"));
+            }
+        }
+    }
+}

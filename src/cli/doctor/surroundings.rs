@@ -1,0 +1,131 @@
+//! Looks for what the legs need, in one shell for each way in which they are prepared.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Checkup;
+use super::needs::{Need, expectations, preparations};
+use crate::cli::machine::ask;
+use crate::cli::words::some_of;
+use crate::plan::Plan;
+use crate::site::Site;
+
+const PROBE: &str = concat!(
+    include_str!("../../../templates/runtime/modules.sh"),
+    include_str!("../../../templates/runtime/conda.sh"),
+    include_str!("../../../templates/runtime/conda/commands.sh"),
+    include_str!("../../../templates/runtime/container/config.sh"),
+    include_str!("../../../templates/runtime/container/image.sh"),
+    include_str!("../../../templates/doctor/probe.sh"),
+);
+
+/// Needs, each with the jobs that have it, as `WORKFLOW/FOLDER`.
+type Needs = IndexMap<Need, IndexSet<String>>;
+
+#[derive(Default)]
+pub struct Surroundings {
+    by_preparations: IndexMap<Vec<Need>, Needs>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Found,
+    /// With what the probe said, which may be nothing.
+    Missing(String),
+    /// It is missing, but the job has a `setup` that was not run.
+    MayComeFromSetup,
+}
+
+impl Surroundings {
+    pub fn add(&mut self, plan: &Plan, site: &Site) {
+        for job in &plan.jobs {
+            let name = format!("{}/{}", plan.id, job.folder);
+            for leg in &job.legs {
+                let Some(script) = &leg.script else { continue };
+                let first = preparations(script);
+                let needs = self.by_preparations.entry(first.clone()).or_default();
+                for need in first.into_iter().chain(expectations(leg, script, site)) {
+                    needs.entry(need).or_default().insert(name.clone());
+                }
+            }
+        }
+    }
+
+    pub fn check(self, state: &Path, run_setup: bool, checkup: &mut Checkup) {
+        let mut findings: BTreeMap<(Need, Verdict), IndexSet<String>> = BTreeMap::new();
+        for mut needs in self.by_preparations.into_values() {
+            let is_skipped = |need: &Need| !run_setup && matches!(need, Need::Setup(_));
+            let skips_setup = needs.keys().any(is_skipped);
+            needs.retain(|need, _| !is_skipped(need));
+            let answers = match probe(&needs, state) {
+                Ok(answers) => answers,
+                Err(cause) => {
+                    let what = format!("modules, environments and images are unchecked: {cause}");
+                    checkup.problem(&what, "see that `modules` and `setup` work in a shell here");
+                    continue;
+                }
+            };
+            for ((need, jobs), verdict) in needs.into_iter().zip(answers) {
+                let verdict = match verdict {
+                    Verdict::Missing(said) if skips_setup && setup_can_give(&need, &said) => {
+                        Verdict::MayComeFromSetup
+                    }
+                    verdict => verdict,
+                };
+                findings.entry((need, verdict)).or_default().extend(jobs);
+            }
+        }
+        for ((need, verdict), jobs) in findings {
+            tell(&need, &verdict, &Vec::from_iter(jobs), checkup);
+        }
+    }
+}
+
+fn setup_can_give(need: &Need, said: &str) -> bool {
+    matches!(need, Need::Conda(_) | Need::Runtime(_) | Need::Mount(_))
+        || said.ends_with("is not set")
+}
+
+fn probe(needs: &Needs, state: &Path) -> Result<Vec<Verdict>, String> {
+    if needs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let scratch = tempfile::tempdir().map_err(|error| error.to_string())?;
+    let folders = [scratch.path(), state].map(Path::to_string_lossy);
+    let questions: Vec<String> = needs.keys().flat_map(Need::question).collect();
+    let mut command = vec!["bash", "-c", PROBE, "probe", &folders[0], &folders[1]];
+    command.extend(questions.iter().map(String::as_str));
+
+    let verdict = |line: &str| match line.split_once(' ').unwrap_or((line, "")) {
+        ("0", _) => Verdict::Found,
+        (_, said) => Verdict::Missing(said.trim().to_owned()),
+    };
+    let verdicts: Vec<Verdict> = ask(&command, "")?.lines().map(verdict).collect();
+    match needs.get_index(verdicts.len()) {
+        Some((need, _)) => Err(format!("{} ended the shell", need.name())),
+        None => Ok(verdicts),
+    }
+}
+
+fn tell(need: &Need, verdict: &Verdict, jobs: &[String], checkup: &mut Checkup) {
+    let mut what = format!("{} {}", need.name(), need.complaint());
+    if let Verdict::Missing(said) = verdict
+        && !said.is_empty()
+    {
+        what += &format!(": {said}");
+    }
+    what += &format!("\nneeded by {}", some_of(jobs, 3));
+    let fix = need.fix(jobs[0].split('/').next().unwrap_or_default());
+    match (verdict, need) {
+        (Verdict::Found, Need::Variable(_)) => {}
+        (Verdict::Found, _) => checkup.ok(&need.name()),
+        (Verdict::Missing(_), Need::PulledImage { .. }) => checkup.note(&what, &fix),
+        (Verdict::Missing(_), _) => checkup.problem(&what, &fix),
+        (Verdict::MayComeFromSetup, _) => {
+            let advice = "the config's `setup` may see to that; `--run-setup` runs it here first";
+            checkup.note(&what, advice);
+        }
+    }
+}

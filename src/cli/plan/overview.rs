@@ -1,0 +1,239 @@
+//! What a plan asks of the cluster, read off the `#SBATCH` lines. It is also the JSON format.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use crate::expand::ANY_LEG;
+use crate::plan::{Call, JobPlan, LegPlan, Plan, Resources};
+use crate::site::minutes_of;
+
+const SIZE_FLAGS: [&str; 4] = ["--nodes=", "--gres=", "--cpus-per-task=", "--time="];
+
+#[derive(Serialize)]
+pub struct Overview {
+    pub workflows: Vec<Workflow>,
+    pub gpu_hours: Total,
+}
+
+#[derive(Serialize)]
+pub struct Workflow {
+    pub id: String,
+    pub path: String,
+    pub jobs: Vec<Job>,
+    pub gpu_hours: Total,
+}
+
+#[derive(Serialize)]
+pub struct Total {
+    /// `None` if some leg's share is unknown.
+    pub at_most: Option<f64>,
+    /// The sum over the other legs.
+    pub known: f64,
+}
+
+#[derive(Serialize)]
+pub struct Job {
+    /// Unique in the workflow. `needs` and `called_by` hold these.
+    pub id: String,
+    pub folder: String,
+    pub needs: Vec<String>,
+    pub called_by: Option<String>,
+    pub is_call: bool,
+    pub left_out: Option<String>,
+    pub legs: Vec<Leg>,
+}
+
+#[derive(Serialize)]
+pub struct Leg {
+    pub name: String,
+    pub script: String,
+    #[serde(flatten)]
+    pub allocation: Allocation,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct Allocation {
+    pub nodes: Size,
+    pub gpus_per_node: Size,
+    pub cpus_per_node: Size,
+    pub minutes: Size,
+    pub other_flags: Vec<Flag>,
+    pub gpu_hours: Option<f64>,
+    pub unknown_because: Option<&'static str>,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct Size {
+    /// `None` if it is not one number yet, and then `expression` gives it.
+    pub value: Option<u64>,
+    pub expression: Option<String>,
+    pub origin: Option<String>,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct Flag {
+    pub flag: String,
+    pub origin: String,
+}
+
+impl Overview {
+    pub fn of(workflows: Vec<Workflow>) -> Self {
+        let gpu_hours = Total::of(workflows.iter().flat_map(|workflow| &workflow.jobs));
+        Self {
+            workflows,
+            gpu_hours,
+        }
+    }
+}
+
+impl Workflow {
+    pub fn of(plan: &Plan) -> Self {
+        let jobs: Vec<Job> = plan.jobs.iter().map(|job| Job::of(plan, job)).collect();
+        Self {
+            id: plan.id.clone(),
+            path: plan.path.clone(),
+            gpu_hours: Total::of(jobs.iter()),
+            jobs,
+        }
+    }
+
+    /// The folders of the jobs that a job needs.
+    pub fn needed_by<'a>(&'a self, job: &Job) -> IndexSet<&'a str> {
+        let needed = self.jobs.iter().filter(|it| job.needs.contains(&it.id));
+        needed.map(|it| it.folder.as_str()).collect()
+    }
+}
+
+impl Total {
+    fn of<'a>(jobs: impl Iterator<Item = &'a Job>) -> Self {
+        let legs = jobs.flat_map(|job| &job.legs);
+        let shares: Vec<_> = legs.map(|leg| leg.allocation.gpu_hours).collect();
+        let known = shares.iter().flatten().fold(0.0, |sum, share| sum + share);
+        Self {
+            at_most: (!shares.contains(&None)).then_some(known),
+            known,
+        }
+    }
+}
+
+impl Job {
+    fn of(plan: &Plan, job: &JobPlan) -> Self {
+        let calling_leg = job.path.rsplit_once('/').map(|(leg, _)| leg);
+        let beside = |id: &String| match calling_leg {
+            Some(leg) => format!("{leg}/{id}"),
+            None => id.clone(),
+        };
+        let leg = |leg: &LegPlan| {
+            Some(Leg {
+                name: leg.name.clone(),
+                script: format!("{}/{}", plan.id, leg.file),
+                allocation: Allocation::of(job, leg, &leg.script.as_ref()?.resources),
+            })
+        };
+        let caller = calling_leg.and_then(|leg| leg.rsplit_once('/'));
+        Self {
+            id: job.path.clone(),
+            folder: job.folder.clone(),
+            needs: job.needs.iter().map(beside).collect(),
+            called_by: caller.map(|(job, _)| job.to_owned()),
+            is_call: job.is_call,
+            left_out: job.left_out.clone(),
+            legs: job.legs.iter().filter_map(leg).collect(),
+        }
+    }
+}
+
+impl Allocation {
+    fn of(job: &JobPlan, leg: &LegPlan, resources: &Resources) -> Self {
+        let [nodes, mut gpus, cpus, minutes] = SIZE_FLAGS.map(|flag| Size::of(flag, resources));
+        if resources.gpus == 0 {
+            gpus = Size::NONE;
+        }
+        let is_other = |flag: &str| match flag.strip_prefix("--gres=") {
+            Some(gres) => {
+                gres.contains(',') || gres.matches(':').count() > 1 || resources.gpus == 0
+            }
+            None => !SIZE_FLAGS.iter().any(|size| flag.starts_with(size)),
+        };
+        let others = resources.directives.iter().filter(|it| is_other(&it.flag));
+        let other_flags = others.map(|directive| Flag {
+            flag: directive.flag.clone(),
+            origin: directive.origin.clone(),
+        });
+
+        let gpu_hours = match (hidden_gpus(leg, resources), gpus.value) {
+            (Some(reason), _) => Err(reason),
+            (None, Some(0)) => Ok(0.0),
+            _ if leg.name == ANY_LEG || job.path.contains(ANY_LEG) => {
+                Err("the matrix is known only during a run")
+            }
+            _ => [&nodes, &gpus, &minutes]
+                .iter()
+                .try_fold(1.0, |product, size| Some(product * size.value? as f64))
+                .map(|gpu_minutes| gpu_minutes / 60.0)
+                .ok_or("a size is known only when the job is submitted"),
+        };
+        Self {
+            nodes,
+            gpus_per_node: gpus,
+            cpus_per_node: cpus,
+            minutes,
+            other_flags: other_flags.collect(),
+            gpu_hours: gpu_hours.ok(),
+            unknown_because: gpu_hours.err(),
+        }
+    }
+}
+
+/// Why a leg may take GPUs that its `--gres` does not show.
+fn hidden_gpus(leg: &LegPlan, resources: &Resources) -> Option<&'static str> {
+    let mut words = leg.job.iter().flat_map(Call::all_words);
+    let mut flags = resources.directives.iter().map(|it| &it.flag);
+    if leg.about.iter().any(|call| call.function == "wf_runs_on") {
+        Some("`runs-on` is known only when the job is submitted")
+    } else if resources.calls.contains(&"wf_srun --queue") && words.any(|it| it.mentions("srun")) {
+        Some("`srun` queues for an allocation of its own")
+    } else if flags.any(|flag| flag.starts_with("--gpus")) {
+        Some("the config's `sbatch` asks for GPUs")
+    } else {
+        None
+    }
+}
+
+impl Size {
+    const NONE: Self = Self {
+        value: Some(0),
+        expression: None,
+        origin: None,
+    };
+
+    fn of(flag: &str, resources: &Resources) -> Self {
+        let mut directives = resources.directives.iter();
+        let Some(directive) = directives.find(|it| it.flag.starts_with(flag)) else {
+            return Self::NONE;
+        };
+        let mut late = resources.late.iter().map(ToString::to_string);
+        let written = late.find(|it| it.starts_with(flag));
+        let written = &written.as_ref().unwrap_or(&directive.flag)[flag.len()..];
+        let amount = match flag {
+            "--gres=" => count_of_gres(written),
+            _ => written,
+        };
+        let value = match flag {
+            // Slurm takes 0 for no limit.
+            "--time=" => minutes_of(amount).filter(|it| *it > 0).map(u64::from),
+            _ => amount.parse().ok(),
+        };
+        Self {
+            value,
+            expression: value.is_none().then(|| amount.to_owned()),
+            origin: Some(directive.origin.clone()),
+        }
+    }
+}
+
+/// The GPUs come last in a `--gres`, and a late count may hold colons itself.
+fn count_of_gres(gres: &str) -> &str {
+    let literal = gres.split('$').next().unwrap_or(gres);
+    &gres[literal.rfind(':').map_or(0, |colon| colon + 1)..]
+}

@@ -1,0 +1,99 @@
+//! A run as one page, which has no script and loads nothing.
+
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::model::{Attempt, Leg, Run, State, Step};
+use super::render::fill;
+use super::timeline::Timeline;
+use crate::cli::counted;
+
+pub fn render(run: &Run) -> String {
+    let legs = run.attempts.iter().flat_map(|attempt| &attempt.legs);
+    let attempts = run.attempts.iter().rev().map(|it| attempt(run, it));
+    let values = context! {
+        id => run.id,
+        workflow => &run.workflow,
+        is_local => run.is_local,
+        facts => Serde(&run.facts),
+        now => run.now,
+        gpu_hours => legs.map(|leg| run.gpu_hours(leg)).sum::<f64>(),
+        attempts => Value::from_iter(attempts),
+    };
+    fill("page.html", values)
+}
+
+fn attempt(run: &Run, attempt: &Attempt) -> Value {
+    let timeline = Timeline::of(attempt, run.now);
+    let count = |state: State| {
+        let count = attempt.legs.iter().filter(|it| it.state() == state).count();
+        (count > 0).then(|| context! { count, state => state.name() })
+    };
+    let legs = attempt.legs.iter();
+    let legs = legs.map(|it| leg(run, attempt, it, &timeline));
+    context! {
+        number => attempt.number,
+        state => attempt.state().name(),
+        is_over => attempt.result.is_some(),
+        started => attempt.started,
+        seconds => attempt.end(run.now).saturating_sub(attempt.started),
+        counts => Value::from_iter(State::ALL.into_iter().filter_map(count)),
+        marks => Serde(timeline.marks()),
+        legs => Value::from_iter(legs),
+    }
+}
+
+fn leg(run: &Run, attempt: &Attempt, leg: &Leg, timeline: &Timeline) -> Value {
+    let (origin, record) = run.origin(attempt, leg);
+    let has_details = record.started.is_some() || !record.preamble.head.is_empty();
+    let steps = leg.steps.iter().map(|it| step(it, run.now));
+    context! {
+        title => leg.title(),
+        anchor => has_details.then(|| format!("{}-{}", origin.number, leg.place.replace(['/', '%'], "~"))),
+        state => leg.state().name(),
+        reason => reason(leg),
+        kept_from => leg.is_kept.then_some(origin.number),
+        slurm_id => leg.slurm_id.as_deref(),
+        size => size(leg).filter(|_| !run.is_local),
+        queued => record.queueing(run.now).map(|(from, until)| until - from),
+        seconds => record.seconds_run(run.now),
+        gpu_hours => run.gpu_hours(leg),
+        bars => Serde(timeline.bars(leg)),
+        summary => Serde(&leg.summary),
+        log_path => &leg.log_path,
+        preamble => Serde(&leg.preamble),
+        ending => Serde(&leg.ending),
+        steps => Value::from_iter(steps),
+    }
+}
+
+fn step(step: &Step, now: u64) -> Value {
+    context! {
+        title => &step.title,
+        state => step.state.name(),
+        is_inner => step.depth > 0,
+        seconds => step.ended.unwrap_or(now).saturating_sub(step.started),
+        log => Serde(&step.log),
+    }
+}
+
+fn reason(leg: &Leg) -> &str {
+    match (&leg.result, leg.steps.last()) {
+        (Some(result), _) => &result.reason,
+        (None, Some(step)) => &step.title,
+        (None, None) if leg.started.is_some() => "setting up",
+        (None, None) if leg.released.is_none() => "waiting for the jobs that it needs",
+        (None, None) if leg.submitted.is_none() => "not submitted yet",
+        (None, None) => "queued",
+    }
+}
+
+fn size(leg: &Leg) -> Option<String> {
+    let gpus = counted(leg.gpus_per_node as usize, "GPU");
+    match (leg.nodes, leg.gpus_per_node) {
+        (1, 0) => None,
+        (1, _) => Some(gpus),
+        (nodes, 0) => Some(format!("{nodes} nodes")),
+        (nodes, _) => Some(format!("{nodes} × {gpus}")),
+    }
+}

@@ -1,0 +1,54 @@
+//! How the commands write counts, times and lists.
+
+use std::env;
+use std::io::{self, IsTerminal};
+
+use super::diagnostics::printable;
+
+/// `1 file` or `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{plural}")
+}
+
+/// `45s`, `2m05s` or `6h05m`, as the Makefiles print a time.
+pub fn duration(seconds: u64) -> String {
+    match (seconds / 3600, seconds % 3600 / 60, seconds % 60) {
+        (0, 0, seconds) => format!("{seconds}s"),
+        (0, minutes, 0) => format!("{minutes}m"),
+        (0, minutes, seconds) => format!("{minutes}m{seconds:02}s"),
+        (hours, minutes, _) => format!("{hours}h{minutes:02}m"),
+    }
+}
+
+/// Keeps a small amount from looking like none.
+pub fn hours(amount: f64) -> String {
+    match amount {
+        ..=0.0 => "0".to_owned(),
+        ..0.01 => "<0.01".to_owned(),
+        ..1.0 => format!("{amount:.2}"),
+        _ => format!("{amount:.1}"),
+    }
+}
+
+/// The first few of some names, and how many are left.
+pub fn some_of(names: &[String], most: usize) -> String {
+    match names.split_at_checked(most) {
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} more", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
+/// Makes text safe for stdout, and styles it there on a terminal. `style` is an ANSI code.
+pub fn styled(style: &str, text: &str) -> String {
+    let text = printable(text);
+    let is_plain = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || env::var_os("TERM").is_none_or(|name| name == "dumb")
+        || !io::stdout().is_terminal();
+    if is_plain {
+        return text;
+    }
+    format!("\x1b[{style}m{text}\x1b[0m")
+}

@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034,SC2317,SC2329 # The runtime's own functions come first, and use these.
+
+# Answers `wf2slurm doctor` with the functions that a job would use. The arguments are the state
+# folder, then pairs of KIND and SUBJECT. Each pair gets a line on stdout: `STATUS DETAIL`.
+
+wf_error() { echo "$1"; }
+wf_die() { exit 1; }
+wf_say() { :; }
+wf_pull_once() { exit 1; }
+
+probe_module() {
+  if ! wf_find_module_command; then
+    echo "there is no \`module\` command"
+    return 1
+  fi
+  wf_load_module "$1"
+}
+
+probe_variable() { export "${1?}"; }
+
+probe_setup() {
+  cd "$WF_TEMP" && printf '%s\n' "$1" >setup.sh || return
+  # shellcheck source=/dev/null
+  source ./setup.sh
+  local status=$?
+  set +eu
+  return "$status"
+}
+
+probe_conda() (
+  wf_conda ''
+  if ! wf_conda_find conda; then
+    echo 'there is no conda, mamba or micromamba'
+    return 1
+  fi
+  wf_conda_call conda activate "$1" &>/dev/null
+)
+
+probe_runtime() {
+  case $1 in
+    pyxis) [[ $(srun --help) == *--container-image* ]] ;;
+    apptainer) type -P apptainer || type -P singularity ;;
+    *) type -P "$1" ;;
+  esac >/dev/null
+}
+
+probe_path() {
+  wf_expand_folder "$1" || return
+  [[ -r $REPLY ]] && return
+  [[ ! -e $REPLY ]] || echo 'you may not read it'
+  return 1
+}
+
+probe_mirror() {
+  local folder=$1
+  [[ ! -e $1/.git ]] || folder+=/.git
+  git --git-dir="$folder" rev-parse --git-dir &>/dev/null
+}
+
+probe_cache() {
+  WF_CONFIGURED_CACHE=$1
+  wf_expand_folder "$1" || return
+  until [[ -e $REPLY ]]; do
+    REPLY=$(dirname "$REPLY")
+  done
+  [[ -d $REPLY && -w $REPLY ]]
+}
+
+# The subject is `ENGINE SOURCE`.
+probe_pulled() (
+  mkdir() { :; }
+  WF_ENGINE=${1%% *}
+  wf_cache_image "${1#* }"
+)
+
+probe_all() {
+  local wf_status wf_detail
+  WF_STATE=$1
+  shift
+  while (($#)); do
+    "probe_$1" "$2" </dev/null &>"$WF_TEMP/said"
+    wf_status=$?
+    wf_detail=$(awk 'NF { print; exit }' "$WF_TEMP/said")
+    echo "$wf_status $wf_detail"
+    shift 2
+  done
+}
+
+WF_TEMP=$1
+probe_all "${@:2}"
