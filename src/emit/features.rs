@@ -124,6 +124,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/launch/launchers.sh",
     "runtime/launch/port.sh",
     "runtime/launch/rendezvous.sh",
+    "runtime/launch/slots.sh",
     "runtime/launch/srun-queue.sh",
     "runtime/launch/srun.sh",
     "runtime/launch/sudo.sh",

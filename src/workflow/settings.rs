@@ -35,13 +35,20 @@ impl Reader<'_> {
     }
 
     pub fn permissions(&mut self, node: &Node) -> Option<()> {
+        let mut can_write = false;
         if matches!(node.content, Content::Mapping(_)) {
             // GitHub keeps adding scopes, and none matters here, so their names are not checked.
             for (_, level) in self.named_entries(node)? {
-                self.one_of(level, "level", &["read", "write", "none"]);
+                let level = self.one_of(level, "level", &["read", "write", "none"]);
+                can_write |= level.as_deref() == Some("write");
             }
         } else {
-            self.one_of(node, "permission", &["read-all", "write-all"])?;
+            let level = self.one_of(node, "permission", &["read-all", "write-all"])?;
+            can_write = level == "write-all";
+        }
+        // Most workflows use the key only to take rights away.
+        if !can_write {
+            return Some(());
         }
         let message = "`permissions` is left out: a run on the cluster gets no token from GitHub";
         let help = "if a step needs a token, give one as the secret `GITHUB_TOKEN`";

@@ -5,6 +5,7 @@ mod cases;
 mod cli;
 mod conda;
 mod containers;
+mod launchers;
 mod limits;
 mod saved_files;
 mod setup_actions;

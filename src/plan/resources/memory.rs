@@ -51,7 +51,8 @@ pub fn add_per_node(job: &Job, sizes: &Sizes, header: &mut Header) {
     }
 }
 
-/// Where the steps agree on asking per CPU or per GPU, the config's `mem` yields to them.
+/// Where the steps agree on asking per CPU or per GPU, the config's `mem` yields to them. Its
+/// `sbatch` flags for a label or a job do not.
 pub fn add_per_unit(job: &Job, header: &mut Header) {
     let asked = asked(job);
     if asked

@@ -45,12 +45,12 @@ pub fn add_extras(job: &Job, defaults: &[&JobSettings], sizes: &Sizes, header: &
         }
     }
     memory::add_per_node(job, sizes, header);
+    memory::add_per_unit(job, header);
     for table in job.runner.own_tables() {
         for flag in &table.sbatch {
             header.set(flag.value.clone(), &runner::origin(table));
         }
     }
-    memory::add_per_unit(job, header);
 }
 
 /// The start of `--gres`, up to its count of GPUs, and where the kind came from if not from the count.

@@ -111,7 +111,7 @@ jobs:
 
 #[test]
 fn what_a_cluster_cannot_honour_does_not_vanish() {
-    check_job("permissions: read-all", "permissions-left-out: read-all");
+    check_job("permissions: write-all", "permissions-left-out: write-all");
     check_job("snapshot: image", "key-left-out: snapshot");
     check_job("concurrency: { group: a, queue: max }", "key-left-out: max");
     check_step("run: a, background: true", "unsupported-key: background");

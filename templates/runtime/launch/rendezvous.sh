@@ -5,6 +5,7 @@
 wf_set_rendezvous() {
   local rank=$1 nodes=$2 head=localhost port=$PET_MASTER_PORT hosts=(localhost) entry entries
   if ((nodes > 1)); then
+    HOSTNAME=$(uname -n) # A task inherits the first node's.
     mapfile -t hosts < <(scontrol show hostnames "$SLURM_STEP_NODELIST")
     wf_node_address "${hosts[0]}"
     head=$REPLY
