@@ -86,6 +86,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/container/node.sh",
     "runtime/container/paths.sh",
     "runtime/container/pyxis.sh",
+    "runtime/container/scratch.sh",
     "runtime/container/step.sh",
     "runtime/container/volumes.sh",
     "runtime/copy.sh",

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/container/config runtime/container/image runtime/container/volumes
-# requires: runtime/container/step runtime/container/paths
+# requires: runtime/container/step runtime/container/paths runtime/container/scratch
 
 # The engine, `apptainer` or `pyxis`, is the functions wf_ENGINE_{fetch,create,exec,share,signal,remove}.
 declare -A WF_CONTAINER_OPTIONS=()
@@ -84,18 +84,6 @@ wf_lay_out_container() {
   wf_bind_volumes
 }
 
-# Sets WF_SCRATCH to a folder for the writable root. Several nodes need it on the shared disk.
-wf_make_scratch() {
-  if ((${SLURM_JOB_NUM_NODES:-1} > 1)); then
-    REPLY=$WF_LEG
-  else
-    wf_expand_folder "${WF_CONFIGURED_SCRATCH:-${TMPDIR:-/tmp}}" || return
-  fi
-  mkdir -p "$REPLY" && WF_SCRATCH=$(mktemp -d "$REPLY/wf2slurm-container.XXXXXX") && return
-  wf_error "cannot write to $REPLY; set \`scratch\` under [container] in the config"
-  return 1
-}
-
 # The engine settles WF_CONTAINER_COMMAND, which the job's shell and the other nodes read back.
 wf_create_container() {
   wf_restore_host_environment
@@ -107,7 +95,7 @@ wf_create_container() {
 wf_remove_container() {
   wf_kill_strays "$WF_LEG"
   "wf_${WF_ENGINE}_remove"
-  wf_remove "$WF_SCRATCH"
+  wf_remove_scratch "$WF_SCRATCH"
 }
 
 # Any user but root becomes the one who submitted the job.

@@ -96,7 +96,13 @@ fn awkward_values_arrive_unchanged() {
 #[test]
 fn the_image_and_the_workflow_make_the_environment_and_the_host_does_not() {
     let Some(mut site) = Site::new() else { return };
-    for name in ["PYTHONPATH", "FROM_IMAGE", "ASKED_FOR", "LD_LIBRARY_PATH"] {
+    for name in [
+        "PYTHONPATH",
+        "FROM_IMAGE",
+        "ASKED_FOR",
+        "LANG",
+        "LD_LIBRARY_PATH",
+    ] {
         site.set_env(name, "/host");
     }
     site.set_env("CUDA_VISIBLE_DEVICES", "2,3");
@@ -111,7 +117,7 @@ fn the_image_and_the_workflow_make_the_environment_and_the_host_does_not() {
         steps:
           - run: |
               echo "@ ${PYTHONPATH-unset} $FROM_IMAGE $ASKED_FOR $FROM_SITE $CUDA_VISIBLE_DEVICES"
-              echo "@ $OVERRIDDEN $CI $(env | grep -c =/host)"
+              echo "@ $OVERRIDDEN $LANG $CI $(env | grep -c =/host)"
               echo "@ $(echo "$PATH" | cut -d: -f2,3)"
               test ! -e @ROOT@/home/.netrc
               test ! -e @ROOT@/repo
@@ -121,7 +127,7 @@ fn the_image_and_the_workflow_make_the_environment_and_the_host_does_not() {
     );
     let expected = [
         "unset image /host site 2,3",
-        "container true 1",
+        "container C.UTF-8 true 1",
         "/opt/image/bin:/usr/local/bin",
         "step /var/tmp /last",
     ];

@@ -53,7 +53,7 @@ cat >config.json <<CONFIG
   "architecture": "$(dpkg --print-architecture)",
   "os": "linux",
   "config": {
-    "Env": ["PATH=/opt/image/bin:/usr/local/bin:/usr/bin:/bin", "FROM_IMAGE=image", "OVERRIDDEN=image"],
+    "Env": ["PATH=/opt/image/bin:/usr/local/bin:/usr/bin:/bin", "FROM_IMAGE=image", "OVERRIDDEN=image", "LANG=C.UTF-8"],
     "Entrypoint": ["/bin/sh", "-c", "exit 99"],
     "WorkingDir": "/opt"
   },

@@ -133,24 +133,30 @@ impl Site {
         });
     }
 
-    /// The command lines of the processes that this test's jobs have started and not ended.
-    pub fn processes(&self) -> Vec<String> {
+    /// Whether anything that this test's steps have started is alive.
+    fn has_processes(&self) -> bool {
         let mark = format!("WF2SLURM_LEG={}", self.state().display());
-        let read =
-            |path: PathBuf| Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned());
-        let all = fs::read_dir("/proc").expect("this is Linux").flatten();
-        all.filter(|it| read(it.path().join("environ")).is_some_and(|all| all.contains(&mark)))
-            .filter_map(|it| read(it.path().join("cmdline")))
-            .collect()
+        let processes = fs::read_dir("/proc").expect("this is Linux").flatten();
+        processes
+            .filter_map(|process| fs::read(process.path().join("environ")).ok())
+            .any(|variables| String::from_utf8_lossy(&variables).contains(&mark))
     }
 
     #[track_caller]
     pub fn assert_nothing_is_left(&self) {
-        assert_eq!(self.processes(), [""; 0]);
+        wait_until("no step's process is left", || !self.has_processes());
         let roots = ["-name", "wf2slurm-container.*", "-prune"];
         let search = [&[self.root.to_str().expect("it is UTF-8")], &roots[..]].concat();
         assert_eq!(self.run("find", &search).stdout, "");
-        assert_eq!(self.files(&self.scratch), [""; 0]);
+        wait_until("TMPDIR is empty", || self.files(&self.scratch).is_empty());
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        // Only root could delete the image's read-only folders.
+        let mut chmod = Command::new("chmod");
+        let _ = chmod.args(["-R", "u+w"]).arg(&self.root).output();
     }
 }
 

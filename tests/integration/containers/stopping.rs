@@ -38,17 +38,23 @@ fn cancelling_runs_traps_and_the_steps_that_clean_up() {
 }
 
 #[test]
-fn scancel_leaves_nothing_either() {
-    let Some(site) = Site::on_lab() else { return };
+fn the_next_job_on_a_node_removes_the_root_of_a_killed_one() {
+    let Some(mut site) = Site::on_lab() else {
+        return;
+    };
+    site.set_env("SBATCH_FLAGS", "--nodelist=node4");
     site.job(WAITING);
     site.submit_and_await(&["ready"]);
     let id = &site.status("main")[0].slurm_id;
-    site.run("scancel", &[id]).succeeds();
+    site.run("scancel", &["--signal=KILL", "--batch", id]);
     wait_until("Slurm has ended the job", || {
         let queue = site.run("squeue", &["--noheader", "--jobs", id]);
         queue.stdout.is_empty()
     });
-    assert_eq!(site.states("main")["test"], "cancelled");
+    assert_ne!(site.files(&site.scratch), [""; 0]);
+
+    site.job("container: tiny\nsteps: [run: echo]");
+    site.run_on_lab("main", &[]).succeeds();
     site.assert_nothing_is_left();
 }
 
