@@ -89,5 +89,5 @@ or the state folder $WF_STATE is not shared with the nodes, or cannot be written
     result_line failure "job $3 was lost: it was killed, its node went down, or the state folder is full"
   fi
   [[ -e $1/leg.result ]] || wf_write_once "$1/leg.result" "$REPLY"
-  wf_remove "$1/leg.work/_temp"
+  wf_remove_temporary "$1/leg.work"
 }

@@ -1,5 +1,20 @@
 # shellcheck shell=bash
 
+show_usage() {
+  cat <<'HELP'
+A workflow runs through make: make -C slurm/WORKFLOW help
+
+  run.sh dispatch [EVENT] [OPTION]... [NAME=VALUE]...
+      Submit the workflows that GitHub would start on the event (default: push), with make's variables.
+      --wait          follow them, and fail if one does
+      --local         run them on this machine
+      --list          only name them
+      --since=COMMIT  take the changed files from here
+  run.sh scrontab
+      Print the workflows' schedules as entries for scrontab.
+HELP
+}
+
 show_help() {
   local spec declaration
   select_jobs "$1" ''
@@ -15,12 +30,14 @@ Targets:
   wait      follow it to its end
   cancel    cancel it
   rerun     run again what did not succeed, with its dependents
+  shell     open a shell with a failed leg's resources, workspace and variables
   pull      fetch the container images, for nodes without internet
   clean     remove this workflow's finished runs
   help      show this
 
 Variables, on make's command line:
   EVENT=NAME, PAYLOAD=FILE     the event (default: $WF_DEFAULT_EVENT) and its JSON
+  SCHEDULE=CRON                with EVENT=schedule: which of the schedules
   INPUTS=FILE, INPUT_name=X    inputs; a file has NAME=value and NAME<<END entries
   VARS=FILE, VAR_NAME=X        the \`vars\` context
   SECRETS=FILE                 secrets; or SECRET_NAME, in the environment only

@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # requires: runtime/core/shell runtime/core/context runtime/core/about runtime/core/state
 # requires: driver/options driver/table driver/start driver/runs driver/settle driver/follow
-# requires: driver/status driver/cancel driver/rerun driver/help
+# requires: driver/status driver/cancel driver/rerun driver/help driver/debug
+# requires: driver/dispatch driver/scrontab
 
 # run.sh TARGET WORKFLOW [FOLDER] is what a Makefile calls.
 # A run is served by its own frozen copy of this file, through --on and --within.
@@ -11,8 +12,9 @@ driver_main() {
   case ${1-} in
     --on) serve_user "${@:2}" ;;
     --within) serve_job "${@:2}" ;;
-    '') wf_die 'run this through make: make -C slurm/WORKFLOW help' ;;
-    *) serve_make "$@" ;;
+    dispatch) dispatch "${@:2}" ;;
+    scrontab) print_scrontab ;;
+    *) if (($# > 1)); then serve_make "$@"; else show_usage; fi ;;
   esac
 }
 
@@ -55,6 +57,7 @@ serve_user() {
     wait) follow_run ;;
     cancel) cancel_by_user ;;
     rerun) rerun ;;
+    shell) open_shell "$3" ;;
     *) wf_die "this run knows no target \`$2\`" ;;
   esac
 }

@@ -6,35 +6,43 @@ declare -A WF_GIVEN_SECRETS=()
 
 # Checks what the user asked for and turns it into the run's contexts.
 read_request() {
-  local payload='' under_runner=''
-  [[ ${GITHUB_ACTIONS-} && -r ${GITHUB_EVENT_PATH-} ]] && under_runner=1
-  WF_EVENT=${WF_OPTIONS[EVENT]:-${under_runner:+$GITHUB_EVENT_NAME}}
-  WF_EVENT=${WF_EVENT:-$WF_DEFAULT_EVENT}
+  read_event
   if [[ ${WF_EVENTS[*]} && " ${WF_EVENTS[*]} " != *" $WF_EVENT "* ]]; then
     wf_warn "GitHub would not start this workflow on \`$WF_EVENT\`, only on: ${WF_EVENTS[*]}"
   fi
+  read_entries_option INPUTS wf_give_input
+  read_entries_option VARS give_variable
+  read_secrets
+  check_inputs "$WF_GIVEN_PAYLOAD"
+  choose_commit
+  set_context "$REPLY"
+}
 
-  if [[ $under_runner && $WF_EVENT == "$GITHUB_EVENT_NAME" ]]; then
+read_event() {
+  WF_GIVEN_PAYLOAD='' WF_RUNNER_EVENT=''
+  [[ -z $WF_UNDER_RUNNER || ! -r ${GITHUB_EVENT_PATH-} ]] || WF_RUNNER_EVENT=${GITHUB_EVENT_NAME-}
+  WF_EVENT=${WF_OPTIONS[EVENT]:-${WF_RUNNER_EVENT:-$WF_DEFAULT_EVENT}}
+  WF_SCHEDULE=${WF_OPTIONS[SCHEDULE]:-${WF_FILTERS[schedule cron]-}}
+  WF_SCHEDULE=${WF_SCHEDULE%%$'\n'*}
+
+  if [[ $WF_EVENT == "$WF_RUNNER_EVENT" ]]; then
     WF_OPTIONS[PAYLOAD]=${WF_OPTIONS[PAYLOAD]:-$GITHUB_EVENT_PATH}
   fi
   if [[ ${WF_OPTIONS[PAYLOAD]-} ]]; then
     read_option_file PAYLOAD
-    payload=$REPLY
-    wf_set_event "$payload"
+    WF_GIVEN_PAYLOAD=$REPLY
+    wf_set_event "$REPLY"
     if ! wf_ask_evaluator text github.event 2>/dev/null || [[ $WF_TYPE != object ]]; then
       wf_die "PAYLOAD=${WF_OPTIONS[PAYLOAD]} is not a JSON object${WF_LAST_ERROR:+: ${WF_LAST_ERROR#*\`: }}"
     fi
   fi
+}
 
-  read_entries_option INPUTS wf_give_input
-  read_entries_option VARS give_variable
-  read_secrets
-  check_inputs "$payload"
-
-  choose_commit
-  wf_context_from_git "$REPLY"
-  [[ -z $payload ]] || context_from_payload "$payload"
-  [[ -z $under_runner ]] || context_from_runner
+# set_context COMMIT
+set_context() {
+  wf_context_from_git "$1"
+  [[ -z $WF_GIVEN_PAYLOAD ]] || context_from_payload "$WF_GIVEN_PAYLOAD"
+  [[ -z $WF_RUNNER_EVENT ]] || context_from_runner
 }
 
 read_entries_option() {

@@ -50,7 +50,7 @@ keep_job() {
   for name in "${WF_NAMES[@]}"; do
     keep_files "$target" "$job/$name/leg.matrix" || return
     if went_well "$job/$name/leg.result"; then
-      keep_files "$target" "$job/$name"/leg.{result,outputs,claim,id,steps,summary} || return
+      keep_files "$target" "$job/$name"/leg.{result,outputs,claim,id,size,steps,summary} || return
       : >"$target/$job/$name/leg.kept"
     fi
     leg_spec "$3" "$name"

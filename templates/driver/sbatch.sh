@@ -9,11 +9,8 @@ submit_leg() {
   for other in $3; do
     ! read_line "$other/leg.id" || dependency+=:$REPLY
   done
-  if has_gpus "$spec" "${flags[@]}"; then
-    split_words "$WF_SBATCH_FLAGS $WF_SBATCH_GPU_FLAGS"
-  else
-    split_words "$WF_SBATCH_FLAGS"
-  fi
+  ((${#flags[@]} == 0)) || printf '%s\n' "${flags[@]}" >"$place/leg.flags"
+  split_given_flags "$spec" "${flags[@]}"
   flags+=("${WF_WORDS[@]}" --parsable --export=ALL --chdir="$WF_TRY/jobs/$place" --output="${log//%/%%}")
   [[ -z $dependency ]] || flags+=(--dependency="afterany$dependency")
 
@@ -30,6 +27,15 @@ submit_leg() {
   # Whoever closed the leg during the call did not see its id.
   if [[ -e $place/leg.claim ]] && ! has_started "$place"; then
     WF_TO_CANCEL+=("$id")
+  fi
+}
+
+# split_given_flags LEG_SPEC [FLAG]...: sets WF_WORDS to the user's flags for this leg.
+split_given_flags() {
+  if has_gpus "$@"; then
+    split_words "$WF_SBATCH_FLAGS $WF_SBATCH_GPU_FLAGS"
+  else
+    split_words "$WF_SBATCH_FLAGS"
   fi
 }
 

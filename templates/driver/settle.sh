@@ -149,12 +149,12 @@ finish_job() {
 
 # Secrets go before the result is written, so whoever sees the run finished finds none.
 finish_run() {
-  local row temporary=()
+  local row
   list_rows
   for row in "${WF_ROWS[@]}"; do
-    [[ ! -e ${row%% *}/leg.work/_temp ]] || temporary+=("${row%% *}/leg.work/_temp")
+    [[ ! -e ${row%% *}/leg.work/_temp ]] || wf_remove_temporary "${row%% *}/leg.work"
   done
-  wf_remove ../secrets ../environment "${temporary[@]}"
+  wf_remove ../secrets ../environment
   result_line "$1" ''
   wf_write_once ../result "$REPLY"
 }

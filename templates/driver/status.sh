@@ -28,9 +28,8 @@ show_logs() {
   list_rows
   for row in "${WF_ROWS[@]}"; do
     describe_leg "$row"
-    [[ -z $1 || ${WF_ROW[job]} == "$1" || ${WF_ROW[job]} == "$1".* ]] || continue
-    known+=" ${WF_ROW[leg]}"
-    [[ ${WF_ROW[leg]} != "${WF_OPTIONS[LEG]:-${WF_ROW[leg]}}" ]] || chosen+=("$row")
+    ! is_in_folder "$1" || known+=" ${WF_ROW[leg]}"
+    ! is_asked_for "$1" || chosen+=("$row")
   done
   ((${#chosen[@]})) || wf_die "run $WF_RUN_ID has no leg \`${WF_OPTIONS[LEG]-}\` here, only:$known"
 
@@ -55,8 +54,7 @@ follow_logs() {
     list_rows
     for row in "${WF_ROWS[@]}"; do
       describe_leg "$row"
-      [[ -z $1 || ${WF_ROW[job]} == "$1" || ${WF_ROW[job]} == "$1".* ]] || continue
-      [[ ${WF_ROW[leg]} == "${WF_OPTIONS[LEG]:-${WF_ROW[leg]}}" ]] || continue
+      is_asked_for "$1" || continue
       [[ -e ${WF_ROW[place]}/leg.result ]] || unfinished=1
       find_log "${WF_ROW[place]}" || continue
       size=$(wc -c <"$REPLY")

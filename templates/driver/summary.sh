@@ -59,9 +59,10 @@ explain_failure() {
     /^==> / { count = 0 }
     { line[count++ % 15] = substr($0, 1, 300) }
     END { for (i = count > 15 ? count - 15 : 0; i < count; i++) print "  | " line[i % 15] }'
-  make_command logs "${WF_ROW[job]}"
-  [[ ${WF_ROW[leg]} == "${WF_ROW[job]}" ]] || REPLY+=" LEG=${WF_ROW[leg]}"
+  make_leg_command logs
   echo "  Its whole log: $REPLY"
+  make_leg_command shell
+  echo "  A shell there: $REPLY"
 }
 
 print_markdown_summary() {

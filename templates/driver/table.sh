@@ -3,7 +3,7 @@
 # A job's spec is its path in jobs.sh after a slash, and a leg's spec is SPEC/LEG.
 # `%` stands for the legs of a matrix that is known only at run time.
 declare -A WF_CHILDREN=() WF_FOLDERS=() WF_ANCESTORS=() WF_JOB_FLAGS=() WF_JOB_SECRETS=()
-declare -A WF_LEFT_OUT=() WF_LEGS=() WF_LEG_FILES=() WF_LEG_FLAGS=() WF_SELECTED=()
+declare -A WF_LEFT_OUT=() WF_LEGS=() WF_LEG_FILES=() WF_LEG_FLAGS=() WF_SELECTED=() WF_FILTERS=()
 WF_JOB_SPECS=() WF_LEG_SPECS=() WF_EVENTS=() WF_DECLARED_INPUTS=() WF_RUN_GROUP=()
 WF_LATE_LEG=
 
@@ -14,9 +14,17 @@ load_table() {
 
 workflow() { wf_workflow "$@"; }
 state() { wf_state "$1"; }
-event() { WF_EVENTS+=("$1"); }
 input() { WF_DECLARED_INPUTS+=("${*@Q}"); }
 concurrency() { WF_RUN_GROUP=("$1" "${2-false}"); }
+
+# event NAME [FILTER=PATTERN]...
+event() {
+  local filter
+  WF_EVENTS+=("$1")
+  for filter in "${@:2}"; do
+    WF_FILTERS[$1 ${filter%%=*}]+=${filter#*=}$'\n'
+  done
+}
 
 job() {
   local spec=/${1//\*/%} needed id

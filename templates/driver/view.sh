@@ -33,6 +33,10 @@ describe_leg() {
   WF_ROW[time]=$REPLY
 }
 
+# Whether the leg in WF_ROW belongs to a Makefile's folder, and is also the one that LEG names.
+is_in_folder() { [[ -z $1 || ${WF_ROW[job]} == "$1" || ${WF_ROW[job]} == "$1".* ]]; }
+is_asked_for() { is_in_folder "$1" && [[ ${WF_ROW[leg]} == "${WF_OPTIONS[LEG]:-${WF_ROW[leg]}}" ]]; }
+
 explain_wait() {
   if [[ ! -e ../turn-0 ]] && read_line ../group-0; then
     REPLY="waiting for the concurrency group \`$REPLY\`"
@@ -107,4 +111,10 @@ make_command() {
   folder=$(realpath -m --relative-base="${WF_CALLER:-/}" "$folder")
   [[ $folder != *[^A-Za-z0-9._/-]* ]] || folder=${folder@Q}
   REPLY="make -C $folder $1 RUN=$WF_RUN_ID"
+}
+
+# The same for the leg in WF_ROW.
+make_leg_command() {
+  make_command "$1" "${WF_ROW[job]}"
+  [[ ${WF_ROW[leg]} == "${WF_ROW[job]}" ]] || REPLY+=" LEG=${WF_ROW[leg]}"
 }

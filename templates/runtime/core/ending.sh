@@ -25,17 +25,11 @@ wf_output() {
 }
 
 wf_end_job() {
-  local group hook
   trap '' TERM INT HUP USR1 USR2
   wf_stop_timer "$WF_JOB_TIMER"
   [[ -z $WF_SLURM_IS_KILLING ]] || wf_record_result
-  for hook in "${WF_END_HOOKS[@]}"; do
-    "$hook"
-  done
-  for group in "${WF_BACKGROUND_GROUPS[@]}"; do
-    wf_signal_group KILL "$group"
-  done
-  wf_kill_strays "$WF_LEG"
+  wf_stop_processes
+  [[ $WF_STATUS == success ]] || wf_save_variables >"$WF_LEG/leg.variables"
 
   wf_say "job ended: ${WF_VERDICT:-$WF_STATUS}${WF_REASON:+ ($WF_REASON)}"
   [[ $WF_STATUS == success ]] || wf_say "its workspace is kept in $WF_WORKSPACE"
@@ -47,10 +41,35 @@ wf_end_job() {
   if [[ $WF_STATUS == success ]]; then
     wf_remove "$WF_WORK"
   else
-    wf_remove "$WF_TEMP"
+    wf_remove_temporary "$WF_WORK"
   fi
   [[ -z $WF_PLACE ]] || wf_call_driver settle
   [[ $WF_STATUS == success ]]
+}
+
+wf_stop_processes() {
+  local group hook
+  for hook in "${WF_END_HOOKS[@]}"; do
+    "$hook"
+  done
+  for group in "${WF_BACKGROUND_GROUPS[@]}"; do
+    wf_signal_group KILL "$group"
+  done
+  wf_kill_strays "$WF_LEG"
+}
+
+# Prints code that gives `make shell` the variables of the step that failed, less the secrets.
+wf_save_variables() {
+  local name
+  echo "WF_PATH_ADDED=${WF_PATH_ADDED@Q}"
+  for name in "${!WF_ENV[@]}"; do
+    wf_holds_secret "${WF_ENV[$name]}" || echo "wf_set_env ${name@Q} ${WF_ENV[$name]@Q} 0"
+  done
+  set -- "${WF_FAILED_ENV[@]}"
+  while (($#)); do
+    wf_holds_secret "$2" || echo "wf_set_env ${1@Q} ${2@Q} 0"
+    shift 3
+  done
 }
 
 # A result is the leg's state, what it counts as for the run, the time, and a reason.

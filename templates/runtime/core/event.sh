@@ -33,6 +33,7 @@ wf_invent_event() {
         user: "$user" head: "$head" base: "$base"
       fields=(action synchronize pull_request: "$head")
       ;;
+    schedule) fields=(schedule "${WF_SCHEDULE-}") ;;
     workflow_dispatch)
       wf_json head "${WF_EVENT_INPUTS[@]}"
       fields=(ref "$ref" workflow "$WF_WORKFLOW_FILE" inputs: "$head")

@@ -6,8 +6,10 @@
 # Runs this job: as a leg of a run (--leg RUN ATTEMPT PATH), or alone.
 wf_main() {
   wf_prepare_shell
+  # shellcheck source=/dev/null
   case ${1-} in
     --leg) wf_join_run "$2" "$3" "$4" ;;
+    --source) source "$2" ;; # The driver's own way in, for `make shell`.
     --pull) wf_pull ;;
     '') wf_start_alone ;;
     *) wf_die "unknown argument '$1'; this script takes none" ;;
@@ -23,11 +25,15 @@ wf_main() {
   wf_end_job
 }
 
-wf_join_run() {
+wf_enter_leg() {
   WF_RUN=$1 WF_ATTEMPT=$2 WF_PLACE=$3
   WF_SCOPE=$WF_RUN/attempt-$WF_ATTEMPT/jobs
   WF_LEG=$WF_SCOPE/$WF_PLACE
   [[ -w $WF_LEG ]] || wf_die "cannot write to $WF_LEG; the state folder must be shared with this node"
+}
+
+wf_join_run() {
+  wf_enter_leg "$@"
   [[ -e ${WF_LEG%/*}.go ]] || wf_call_driver admit "$WF_PLACE" || exit
 
   wf_catch_signals
@@ -37,6 +43,7 @@ wf_join_run() {
     wf_say 'this job was skipped or cancelled before it started'
     exit 0
   fi
+  [[ $claim == local* ]] || echo "${SLURM_JOB_NUM_NODES:-1} ${SLURM_GPUS_ON_NODE:-0}" >"$WF_LEG/leg.size"
 
   wf_start_log
   wf_thaw_context

@@ -57,6 +57,15 @@ wf_remove() {
   rm -rf "$@" 2>/dev/null
 }
 
+# wf_remove_temporary WORK: these files may hold secrets. The leg's conda environments stay.
+wf_remove_temporary() {
+  local entry entries=()
+  for entry in "$1"/_temp/{*,.[!.]*}; do
+    [[ $entry == */_conda ]] || entries+=("$entry")
+  done
+  wf_remove "${entries[@]}"
+}
+
 # Finds a leg's processes by a variable that they inherit, also those that left their group.
 wf_kill_strays() {
   local process variables variable

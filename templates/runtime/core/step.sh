@@ -9,6 +9,7 @@ WF_STEP_COUNT=0
 WF_SKIP_ALL=
 WF_TITLE_PREFIX=
 WF_REASON=
+WF_FAILED_ENV=()
 
 wf_env() {
   wf_text "$2" || wf_fail_job "cannot evaluate the variable $1"
@@ -124,6 +125,7 @@ wf_end_step() {
   fi
 
   conclusion=$outcome
+  [[ $outcome == success || $WF_STATUS == failure ]] || WF_FAILED_ENV=("${WF_STEP_ENV[@]}")
   if [[ $outcome == failure ]]; then
     if wf_text "${WF_STEP[continue-on-error]-}" && [[ $REPLY == true ]]; then
       conclusion=success

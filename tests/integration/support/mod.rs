@@ -1,7 +1,9 @@
 //! What the integration tests share.
 
+mod gates;
 mod header;
 mod machine;
+mod private_lab;
 mod process;
 mod repo;
 mod status;
@@ -9,6 +11,7 @@ mod steps;
 
 pub use header::Header;
 pub use machine::{apptainer, conda, fixture, lab, program, shared_dir, skip, torch};
+pub use private_lab::PrivateLab;
 pub use process::{Outcome, Running, wait_until};
 pub use repo::{Repo, WF2SLURM, dedent};
 pub use status::Row;

@@ -105,6 +105,15 @@ impl Running {
         }
     }
 
+    pub fn pid(&self) -> String {
+        self.child.id().to_string()
+    }
+
+    /// What it has printed so far.
+    pub fn output(&self) -> String {
+        self.outcome(-1).text()
+    }
+
     /// Sends a signal, such as `INT`, to the whole group, as a terminal does.
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -s {name} -- -{} 2>/dev/null", self.child.id());

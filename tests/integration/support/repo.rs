@@ -70,6 +70,7 @@ impl Repo {
         repo.set_env("TRACE", repo.root.join("trace"));
         repo.set_env("WF2SLURM_STATE", repo.state());
         repo.prepend_path(repo.root.join("bin"));
+        repo.stand_in("hold", super::gates::HOLD);
         repo.git(&["init", "-qb", "main"]);
         repo.git(&[
             "remote",

@@ -1,0 +1,86 @@
+//! Steps that print too much, or what is not lines of text.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::support::{Repo, wait_until};
+
+const SECRET: &str = "plum-walrus-4471";
+
+fn repo_running(script: &str) -> Repo {
+    let mut repo = Repo::new();
+    repo.set_env("SECRET_KEY", SECRET);
+    repo.stand_in("print", script);
+    repo.steps("- { run: print, env: { KEY: '${{ secrets.KEY }}' } }");
+    repo.commit();
+    repo.build(&[]).succeeds();
+    repo
+}
+
+fn log_of(repo: &Repo) -> PathBuf {
+    let files = repo.files(repo.state());
+    repo.state().join(
+        files
+            .iter()
+            .find(|path| path.ends_with(".log"))
+            .expect("the job has begun"),
+    )
+}
+
+/// No process of the run may grow past 40 MB.
+fn check_flood(script: &str, at_least: u64, masks: usize) {
+    let repo = repo_running(script);
+    repo.run(
+        "bash",
+        &["-c", "ulimit -d 40000 && make -C slurm/main local"],
+    )
+    .succeeds();
+    let log = log_of(&repo);
+    assert!(fs::metadata(&log).expect("there is a log").len() > at_least);
+    let log = log.to_string_lossy();
+    repo.run("grep", &["-cF", "walrus", &log]).exits(1);
+    assert_eq!(
+        repo.run("grep", &["-oF", "***", &log])
+            .stdout
+            .lines()
+            .count(),
+        masks
+    );
+}
+
+#[test]
+fn a_gigabyte_of_lines_passes_in_bounded_memory() {
+    let script = r#"yes "$(printf '%0999d' 0)" | head -n 1000000; echo "$KEY""#;
+    check_flood(script, 1_000_000_000, 1);
+}
+
+#[test]
+fn a_secret_is_masked_wherever_a_very_long_line_is_cut() {
+    // Each secret lies one byte further before a multiple of 65,536.
+    let script =
+        r#"for ((i = 0; i < 1600; i++)); do printf "%$((65535 - ${#KEY}))s%s" '' "$KEY"; done"#;
+    check_flood(script, 100_000_000, 1600);
+}
+
+#[test]
+fn nul_bytes_and_broken_characters_lose_nothing() {
+    let repo = repo_running(r#"printf 'a\0b \xff\xfe %s c\nunfinished' "$KEY""#);
+    repo.make("main", &["local"]).succeeds();
+    let log = repo.read(log_of(&repo));
+    assert!(
+        log.contains("a b \u{fffd}\u{fffd} *** c\nunfinished\n"),
+        "{log}"
+    );
+}
+
+#[test]
+fn a_progress_bar_reaches_the_log_while_its_step_runs() {
+    let repo = repo_running(r#"printf '10%% %s\r20%%\r' "$KEY"; hold bar"#);
+    let run = repo.start_make("main", &["local"]);
+    repo.await_trace("bar");
+    wait_until("the bar is in the log", || {
+        repo.read(log_of(&repo)).contains("10% ***\n20%")
+    });
+    repo.release("bar");
+    run.wait().succeeds();
+}

@@ -1,0 +1,10 @@
+//! The make interface, and the meaning of jobs and steps beyond the behaviour cases.
+
+mod concurrency;
+mod debug_shell;
+mod events;
+mod inputs;
+mod interface;
+mod jobs;
+mod steps;
+mod terminal;
