@@ -1,8 +1,7 @@
 # shellcheck shell=bash
 
-# Slurm jobs that will not run, and those whose running steps must stop.
-WF_TO_CANCEL=()
-WF_TO_SIGNAL=()
+# By their legs' places: Slurm jobs that will not run, and those whose running steps must stop.
+declare -A WF_TO_CANCEL=() WF_TO_SIGNAL=()
 
 cancel_by_user() {
   local row id tenths=150 listed=()
@@ -94,7 +93,7 @@ close_leg() {
   fi
   ln "$place/leg.claim" "$place/leg.result" 2>/dev/null
   if [[ $WF_BACKEND == slurm ]] && read_line "$place/leg.id" && [[ $REPLY != "$WF_OWN_JOB" ]]; then
-    WF_TO_CANCEL+=("$REPLY")
+    WF_TO_CANCEL[$place]=$REPLY
   fi
 }
 
@@ -102,7 +101,7 @@ close_leg() {
 stop_leg() {
   wf_write_once "$1/leg.cancel" "$2" || return 0
   case $3 in
-    'slurm '*) WF_TO_SIGNAL+=("${3#slurm }") ;;
+    'slurm '*) WF_TO_SIGNAL[$1]=${3#slurm } ;;
     "local $HOSTNAME "*) ! is_alive "$3" || kill -TERM "${3##* }" ;;
     *) wf_warn "$1 runs on another machine (${3#local }); stop it there" ;;
   esac
@@ -110,7 +109,19 @@ stop_leg() {
 
 # Losing a cancellation loses nothing else: a closed leg that starts ends at once.
 send_cancellations() {
-  ((${#WF_TO_CANCEL[@]} == 0)) || scancel --quiet "${WF_TO_CANCEL[@]}" 2>/dev/null
-  ((${#WF_TO_SIGNAL[@]} == 0)) || scancel --quiet --batch --signal=TERM "${WF_TO_SIGNAL[@]}" 2>/dev/null
+  if ((${#WF_TO_CANCEL[@]} + ${#WF_TO_SIGNAL[@]})) && read_queue; then
+    cancel_listed WF_TO_CANCEL
+    cancel_listed WF_TO_SIGNAL --batch --signal=TERM
+  fi
   WF_TO_CANCEL=() WF_TO_SIGNAL=()
+}
+
+# cancel_listed TABLE [FLAG]...: spares an id that Slurm has since given to another job.
+cancel_listed() {
+  local -n wanted=$1
+  local place listed=()
+  for place in "${!wanted[@]}"; do
+    ! is_queued "${wanted[$place]}" "$place" || listed+=("${wanted[$place]}")
+  done
+  ((${#listed[@]} == 0)) || scancel --quiet "${@:2}" "${listed[@]}" 2>/dev/null
 }

@@ -18,8 +18,8 @@ dispatch() {
       *) pass_on "EVENT=$argument" ;;
     esac
   done
-  [[ $WF_GIVEN == *' EVENT'* ]] || pass_on "EVENT=${WF_UNDER_RUNNER:+${GITHUB_EVENT_NAME-}}"
-  [[ $EVENT ]] || pass_on EVENT=push
+  argument=${WF_UNDER_RUNNER:+${GITHUB_EVENT_NAME-}}
+  [[ "$WF_GIVEN " == *' EVENT '* ]] || pass_on "EVENT=${argument:-push}"
 
   chosen=$(choose_workflows "$since") || exit
   read -ra workflows <<<"$chosen"
@@ -35,14 +35,14 @@ dispatch() {
 # A name such as INPUT_dry-run cannot be exported, so `env` hands them all on.
 pass_on() {
   WF_PASSED_ON+=("$1")
-  WF_GIVEN+=" ${1%%=*}"
+  [[ "$WF_GIVEN " == *" ${1%%=*} "* ]] || WF_GIVEN+=" ${1%%=*}"
   [[ ${1%%=*} == *[^A-Za-z0-9_]* ]] || export "${1?}"
 }
 
 # Prints the folders of the workflows that the event starts, and says why it starts no other.
 choose_workflows() {
   local table message
-  read_options 2>/dev/null
+  read_options
   wf_find_repository "$WF_OUT"
   wf_workflow '' '' '' push
   read_event

@@ -8,6 +8,7 @@ mod containers;
 mod launchers;
 mod faults;
 mod limits;
+mod projects;
 mod run;
 mod saved_files;
 mod setup_actions;

@@ -8,7 +8,7 @@ use crate::support::{Repo, Row, Running, lab, wait_until};
 #[track_caller]
 fn assert_never_allocated(repo: &Repo, row: &Row) {
     repo.run("scontrol", &["show", "job", &row.slurm_id])
-        .says(" NodeList=(null)");
+        .says(" NodeList=\n");
 }
 
 /// Four legs end at one moment, each with the status `§`.

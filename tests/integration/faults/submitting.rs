@@ -126,7 +126,6 @@ fn rerun_finishes_a_run_whose_submitter_died() {
         return;
     }
     let repo = five_jobs("");
-    release_all(&repo);
     intercept(&repo, "sbatch", HOLD_THE_THIRD);
     let run = repo.start_make("main", &[]);
     repo.await_trace("sbatch");
@@ -135,6 +134,7 @@ fn rerun_finishes_a_run_whose_submitter_died() {
 
     repo.make("main", &["status"])
         .says("submitting was cut off");
+    release_all(&repo);
     repo.make("main", &["wait"]).fails();
     repo.make("main", &["rerun"]).succeeds();
     assert_eq!(

@@ -22,8 +22,16 @@ fn a_job_that_is_submitted_from_an_allocation_starts_as_from_a_login() {
     repo.set_env("INHERITED", "inherited");
     let inside = "OUTER_JOB=$SLURM_JOB_ID SBATCH_EXPORT=NONE SLURM_CPU_BIND=quiet,mask_cpu:0x80 make -C slurm/main";
     repo.run(
-        "salloc",
-        &["--ntasks=5", "--mem-per-cpu=77", "bash", "-c", inside],
+        "lab-run",
+        &[
+            "login",
+            "salloc",
+            "--ntasks=5",
+            "--mem-per-cpu=77",
+            "bash",
+            "-c",
+            inside,
+        ],
     )
     .succeeds();
     assert_eq!(repo.trace(), ["inherited 2 1"; 2]);

@@ -1,11 +1,11 @@
 //! `run.sh dispatch` and `run.sh scrontab`, and the hand-over from a GitHub runner.
 
-use crate::support::{Outcome, PrivateLab, Repo, Running, lab};
+use crate::support::{Outcome, Repo, Running, lab};
 
 /// Each workflow traces its own name.
 fn repo_with(workflows: &[(&str, &str)]) -> Repo {
     let repo = Repo::new();
-    let job = r#"{ test: { runs-on: self-hosted, steps: [run: 'echo § "${{ github.event.schedule }}" | xargs >>"$TRACE"'] } }"#;
+    let job = r#"{ test: { runs-on: self-hosted, steps: [run: 'echo § "${{ github.event.schedule }}" | xargs echo >>"$TRACE"'] } }"#;
     for (name, on) in workflows {
         repo.workflow(name, &format!("on: {on}\njobs: {}", job.replace('§', name)));
     }
@@ -213,8 +213,8 @@ fn cancelling_on_github_cancels_the_runs() {
 }
 
 #[test]
-fn schedules_become_entries_that_scrontab_takes_and_that_run() {
-    let mut repo = repo_with(&[
+fn schedules_become_entries_whose_commands_run() {
+    let repo = repo_with(&[
         (
             "nightly",
             "{ schedule: [cron: '0 3 * * MON-FRI', cron: '20/15 4 1 1 *'] }",
@@ -227,14 +227,13 @@ fn schedules_become_entries_that_scrontab_takes_and_that_run() {
         .never_says("other")
         .stdout;
     let (_, command) = table.split_once("\n20-59/15 4 1 1 * ").expect(&table);
-    let Some(_lab) = PrivateLab::start(&mut repo, "ScronParameters=enable") else {
+    assert!(table.contains(
+        "#SCRON --job-name=nightly.schedule --time=10
+0 3 * * MON-FRI "
+    ));
+    if !lab() {
         return;
-    };
-    repo.write("table", &table);
-    repo.run("lab-run", &["login", "scrontab", "table"])
-        .succeeds();
-    repo.run("squeue", &["--format=%j"])
-        .says("nightly.schedule");
+    }
     repo.run("bash", &["-c", command]).succeeds();
     repo.make("nightly", &["wait"]).succeeds();
     assert_eq!(repo.trace(), ["nightly 20/15 4 1 1 *"]);

@@ -31,7 +31,7 @@ fn a_gpu_job_whose_condition_is_false_is_never_allocated() {
     );
     repo.await_nothing_left();
     let job = repo.run("scontrol", &["show", "job", &train.slurm_id]);
-    job.says("JobState=CANCELLED").says(" NodeList=(null)");
+    job.says("JobState=CANCELLED").says(" NodeList=\n");
 }
 
 #[test]
