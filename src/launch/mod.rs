@@ -17,6 +17,8 @@ mod search;
 mod size;
 mod srun;
 mod sudo;
+#[cfg(test)]
+mod tests;
 mod torchrun;
 mod value;
 mod variables;

@@ -66,17 +66,16 @@ impl Planner<'_> {
     }
 }
 
-/// The words of a line of YAML, JSON or shell, but for its keys.
+/// The words that are whole values in a line of YAML, JSON or shell: not keys, nor prose.
 fn values_in(line: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c);
-    let mut rest = line;
-    line.split(is_separator).filter(move |word| {
-        let after = &rest[word.len()..];
-        let mut following = after.chars();
-        following.next();
-        rest = following.as_str();
-        !after.trim_start_matches('"').starts_with(':')
-    })
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+    let line = line.split(" #").next().unwrap_or(line);
+    let pieces = line.split_inclusive([':', '=', ',', '[', ']', '{', '}', '\'', '|', '>']);
+    let values = pieces.filter(|piece| !piece.ends_with([':', '=']));
+    values
+        .map(move |piece| piece.trim_matches(|c| !is_in_word(c)))
+        .map(|value| value.trim_start_matches("- ").trim_start_matches('"'))
+        .filter(move |value| value.chars().all(is_in_word))
 }
 
 /// Keeps out flags, files, variables and paths of contexts, which can hold the same words as labels.

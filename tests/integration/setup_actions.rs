@@ -209,3 +209,17 @@ fn setup_micromamba_creates_the_files_environment() {
         assert_eq!(repo.trace(), ["3.98.0 1", "2"]);
     }
 }
+
+#[test]
+fn test_infras_setup_miniconda_gives_conda_run() {
+    for tool in ["conda", "micromamba"] {
+        let Some(repo) = site_with(tool) else { return };
+        let steps = r#"
+            - uses: pytorch/test-infra/.github/actions/setup-miniconda@main
+              with: { python-version: '3.98', default-packages: tool }
+            - run: ($CONDA_RUN python; $CONDA_RUN tool) >>"$TRACE"
+        "#;
+        repo.run_steps(steps).succeeds();
+        assert_eq!(repo.trace(), ["3.98.0", "2"]);
+    }
+}

@@ -71,7 +71,9 @@ wf_read_launcher_flag() {
   local bare='^(m|q|module|no-py.*|run-p.*|stand.*|use-.*|virtual-local-rank|cpu|debug|tpu|multi-gpu|quiet'
   bare+='|same-network|no-local-rank|no-ssh.*|force-multi|save-pid|bind-cores-to-rank|enable-cpu-affinity)$'
   name=${name#-} name=${name#-} name=${name//_/-} REPLY=1
-  if [[ $1 != *=* ]]; then
+  if [[ $1 == -[A-Za-z]?* ]]; then # A letter with its value, such as -r3.
+    name=${1:1:1}
+  elif [[ $1 != *=* ]]; then
     value=
     if (($# > 2)) && [[ ! $name =~ $bare && $2 != -* && $2 != *.py ]]; then value=$2 REPLY=2; fi
   fi

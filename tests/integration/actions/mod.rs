@@ -7,6 +7,7 @@ mod checkout;
 mod checkout_remote;
 mod copies;
 mod linux_job;
+mod machines;
 mod small;
 
 use crate::support::{Repo, dedent};
