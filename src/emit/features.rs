@@ -84,6 +84,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/container/apptainer.sh",
     "runtime/container/config.sh",
     "runtime/container/each-node.sh",
+    "runtime/container/identity.sh",
     "runtime/container/image.sh",
     "runtime/container/job.sh",
     "runtime/container/late.sh",

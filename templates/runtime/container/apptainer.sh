@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/container/job
+# requires: runtime/container/job runtime/container/identity
 
 wf_find_apptainer() {
   local program
@@ -77,30 +77,6 @@ wf_unpack_image() {
   else
     "${unpack[@]}"
   fi
-}
-
-# Finds the first way to be root in the container that this site allows.
-wf_choose_identity() {
-  local ways=('' --userns) way flags problem
-  if ((EUID != 0)) && wf_container_wants_root; then
-    # The fakeroot command kills background processes, and subordinate ids leave files that the
-    # user cannot delete. Singularity has no flags against them, so it gets a namespace from unshare.
-    ways=('--fakeroot --ignore-fakeroot-command --ignore-subuid' unshare --fakeroot "${ways[@]}")
-  fi
-  for way in "${ways[@]}"; do
-    WF_CONTAINER_COMMAND=()
-    read -ra flags <<<"$way"
-    [[ $way != unshare ]] || WF_CONTAINER_COMMAND=(unshare --map-root-user) flags=(--userns)
-    WF_CONTAINER_COMMAND+=("$WF_APPTAINER" --silent exec "${flags[@]}" --cleanenv --no-eval)
-    WF_CONTAINER_COMMAND+=(--no-mount 'home,cwd,tmp,hostfs' --pwd /)
-    problem=$(wf_without_site_binds "$@" /bin/sh -c : 2>&1) || continue
-    if ((EUID != 0)) && wf_container_wants_root && [[ $way != *@(fakeroot|unshare)* ]]; then
-      wf_warn "$HOSTNAME lets no one act as root in a container, so steps that install packages may fail"
-    fi
-    return 0
-  done
-  echo "$problem"
-  wf_die "${WF_APPTAINER##*/} cannot start $WF_IMAGE with root = \"$WF_ROOT_KIND\" on $HOSTNAME"
 }
 
 wf_without_site_binds() (

@@ -25,7 +25,7 @@ wf_enter_container() {
 # Prints sh that gives a fresh container the step's variables and its folder.
 wf_write_step_entry() {
   local wf_name wf_folder=${WF_STEP[dir]-}
-  # Only root's own id is mapped, so tar cannot give files to anyone else.
+  # Only root's own id is mapped, and that cannot always be hidden from tar.
   echo 'unset PS1 PROMPT_COMMAND; export TAR_OPTIONS="${TAR_OPTIONS---no-same-owner}"'
   for wf_name in "${WF_HOST_VARIABLES[@]}" "${WF_SITE_VARIABLES[@]}"; do
     [[ -z ${WF_HOST_ENV[$wf_name]+set} ]] || wf_print_export "$wf_name" "${WF_HOST_ENV[$wf_name]}"

@@ -212,6 +212,14 @@ fn actions_work_on_the_containers_files() {
 }
 
 #[test]
+fn a_package_can_give_its_files_to_another_user() {
+    let Some(site) = Site::new() else { return };
+    let job = "container: tiny\nsteps: [run: 'mkdir /var/cache; chown 6:12 /var/cache']";
+    site.run_job(job).succeeds();
+    site.assert_nothing_is_left();
+}
+
+#[test]
 fn only_the_home_folder_lasts_to_the_next_run() {
     let Some(site) = Site::new() else { return };
     let job = r#"
