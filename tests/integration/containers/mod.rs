@@ -1,6 +1,7 @@
 //! Jobs with a `container`, on the real Apptainer and as a user who is not root.
 
 mod environment;
+mod files;
 mod images;
 mod nodes;
 mod options;

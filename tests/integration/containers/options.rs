@@ -1,7 +1,7 @@
 //! Volumes, Docker's options, and containers that are known only at run time.
 
 use super::site::{Site, reports};
-use crate::support::Repo;
+use crate::support::{Outcome, Repo};
 
 #[test]
 fn volumes_of_every_kind_are_mounted() {
@@ -64,7 +64,6 @@ fn a_missing_engine_is_named_with_the_remedy() {
 #[test]
 fn another_user_becomes_the_submitter() {
     let Some(site) = Site::new() else { return };
-    site.configure("[container]\nruntime = 'singularity'");
     let outcome = site.run_job(
         r#"
         container: { image: tiny, options: --user 1001 }
@@ -74,6 +73,19 @@ fn another_user_becomes_the_submitter() {
     );
     outcome.succeeds();
     site.build(&[]).says("steps run as whoever submits the job");
+}
+
+#[test]
+fn an_engine_without_apptainers_flags_still_gives_root() {
+    let Some(site) = Site::new() else { return };
+    site.configure("[container]\nruntime = 'singularity'");
+    let singularity = r#"
+        [[ $* != *--ignore-* ]] || exit 1
+        exec "$WF2SLURM_APPTAINER/bin/apptainer" "$@""#;
+    site.stand_in("singularity", singularity);
+    let outcome = site.run_job("container: tiny\nsteps: [run: 'echo \"@ $(id -u)\" | tee /file']");
+    assert_eq!(reports(&outcome), ["0"], "{outcome}");
+    outcome.succeeds().never_says("warning");
 }
 
 #[test]
@@ -119,7 +131,7 @@ fn an_earlier_job_can_choose_the_container() {
     outcome.says("the container option --privileged is left out");
 }
 
-fn build_job(keys: &str) -> (Repo, crate::support::Outcome) {
+fn build_job(keys: &str) -> (Repo, Outcome) {
     let repo = Repo::new();
     let job = format!("{{ runs-on: self-hosted, {keys}, steps: [run: nvidia-smi] }}");
     repo.workflow("main", &format!("on: push\njobs:\n  test: {job}\n"));

@@ -38,7 +38,7 @@ impl Site {
         let mut repo = Repo::new();
         let (images, scratch) = (repo.root.join("images"), repo.root.join("tmp"));
         for name in ["bin", "home", "tmp"] {
-            fs::create_dir(repo.root.join(name)).expect("the folder is ours");
+            fs::create_dir_all(repo.root.join(name)).expect("the folder is ours");
         }
         repo.prepend_path(&programs);
         repo.prepend_path(repo.root.join("bin"));
