@@ -69,7 +69,8 @@ wf_read_launcher() {
 wf_read_launcher_flag() {
   local name=${1%%=*} value=${1#*=}
   local bare='^(m|q|module|no-py.*|run-p.*|stand.*|use-.*|virtual-local-rank|cpu|debug|tpu|multi-gpu|quiet'
-  bare+='|same-network|no-local-rank|no-ssh.*|force-multi|save-pid|bind-cores-to-rank|enable-cpu-affinity)$'
+  bare+='|same-network|no-local-rank|no-ssh.*|force-multi|save-pid|bind-cores-to-rank'
+  bare+='|elastic-training|enable-cpu-affinity)$'
   name=${name#-} name=${name#-} name=${name//_/-} REPLY=1
   if [[ $1 == -[A-Za-z]?* ]]; then # A letter with its value, such as -r3.
     name=${1:1:1}
