@@ -50,6 +50,11 @@ impl SourceMap {
     pub fn get(&self, file: FileId) -> &SourceFile {
         &self.files[file.0]
     }
+
+    pub fn text_of(&self, span: Span) -> &str {
+        let text = &self.get(span.file).text;
+        text.get(span.start..span.end).unwrap_or_default()
+    }
 }
 
 /// The compiler's only way to read a repository.

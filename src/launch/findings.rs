@@ -8,6 +8,8 @@ use super::{Demand, Need, StepScript};
 use crate::diagnostic::Diagnostic;
 use crate::shell::{Edit, Script};
 use crate::site::Site;
+use crate::source::Span;
+use crate::yaml::span_of_line;
 
 pub struct Findings<'a> {
     pub step: &'a StepScript<'a>,
@@ -18,6 +20,8 @@ pub struct Findings<'a> {
     pub edits: Vec<Edit>,
     pub notes: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Where in the step's script the search is.
+    offset: Option<usize>,
 }
 
 impl<'a> Findings<'a> {
@@ -31,7 +35,18 @@ impl<'a> Findings<'a> {
             edits: Vec::new(),
             notes: Vec::new(),
             diagnostics: Vec::new(),
+            offset: None,
         }
+    }
+
+    pub fn move_to(&mut self, offset: usize) {
+        self.offset = Some(offset);
+    }
+
+    fn span(&self) -> Span {
+        let StepScript { written, span, .. } = *self.step;
+        let line = |offset| span_of_line(written, span, self.script.text(), offset);
+        self.offset.map_or(span, line)
     }
 
     /// Records that the words `source` of a call need something.
@@ -40,7 +55,7 @@ impl<'a> Findings<'a> {
             need,
             source: source.into(),
             step: self.step.name.to_owned(),
-            span: self.step.span,
+            span: self.span(),
             through_srun: call.within.srun.is_some(),
         });
     }
@@ -68,7 +83,11 @@ impl<'a> Findings<'a> {
         }
     }
 
+    /// A step says each thing once, at the first line that it is true of.
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic.at(self.step.span));
+        let mut said = self.diagnostics.iter();
+        if said.all(|it| it.message != diagnostic.message) {
+            self.diagnostics.push(diagnostic.at(self.span()));
+        }
     }
 }

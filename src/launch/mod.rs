@@ -46,6 +46,8 @@ pub struct StepScript<'a> {
     /// How the header's comments name the step.
     pub name: &'a str,
     pub span: Span,
+    /// What the file holds at `span`.
+    pub written: &'a str,
     pub script: &'a Template,
     /// Whether bash or sh runs it. Another language is not searched for launchers.
     pub is_shell: bool,

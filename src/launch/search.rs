@@ -36,6 +36,9 @@ pub fn search(
     findings: &mut Findings,
 ) {
     for command in script.commands() {
+        if outer.is_none() {
+            findings.move_to(command.range.start);
+        }
         let mut own = None;
         for assignment in command
             .assignments

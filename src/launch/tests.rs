@@ -51,6 +51,7 @@ fn command() -> impl Strategy<Value = String> {
 
 fn analysed(script: &Template) -> Launches {
     let step = StepScript {
+        written: "",
         name: "step",
         span: Span::default(),
         script,

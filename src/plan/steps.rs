@@ -8,6 +8,7 @@ use crate::expr::Template;
 use crate::launch::{self, Demand, StepScript};
 use crate::shell::{Place, Script};
 use crate::site::Site;
+use crate::source::SourceMap;
 
 #[derive(Default)]
 pub struct Steps {
@@ -20,6 +21,7 @@ pub struct Steps {
 
 struct Walk<'a> {
     site: &'a Site,
+    files: &'a SourceMap,
     diagnostics: &'a mut Diagnostics,
     /// The inputs of each composite action that is open.
     inputs: Vec<Variables>,
@@ -27,9 +29,15 @@ struct Walk<'a> {
 }
 
 impl Steps {
-    pub fn plan(runner: &Runner, site: &Site, diagnostics: &mut Diagnostics) -> Self {
+    pub fn plan(
+        runner: &Runner,
+        site: &Site,
+        files: &SourceMap,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let mut walk = Walk {
             site,
+            files,
             diagnostics,
             inputs: Vec::new(),
             found: Self::default(),
@@ -99,6 +107,7 @@ impl Walk<'_> {
         let script = StepScript {
             name: &step.name.to_string(),
             span: run.script.span,
+            written: self.files.text_of(run.script.span),
             script: &run.script.value,
             is_shell,
             directory: run.directory.as_ref(),

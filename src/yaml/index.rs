@@ -54,7 +54,7 @@ pub fn build(source: &Source, diagnostics: &mut Diagnostics) -> Result<Vec<Entry
             }
             EventKind::StreamStart | EventKind::DocumentStart | EventKind::DocumentEnd => continue,
             EventKind::CollectionEnd => {
-                index.close();
+                index.close(source, &event);
                 continue;
             }
             EventKind::Alias => EntryKind::Alias(index.resolve(&event, span)?),
@@ -108,8 +108,13 @@ impl Index {
         Ok(())
     }
 
-    fn close(&mut self) {
+    fn close(&mut self, source: &Source, end: &Event) {
         if let Some(position) = self.open.pop() {
+            // Only a closing bracket has a width. A block ends wherever the next thing starts.
+            if matches!(source.text.get(end.range.clone()), Some("]" | "}")) {
+                let span = &mut self.entries[position].span;
+                *span = source.span(span.start, end.range.end);
+            }
             self.add_to_parent(self.entries[position].size);
         }
     }

@@ -19,6 +19,27 @@ pub fn span_within(source: &str, scalar: Span, text: &str, range: Range<usize>) 
     })
 }
 
+/// The line of a `|` block that gave the line of `text` at `offset`. `written` is the block.
+///
+/// `text` may have its expressions folded. If that moved its lines, this gives the whole scalar.
+pub fn span_of_line(written: &str, scalar: Span, text: &str, offset: usize) -> Span {
+    let lines: Vec<&str> = written.split_inclusive('\n').collect();
+    if !written.starts_with('|') || lines.len() != text.trim_end().lines().count() + 1 {
+        return scalar;
+    }
+    let index = 1 + text.get(..offset).unwrap_or_default().matches('\n').count();
+    let Some(line) = lines.get(index) else {
+        return scalar;
+    };
+    let line_end = scalar.start + lines[..=index].iter().map(|it| it.len()).sum::<usize>();
+    let start = line_end - line.trim_start().len();
+    Span {
+        file: scalar.file,
+        start,
+        end: start + line.trim().len(),
+    }
+}
+
 fn locate(written: &str, text: &str, range: Range<usize>) -> Option<Range<usize>> {
     let count_visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
     let before = count_visible(text.get(..range.start)?);

@@ -1,5 +1,6 @@
 //! Prints diagnostics for people, for programs, or for GitHub's runner.
 
+mod codes;
 mod machine;
 mod place;
 mod text;
@@ -8,6 +9,7 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::ValueEnum;
 
+pub use self::codes::check_accepted;
 use self::place::{Place, Places};
 use super::project::Project;
 use crate::diagnostic::{Diagnostic, Severity};

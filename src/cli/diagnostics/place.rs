@@ -57,9 +57,10 @@ impl<'a> Places<'a> {
             let after_newlines = text.match_indices('\n').map(|(at, _)| at + 1);
             [0].into_iter().chain(after_newlines).collect()
         });
-        let start = boundary(text, span.start);
+        let start = boundary(text, span.start) + block_header(self.project.sources.text_of(span));
         let line = starts.partition_point(|line_start| *line_start <= start);
         let line_end = starts.get(line).map_or(text.len(), |next| next - 1);
+        let line_end = text[..line_end].trim_end_matches('\r').len().max(start);
         let end = boundary(text, span.end).clamp(start, line_end);
         Place {
             path: self
@@ -74,6 +75,16 @@ impl<'a> Places<'a> {
             marked: &text[start..end],
             after: &text[end..line_end],
         }
+    }
+}
+
+/// How far into a `|` or `>` block its text starts. The sign alone would tell the reader nothing.
+fn block_header(written: &str) -> usize {
+    match written.split_once('\n') {
+        Some((_, body)) if written.starts_with(['|', '>']) => {
+            written.len() - body.trim_start().len()
+        }
+        _ => 0,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::activated;
 use crate::plan::{Container, LegPlan, Script};
-use crate::site::{ContainerRuntime, Site, toml_text};
+use crate::site::{ContainerRuntime, Site};
 
 /// In the order in which they are reported.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -123,23 +123,28 @@ impl Need {
         }
     }
 
-    pub fn fix(&self, workflow: &str) -> String {
+    pub fn fix(&self) -> &'static str {
         match self {
-            Self::Module(_) => "name one that `module avail` lists under `modules` in wf2slurm.toml".into(),
-            Self::Variable(_) | Self::Setup(_) => "correct it in wf2slurm.toml".into(),
-            Self::Conda(_) => "create it, or load the conda that has it with `modules` or `setup` in wf2slurm.toml".into(),
-            Self::Runtime(_) => "in wf2slurm.toml, load it with `modules`, or set `runtime` under [container]".into(),
-            Self::Cache(_) => "set `cache` under [container] in wf2slurm.toml to a folder of yours".into(),
-            Self::ImageFile(_) => "put the image there, or correct its entry under [images] in wf2slurm.toml".into(),
-            Self::PulledImage { .. } => format!(
-                "the first job pulls it; if the nodes have no internet, run `make pull` in the folder of {workflow}"
-            ),
-            Self::Mount(path) => format!(
+            Self::Module(_) => "in wf2slurm.toml, give `modules` a name from `module avail`",
+            Self::Variable(_) | Self::Setup(_) => "correct it in wf2slurm.toml",
+            Self::Conda(_) => {
+                "create it, or load the conda that has it with `modules` or `setup` in wf2slurm.toml"
+            }
+            Self::Runtime(_) => {
+                "in wf2slurm.toml, load it with `modules`, or set `runtime` under [container]"
+            }
+            Self::Cache(_) => "set `cache` under [container] in wf2slurm.toml to a folder of yours",
+            Self::ImageFile(_) => "put the image there, or correct [images] in wf2slurm.toml",
+            Self::PulledImage { .. } => {
+                "the first job pulls it; if the nodes have no internet, run `make pull` first"
+            }
+            Self::Mount(_) => {
                 "make it, or say where it is under [container] in wf2slurm.toml:\n\
-                 mounts = {{ {} = \"/path/on/the/cluster\" }}",
-                toml_text(path)
-            ),
-            Self::Mirror(_) => "make it with `git clone --mirror`, or correct [repositories] in wf2slurm.toml".into(),
+                 mounts = { \"/as/in/the/workflow\" = \"/on/the/cluster\" }"
+            }
+            Self::Mirror(_) => {
+                "make it with `git clone --mirror`, or correct [repositories] in wf2slurm.toml"
+            }
         }
     }
 }

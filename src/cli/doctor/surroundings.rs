@@ -16,6 +16,7 @@ const PROBE: &str = concat!(
     include_str!("../../../templates/runtime/modules.sh"),
     include_str!("../../../templates/runtime/conda.sh"),
     include_str!("../../../templates/runtime/conda/commands.sh"),
+    include_str!("../../../templates/runtime/conda/guard.sh"),
     include_str!("../../../templates/runtime/container/config.sh"),
     include_str!("../../../templates/runtime/container/image.sh"),
     include_str!("../../../templates/doctor/probe.sh"),
@@ -117,12 +118,12 @@ fn tell(need: &Need, verdict: &Verdict, jobs: &[String], checkup: &mut Checkup) 
         what += &format!(": {said}");
     }
     what += &format!("\nneeded by {}", some_of(jobs, 3));
-    let fix = need.fix(jobs[0].split('/').next().unwrap_or_default());
+    let fix = need.fix();
     match (verdict, need) {
         (Verdict::Found, Need::Variable(_)) => {}
         (Verdict::Found, _) => checkup.ok(&need.name()),
-        (Verdict::Missing(_), Need::PulledImage { .. }) => checkup.note(&what, &fix),
-        (Verdict::Missing(_), _) => checkup.problem(&what, &fix),
+        (Verdict::Missing(_), Need::PulledImage { .. }) => checkup.note(&what, fix),
+        (Verdict::Missing(_), _) => checkup.problem(&what, fix),
         (Verdict::MayComeFromSetup, _) => {
             let advice = "the config's `setup` may see to that; `--run-setup` runs it here first";
             checkup.note(&what, advice);

@@ -12,6 +12,9 @@ use crate::expand::ANY_LEG;
 const BOLD: &str = "1";
 const FAINT: &str = "2";
 const MOST_NAMES: usize = 8;
+/// Most paragraphs fit in these, and so line up with each other.
+const LABEL_WIDTH: usize = 15;
+const VALUE_WIDTH: usize = 10;
 
 pub fn render(overview: &Overview) -> String {
     let mut text = String::new();
@@ -97,8 +100,8 @@ fn allocations(job: &Job) -> String {
         }
         text += "\n";
         let rows = rows(allocation, names.len());
-        let labels = widest(rows.iter().map(|[label, ..]| label)).max(13);
-        let values = widest(rows.iter().map(|[_, value, _]| value)).max(6);
+        let labels = widest(rows.iter().map(|[label, ..]| label)).max(LABEL_WIDTH);
+        let values = widest(rows.iter().map(|[_, value, _]| value)).max(VALUE_WIDTH);
         for [label, value, origin] in rows {
             let start = printable(&format!("    {label:labels$}  {value:values$}"));
             text += &format!("{start}  {}\n", styled(FAINT, &origin));

@@ -10,6 +10,7 @@ use clap::{Args, ValueHint};
 
 use self::repository::Repository;
 use self::workflows::Workflows;
+use super::diagnostics::check_accepted;
 use crate::compile::{Compilation, compile, plan_each};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::plan::Plan;
@@ -122,6 +123,7 @@ impl Project {
             Ok(text) => {
                 let file = self.sources.add(self.repository.name_of_config(path), text);
                 self.site = read_site(file, &self.sources, &mut self.diagnostics);
+                check_accepted(&self.site, &mut self.diagnostics);
             }
             Err(cause) => {
                 let message = format!("cannot read `{}`: {cause}", path.display());

@@ -46,10 +46,11 @@ fn attempt(run: &Run, attempt: &Attempt) -> Value {
 fn leg(run: &Run, attempt: &Attempt, leg: &Leg, timeline: &Timeline) -> Value {
     let (origin, record) = run.origin(attempt, leg);
     let has_details = record.started.is_some() || !record.preamble.head.is_empty();
+    let anchor = format!("{}-{}", origin.number, leg.place.replace(['/', '%'], "~"));
     let steps = leg.steps.iter().map(|it| step(it, run.now));
     context! {
         title => leg.title(),
-        anchor => has_details.then(|| format!("{}-{}", origin.number, leg.place.replace(['/', '%'], "~"))),
+        anchor => has_details.then_some(anchor),
         state => leg.state().name(),
         reason => reason(leg),
         kept_from => leg.is_kept.then_some(origin.number),

@@ -52,7 +52,7 @@ fn a_misspelt_name_gets_a_suggestion() {
 fn keys_and_values_are_checked() {
     check_job("env: { A: 1, a: 2 }", "duplicate-key: a");
     check_job("env: { <<: { A: 1 } }", "merge-key: <<");
-    check_job("env: { [a]: 1 }", "wrong-type: [");
+    check_job("env: { [a]: 1 }", "wrong-type: [a]");
     check_job("timeout-minutes: '5'", "wrong-type: '5'");
     check_job("continue-on-error: yes", "wrong-type: yes");
     check_job("strategy: { matrix: { a: 1 } }", "wrong-type: 1");

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::two_jobs;
-use crate::support::Repo;
+use crate::support::{Repo, dedent};
 
 const UNCOUNTED_GPUS: &str = "
     on: push
@@ -106,4 +106,61 @@ fn a_files_text_cannot_flood_or_steer_the_terminal() {
     assert!(repo.build(&[]).exits(1).says("foo = 1").stderr.len() < 2000);
     repo.config("a = \u{1b}[2J");
     repo.build(&[]).exits(1).says("[2J").never_says("\u{1b}");
+}
+
+#[test]
+fn an_accepted_code_that_hides_nothing_is_pointed_out() {
+    let repo = two_jobs();
+    repo.config("accept = ['sudo', 'unknown-gpu-cuont', 'needs-cycle']");
+    let built = repo.build(&[]).succeeds().says("2 warnings");
+    built
+        .says("did you mean `unknown-gpu-count`?")
+        .says("`needs-cycle` is an error");
+}
+
+#[test]
+fn a_warning_marks_the_text_that_it_is_about() {
+    let repo = Repo::new();
+    let workflow = r#"
+        on: push
+        jobs:
+          test:
+            runs-on: [self-hosted, gpu]
+            strategy:
+              matrix:
+                lines: ["one\ntwo"]
+            steps:
+              - run: |
+
+                  echo ${{ github.workflow }}
+                  sudo make install
+                  sudo ldconfig
+              - run: |
+                  echo "${{ matrix.lines }}"
+                  sudo true
+              - run: >
+                  sudo
+                  true
+        "#;
+    for line_end in ["\n", "\r\n"] {
+        let text = dedent(workflow).replace('\n', line_end);
+        repo.write_bytes(".github/workflows/main.yml", text.as_bytes());
+        let marked = |found: &Value| {
+            let number = |key: &str| found[key].as_u64().expect("a number") as usize - 1;
+            let line = text.lines().nth(number("line")).expect("the line exists");
+            line[number("column")..number("end_column")].to_owned()
+        };
+        let marked: Vec<String> = diagnostics(&repo).iter().map(marked).collect();
+        // Where an expression adds lines, the script's first line stands in.
+        let first_line = r#"echo "${{ matrix.lines }}""#;
+        assert_eq!(
+            marked,
+            [
+                "[self-hosted, gpu]",
+                "sudo make install",
+                first_line,
+                "sudo"
+            ]
+        );
+    }
 }

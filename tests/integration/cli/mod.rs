@@ -2,9 +2,13 @@
 
 mod check;
 mod diagnostics;
+mod doctor;
 mod files;
 mod init;
 mod output;
+mod plan;
+mod report;
+mod report_files;
 mod selection;
 mod tooling;
 
