@@ -136,7 +136,7 @@ impl Need {
             Self::Cache(_) => "set `cache` under [container] in wf2slurm.toml to a folder of yours",
             Self::ImageFile(_) => "put the image there, or correct [images] in wf2slurm.toml",
             Self::PulledImage { .. } => {
-                "the first job pulls it; if the nodes have no internet, run `make pull` first"
+                "jobs pull their images; if the nodes have no internet, run `make pull` first"
             }
             Self::Mount(_) => {
                 "make it, or say where it is under [container] in wf2slurm.toml:\n\

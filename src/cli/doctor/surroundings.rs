@@ -78,8 +78,18 @@ impl Surroundings {
                 findings.entry((need, verdict)).or_default().extend(jobs);
             }
         }
+
+        let mut unpulled = IndexSet::new();
         for ((need, verdict), jobs) in findings {
-            tell(&need, &verdict, &Vec::from_iter(jobs), checkup);
+            if matches!(need, Need::PulledImage { .. }) && verdict != Verdict::Found {
+                unpulled.insert(need);
+            } else {
+                tell(&need, &verdict, &Vec::from_iter(jobs), checkup);
+            }
+        }
+        if let Some(first) = unpulled.first() {
+            let lines = unpulled.iter().map(complaint).collect::<Vec<_>>();
+            checkup.note(&lines.join("\n"), first.fix());
         }
     }
 }
@@ -110,20 +120,22 @@ fn probe(needs: &Needs, state: &Path) -> Result<Vec<Verdict>, String> {
     }
 }
 
+fn complaint(need: &Need) -> String {
+    format!("{} {}", need.name(), need.complaint())
+}
+
 fn tell(need: &Need, verdict: &Verdict, jobs: &[String], checkup: &mut Checkup) {
-    let mut what = format!("{} {}", need.name(), need.complaint());
+    let mut what = complaint(need);
     if let Verdict::Missing(said) = verdict
         && !said.is_empty()
     {
         what += &format!(": {said}");
     }
     what += &format!("\nneeded by {}", some_of(jobs, 3));
-    let fix = need.fix();
     match (verdict, need) {
         (Verdict::Found, Need::Variable(_)) => {}
         (Verdict::Found, _) => checkup.ok(&need.name()),
-        (Verdict::Missing(_), Need::PulledImage { .. }) => checkup.note(&what, fix),
-        (Verdict::Missing(_), _) => checkup.problem(&what, fix),
+        (Verdict::Missing(_), _) => checkup.problem(&what, need.fix()),
         (Verdict::MayComeFromSetup, _) => {
             let advice = "the config's `setup` may see to that; `--run-setup` runs it here first";
             checkup.note(&what, advice);

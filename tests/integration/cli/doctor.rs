@@ -139,6 +139,10 @@ fn images_mounts_and_mirrors_are_looked_for() {
         .succeeds()
         .says("note     the image docker://acme/other:1 has not been pulled");
     assert!(!repo.state().exists());
+
+    repo.stand_in("enroot", r#"echo image >"$3""#);
+    repo.make("main", &["pull"]).succeeds();
+    doctor(&repo).says("ok       the image docker://acme/other:1");
 }
 
 #[test]
