@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::site::{Site, reports};
-use crate::support::{Outcome, Running, conda, shared_dir};
+use crate::support::{Outcome, Running, conda, shared_dir, wait_until};
 
 /// A cluster on which these images are the test image with conda and the stand-ins added.
 fn cluster(workflow: &str, repository: &str, images: &[&str]) -> Option<Site> {
@@ -134,15 +134,16 @@ fn colossalai_allocates_nothing_to_build_a_readme() {
     let states: Vec<_> = rows.iter().map(|it| (&*it.job, &*it.state)).collect();
     assert_eq!(states, [("detect", "success"), ("build", "skipped")]);
 
+    wait_until("no job is left", || site.queue().is_empty());
     // Slurm notes the nodes of every job that it has ended.
     let log = Path::new(&std::env::var_os("LAB_DIR").expect("the lab is up")).join("log/jobs.log");
     let folder = site.root.to_string_lossy();
     let log = site.read(log);
-    let builds = log
+    let allocated = log
         .lines()
-        .filter(|it| it.contains(&*folder) && it.contains("Name=main.build"));
-    let allocated: Vec<_> = builds.filter(|it| it.contains("NodeList=node")).collect();
-    assert_eq!(allocated, [""; 0]);
+        .filter(|job| job.contains(&*folder) && job.contains("NodeList=node"));
+    let names = allocated.filter_map(|job| job.split_once(" Name=")?.1.split(' ').next());
+    assert_eq!(names.collect::<Vec<_>>(), ["main.detect"]);
 }
 
 #[test]
