@@ -30,7 +30,8 @@ choose_leg_to_debug() {
   list_rows
   for row in "${WF_ROWS[@]}"; do
     describe_leg "$row"
-    is_asked_for "$1" && [[ -e ${WF_ROW[place]}/leg.result && ${WF_ROW[state]} != success ]] || continue
+    is_asked_for "$1" || continue
+    [[ ${WF_ROW[state]} == failure || ${WF_ROW[state]} == cancelled ]] || continue
     [[ -d ${WF_ROW[place]}/leg.work ]] || continue
     found+=("$row")
     make_leg_command shell

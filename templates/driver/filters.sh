@@ -11,7 +11,7 @@ event_starts_workflow() {
   case $WF_EVENT in
     push) push_passes ;;
     pull_request | pull_request_target)
-      has_filter types || WF_FILTERS[$WF_EVENT types]=$'opened\nsynchronize\nreopened\n'
+      has_filter types || WF_FILTERS["$WF_EVENT types"]=$'opened\nsynchronize\nreopened\n'
       field_passes types github.event.action && field_passes branches github.base_ref && paths_pass
       ;;
     workflow_run)

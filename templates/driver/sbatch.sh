@@ -26,7 +26,7 @@ submit_leg() {
   fi
   # Whoever closed the leg during the call did not see its id.
   if [[ -e $place/leg.claim ]] && ! has_started "$place"; then
-    WF_TO_CANCEL[$place]=$id
+    WF_TO_CANCEL["$place"]=$id
   fi
 }
 

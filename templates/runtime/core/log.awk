@@ -1,34 +1,55 @@
-# The log filter. Its first line is a token that marks the job's own instructions.
-NR == 1 { token = $0; longest = 100; next }
+# The log filter. A record is a piece of the stream, in which `eol` stands for a line's end.
+# The first line is a token that marks the job's own instructions.
+BEGIN { eol = "\034"; cr = "\036"; command_start = eol "[ \t]*::"; longest = 100 }
 
-# Nearly every line is whole and plain, so that case comes first.
-held == "" && length($0) < 65536 && !index($0, "::") && !index($0, "##[") {
-  for (i = 1; i <= masks; i++) if (index($0, mask[i])) { show($0); next }
-  print
-  fflush()
-  next
-}
+# A carriage return ends a line too, so that a progress bar is live.
+index($0, cr) { gsub(cr eol "?", eol) }
 
-# `fold` cut this line. Keep its tail, in which a secret may begin, or all of a command.
-length($0) == 65536 && $0 !~ (token " flush$") {
+!index($0, eol) {
   held = held $0
-  if (held ~ /^[ \t]*::/ && length(held) < 1048576) next
-  held = hide(held)
-  printf "%s", substr(held, 1, length(held) - longest)
-  held = substr(held, length(held) - longest + 1)
-  fflush()
+  if (length(held) >= 65536) release()
   next
 }
 
 {
-  line = held $0
-  held = ""
+  text = held $0
+  count = split(text, lines, eol)
+  held = lines[count]
+  if (is_plain(text)) {
+    text = substr(text, 1, length(text) - length(held))
+    gsub(eol, "\n", text)
+    printf "%s", text
+  } else {
+    for (row = 1; row < count; row++) take(lines[row])
+  }
+  fflush()
+}
+
+END { if (held != "") show(held) }
+
+# Nearly every piece holds no command and no secret, and so passes as a whole.
+function is_plain(text,    i) {
+  if (token == "" || index(text, "##[")) return 0
+  if (index(text, "::") && (index(text, token) || eol text ~ command_start)) return 0
+  for (i = 1; i <= masks; i++) if (index(text, mask[i])) return 0
+  return 1
+}
+
+function take(line,    at) {
+  if (token == "") { token = line; return }
   at = index(line, token " ")
   if (at != 1) handle(at ? substr(line, 1, at - 1) : line)
   if (at) instruct(substr(line, at + length(token) + 1))
 }
 
-END { if (held != "") show(held) }
+# Of a very long line, only a command is kept whole. Else its tail is, in which a secret may begin.
+function release() {
+  if (held ~ /^[ \t]*::/ && length(held) < 1048576) return
+  held = hide(held)
+  printf "%s", substr(held, 1, length(held) - longest)
+  held = substr(held, length(held) - longest + 1)
+  fflush()
+}
 
 function instruct(order) {
   if (order ~ /^mask /) add_mask(substr(order, 6))
@@ -97,10 +118,7 @@ function add_mask(text,    escaped) {
   if (length(escaped) > longest) longest = length(escaped)
 }
 
-function show(text) {
-  print hide(text)
-  fflush()
-}
+function show(text) { print hide(text) }
 
 # Masks that overlap are hidden as one, so that neither shows the other's rest.
 function hide(text,    shown, start, end, at, i) {

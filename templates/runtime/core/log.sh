@@ -10,20 +10,35 @@ wf_start_log() {
   coproc WF_FILTER {
     # The filter must outlive a cancellation, to show the steps that clean up.
     trap '' TERM INT HUP
-    export LC_ALL=C
-    stdbuf -o0 tr '\r\0' '\n ' |
-      stdbuf -oL fold -b -w 65536 |
-      "${WF_LIVE_AWK[@]}" "$WF_LOG_FILTER" 2>&1 1>&"$WF_RAW_LOG"
+    wf_filter 2>&1 1>&"$WF_RAW_LOG"
   }
   local input=${WF_FILTER[1]}
   exec {WF_LOG_ANSWERS}<&"${WF_FILTER[0]}" 1>&"$input" 2>&1 {input}>&-
   echo "$WF_TOKEN"
 }
 
+# A write per line would be slow, so line ends are hidden and awk gets pieces of up to 4 kB.
+# A piece also ends at a tick, which keeps the log live, and where the stream has a \035.
+wf_filter() {
+  {
+    exec {WF_TICKS}> >(wf_tick)
+    LC_ALL=C exec stdbuf -o0 tr '\n\r\0\035' '\034\036 \n'
+  } |
+    LC_ALL=C stdbuf -oL fold -b -w 4000 |
+    LC_ALL=C "${WF_LIVE_AWK[@]}" "$WF_LOG_FILTER"
+}
+
+# Prints ten empty lines a second, until its input closes.
+wf_tick() {
+  while read -rt 0.1 _; (($? > 128)); do
+    echo || return
+  done
+}
+
 # Returns once the filter has caught up, or fails if it cannot write.
 wf_flush_log() {
   local answer
-  echo "$WF_TOKEN flush" || return
+  printf '%s flush\n\035' "$WF_TOKEN" || return
   until read -r -u "$WF_LOG_ANSWERS" answer; do
     (($? > 128)) || return 1
   done
@@ -69,7 +84,7 @@ wf_masked() {
     echo "$WF_TOKEN"
     printf '%s\n' "${WF_MASKS[@]/#/$WF_TOKEN mask }" "::stop-commands::$WF_TOKEN"
     cat
-  } | LC_ALL=C awk "$WF_LOG_FILTER"
+  } | wf_filter
 }
 
 # Sets REPLY to text that is fit for one field of a status line.

@@ -43,7 +43,7 @@ wf_join_run() {
     wf_say 'this job was skipped or cancelled before it started'
     exit 0
   fi
-  [[ $claim == local* ]] || echo "${SLURM_JOB_NUM_NODES:-1} ${SLURM_GPUS_ON_NODE:-0}" >"$WF_LEG/leg.size"
+  [[ -z ${SLURM_GPUS_ON_NODE-} ]] || echo "${SLURM_JOB_NUM_NODES:-1} $SLURM_GPUS_ON_NODE" >"$WF_LEG/leg.size"
 
   wf_start_log
   wf_thaw_context

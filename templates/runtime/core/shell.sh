@@ -13,11 +13,9 @@ wf_prepare_shell() {
   LC_ALL=C
   export -n LC_ALL
 
-  # Without this flag mawk holds input back until its buffer is full.
+  # mawk is the faster filter, but without this flag it holds input back until its buffer is full.
   WF_LIVE_AWK=(awk)
-  if [[ $(awk -W version 2>&1 </dev/null) == mawk* ]]; then
-    WF_LIVE_AWK+=(-W interactive)
-  fi
+  ! hash mawk 2>/dev/null || WF_LIVE_AWK=("${BASH_CMDS[mawk]}" -W interactive)
 }
 
 wf_restore_locale() {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::support::{Repo, wait_until};
+use crate::support::{Repo, program, wait_until};
 
 const SECRET: &str = "plum-walrus-4471";
 
@@ -15,6 +15,14 @@ fn repo_running(script: &str) -> Repo {
     repo.commit();
     repo.build(&[]).succeeds();
     repo
+}
+
+/// The filter prefers mawk, which the other tests therefore cover.
+fn use_gawk(repo: &mut Repo) {
+    if program("gawk").is_some() {
+        repo.hide_programs(&["mawk"]);
+        repo.stand_in("awk", r#"exec gawk "$@""#);
+    }
 }
 
 fn log_of(repo: &Repo) -> PathBuf {
@@ -56,15 +64,35 @@ fn a_gigabyte_of_lines_passes_in_bounded_memory() {
 
 #[test]
 fn a_secret_is_masked_wherever_a_very_long_line_is_cut() {
-    // Each secret lies one byte further before a multiple of 65,536.
+    // Each secret ends one byte earlier in its piece of the stream.
     let script =
-        r#"for ((i = 0; i < 1600; i++)); do printf "%$((65535 - ${#KEY}))s%s" '' "$KEY"; done"#;
+        r#"for ((i = 0; i < 1600; i++)); do printf "%$((63999 - ${#KEY}))s%s" '' "$KEY"; done"#;
     check_flood(script, 100_000_000, 1600);
 }
 
 #[test]
+fn commands_and_masks_are_found_among_plain_lines() {
+    let script = r#"
+        seq 3000; echo "  ::add-mask::$((6 * 7))x"; seq 3000; echo "a::b 42x"
+        seq 3000; echo "text ##[warning]old style"; seq 3000
+    "#;
+    for is_gawk in [false, true] {
+        let mut repo = repo_running(script);
+        if is_gawk {
+            use_gawk(&mut repo);
+        }
+        repo.make("main", &["local"]).succeeds();
+        let numbers: String = (1..=3000).map(|number| format!("{number}\n")).collect();
+        let expected =
+            format!("{numbers}{numbers}a::b ***\n{numbers}warning: old style\n{numbers}");
+        assert!(repo.read(log_of(&repo)).contains(&expected));
+    }
+}
+
+#[test]
 fn nul_bytes_and_broken_characters_lose_nothing() {
-    let repo = repo_running(r#"printf 'a\0b \xff\xfe %s c\nunfinished' "$KEY""#);
+    let mut repo = repo_running(r#"printf 'a\0b \xff\xfe %s c\r\nunfinished' "$KEY""#);
+    use_gawk(&mut repo);
     repo.make("main", &["local"]).succeeds();
     let log = repo.read(log_of(&repo));
     assert!(
