@@ -4,7 +4,7 @@ use crate::diagnostic::Diagnostics;
 use crate::emit::{Emitter, GeneratedFile};
 use crate::expand::names::{make_unique, slug};
 use crate::expand::{Expansion, Library, check_job_entries, expand};
-use crate::plan::{Plan, plan};
+use crate::plan::{Memo, Plan, plan};
 use crate::site::Site;
 use crate::source::{SourceMap, Sources};
 
@@ -41,11 +41,12 @@ pub fn plan_each(
     mut take: impl FnMut(Plan),
 ) -> Vec<String> {
     let mut library = Library::new(sources, files);
+    let mut memo = Memo::default();
     let ids = make_unique(paths.iter().map(|path| folder_of(path, &library)).collect());
     for (id, path) in ids.iter().zip(paths) {
         if let Expansion::Workflow(workflow) = expand(id, path, site, &mut library, diagnostics) {
             check_job_entries(&workflow, site, diagnostics);
-            take(plan(&workflow, site, library.files, diagnostics));
+            take(plan(&workflow, site, library.files, &mut memo, diagnostics));
         }
     }
     ids

@@ -1,7 +1,7 @@
 //! The shell and awk files under `templates/`, and how they are joined into one runtime.
 //!
-//! A feature is one shell file, named by its path without `.sh`. Three kinds of line in it speak
-//! to the assembler: `# shellcheck shell=bash`, `# requires: FEATURE...` and
+//! A feature is one shell file, named by its path without `.sh`. Three kinds of line in its first
+//! paragraph speak to the assembler: `# shellcheck shell=bash`, `# requires: FEATURE...` and
 //! `# embed: VARIABLE FILE...`.
 
 use std::collections::HashSet;
@@ -172,7 +172,9 @@ impl<'a> Assembler<'a> {
             return Ok(());
         }
         let mut body = String::new();
-        for line in self.read(&format!("{feature}.sh"))?.lines() {
+        let text = self.read(&format!("{feature}.sh"))?;
+        let (top, rest) = text.split_at(text.find("\n\n").map_or(text.len(), |end| end + 1));
+        for line in top.lines() {
             if let Some(required) = line.strip_prefix("# requires:") {
                 for feature in required.split_whitespace() {
                     self.add(feature)?;
@@ -184,16 +186,18 @@ impl<'a> Assembler<'a> {
                 body.push('\n');
             }
         }
+        body.push_str(rest);
         self.text.push('\n');
         self.text.push_str(body.trim_matches('\n'));
         self.text.push('\n');
         Ok(())
     }
 
+    /// With a count, `read` takes blocks. With a delimiter it would take a byte at a time.
     fn embed(&self, words: &str, body: &mut String) -> Result<(), String> {
         let mut words = words.split_whitespace();
         let variable = words.next().unwrap_or_default();
-        body.push_str(&format!("IFS= read -rd '' {variable} <<'AWK' || true\n"));
+        body.push_str(&format!("IFS= read -rN 1000000 {variable} <<'AWK' || true\n"));
         for path in words {
             body.push_str(self.read(path)?.trim_end_matches('\n'));
             body.push('\n');
@@ -227,7 +231,7 @@ mod tests {
         assembler.add("a").unwrap();
         assert_eq!(
             assembler.text,
-            "\nIFS= read -rd '' WF_C <<'AWK' || true\n1\n2\nAWK\n\nb\n\na\n"
+            "\nIFS= read -rN 1000000 WF_C <<'AWK' || true\n1\n2\nAWK\n\nb\n\na\n"
         );
         assert_eq!(assembler.add("d"), Err("d.sh".to_owned()));
     }
@@ -237,7 +241,8 @@ mod tests {
         let features = FILES
             .iter()
             .filter_map(|(path, _)| path.strip_suffix(".sh"));
-        assert_eq!(assemble(features).err(), None);
+        let text = assemble(features).unwrap();
+        assert!(!text.contains("\n# requires:") && !text.contains("\n# embed:"));
     }
 
     /// A variable that one feature reads and none sets shows only when they are joined.

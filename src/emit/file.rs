@@ -28,10 +28,6 @@ impl FileText {
         [&self.own, &self.shared]
     }
 
-    /// Compares without joining the parts.
-    pub fn equals(&self, bytes: &[u8]) -> bool {
-        bytes.strip_prefix(self.own.as_bytes()) == Some(self.shared.as_bytes())
-    }
 }
 
 impl From<String> for FileText {

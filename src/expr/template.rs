@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::error::{EvalError, ParseError};
 use super::fold::Known;
@@ -14,7 +15,11 @@ const CLOSE: &str = "}}";
 
 /// No text part is empty, and no two are adjacent.
 #[derive(Clone, Debug, Default)]
-pub struct Template {
+pub struct Template(Rc<Pieces>);
+
+/// Shared, since each leg and each stage keeps most templates as they are.
+#[derive(Clone, Debug, Default)]
+struct Pieces {
     parts: Vec<Part>,
     /// For each part, the bytes of the parsed text that it came from.
     ranges: Vec<Range<usize>>,
@@ -50,14 +55,14 @@ impl Template {
     }
 
     pub fn parts(&self) -> &[Part] {
-        &self.parts
+        &self.0.parts
     }
 
     /// Each expression, with the bytes of its `${{ }}` in the parsed text.
     pub fn expressions(&self) -> impl Iterator<Item = (&Expr, Range<usize>)> {
-        self.parts
+        self.0.parts
             .iter()
-            .zip(&self.ranges)
+            .zip(&self.0.ranges)
             .filter_map(|(part, range)| match part {
                 Part::Expr(expr) => Some((expr, range.clone())),
                 Part::Text(_) => None,
@@ -66,7 +71,7 @@ impl Template {
 
     /// The value, if nothing is left to evaluate. Exactly one expression keeps its type.
     pub fn as_value(&self) -> Option<Value> {
-        match self.parts.as_slice() {
+        match self.0.parts.as_slice() {
             [] => Some("".into()),
             [Part::Text(text)] => Some(text.as_str().into()),
             [Part::Expr(expr)] => expr.as_value().cloned(),
@@ -81,7 +86,7 @@ impl Template {
 
     /// The expression, if the template is exactly one.
     pub fn as_expression(&self) -> Option<&Expr> {
-        match self.parts.as_slice() {
+        match self.0.parts.as_slice() {
             [Part::Expr(expr)] => Some(expr),
             _ => None,
         }
@@ -112,9 +117,12 @@ impl Template {
         &self,
         fold: impl Fn(&Expr) -> Result<Expr, EvalError>,
     ) -> Result<Template, EvalError> {
+        if let [] | [Part::Text(_)] = self.parts() {
+            return Ok(self.clone());
+        }
         let typed = self.as_expression().is_some();
         let mut folded = Template::default();
-        for (part, range) in self.parts.iter().zip(&self.ranges) {
+        for (part, range) in self.0.parts.iter().zip(&self.0.ranges) {
             let part = match part {
                 Part::Text(_) => part.clone(),
                 Part::Expr(expr) => match fold(expr)? {
@@ -127,7 +135,7 @@ impl Template {
         }
         // An expression whose neighbours all came out empty must still give a string.
         if !typed && folded.as_expression().is_some() {
-            folded.parts = vec![Part::Expr(folded.to_format())];
+            Rc::make_mut(&mut folded.0).parts = vec![Part::Expr(folded.to_format())];
         }
         Ok(folded)
     }
@@ -135,7 +143,7 @@ impl Template {
     fn to_format(&self) -> Expr {
         let mut format = String::new();
         let mut arguments = Vec::new();
-        for part in &self.parts {
+        for part in &self.0.parts {
             match part {
                 Part::Text(text) => format.push_str(&text.replace('{', "{{").replace('}', "}}")),
                 Part::Expr(expr) => {
@@ -149,15 +157,16 @@ impl Template {
     }
 
     fn push(&mut self, part: Part, range: Range<usize>) {
-        match (&part, self.parts.last_mut(), self.ranges.last_mut()) {
+        let pieces = Rc::make_mut(&mut self.0);
+        match (&part, pieces.parts.last_mut(), pieces.ranges.last_mut()) {
             (Part::Text(text), ..) if text.is_empty() => {}
             (Part::Text(text), Some(Part::Text(last)), Some(last_range)) => {
                 last.push_str(text);
                 last_range.end = range.end;
             }
             _ => {
-                self.parts.push(part);
-                self.ranges.push(range);
+                pieces.parts.push(part);
+                pieces.ranges.push(range);
             }
         }
     }
@@ -203,14 +212,14 @@ impl From<Expr> for Template {
 
 impl PartialEq for Template {
     fn eq(&self, other: &Self) -> bool {
-        self.parts == other.parts
+        self.0.parts == other.0.parts
     }
 }
 
 /// A `${{` in the text is printed as an expression, so that it is not evaluated a second time.
 impl fmt::Display for Template {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.parts.iter().try_for_each(|part| match part {
+        self.0.parts.iter().try_for_each(|part| match part {
             Part::Text(text) => f.write_str(&text.replace(OPEN, "${{ '${{' }}")),
             Part::Expr(expr) => write!(f, "{OPEN} {expr} {CLOSE}"),
         })

@@ -116,24 +116,34 @@ impl Syntax {
     /// A long flag may be cut short, as long as only one starts that way.
     fn long(&self, name: &str) -> Option<Listed> {
         let name = name.replace('_', "-");
+        if let Some(exact) = self.exact(&name).filter(|_| name.len() > 1) {
+            return Some(exact);
+        }
         let mut matches = self.flags().filter(|(spellings, _)| {
             let mut spellings = spellings.split('|');
             spellings.any(|spelling| spelling.len() > 1 && spelling.starts_with(&name))
         });
-        let only = matches.next().filter(|_| matches.next().is_none());
-        let exact = self.exact(&name).filter(|_| name.len() > 1);
-        exact.or(only.map(listed))
+        matches
+            .next()
+            .filter(|_| matches.next().is_none())
+            .map(listed)
     }
 
     fn exact(&self, name: &str) -> Option<Listed> {
-        let is_it = |(spellings, _): &(&str, bool)| spellings.split('|').any(|it| it == name);
+        let is_it = |(spellings, _): &(&str, bool)| {
+            let mut spellings = spellings.as_bytes().split(|byte| *byte == b'|');
+            spellings.any(|it| it == name.as_bytes())
+        };
         self.flags().find(is_it).map(listed)
     }
 
     /// Each flag's spellings, and whether it has a value.
     pub fn flags(&self) -> impl Iterator<Item = (&'static str, bool)> {
-        let valued = self.valued.split_whitespace().map(|flag| (flag, true));
-        valued.chain(self.bare.split_whitespace().map(|flag| (flag, false)))
+        let valued = self
+            .valued
+            .split_ascii_whitespace()
+            .map(|flag| (flag, true));
+        valued.chain(self.bare.split_ascii_whitespace().map(|flag| (flag, false)))
     }
 }
 

@@ -47,23 +47,36 @@ impl Planner<'_> {
 
     /// The config's labels, and the known ones in any file of the workflow: the job that picks a
     /// runner is often in another file than the job that runs there.
-    fn candidates(&self) -> BTreeSet<String> {
+    fn candidates(&mut self) -> BTreeSet<String> {
         let legs = self.workflow.jobs.iter().flat_map(|job| &job.legs);
         let files = legs.flat_map(|leg| match &leg.work {
             Work::Steps(runner) => runner.labels.files.as_slice(),
             _ => &[],
         });
-        let files: HashSet<_> = files.collect();
-        let lines = files
-            .into_iter()
-            .flat_map(|file| self.files.get(*file).text.lines());
-        let code = lines.filter(|line| !line.trim_start().starts_with('#'));
-        let known = code
-            .flat_map(values_in)
-            .filter(|word| looks_like_label(word) && known_label(word).is_some());
-        let configured = self.site.labels.keys().map(String::as_str);
-        known.chain(configured).map(str::to_lowercase).collect()
+        let mut labels: BTreeSet<_> = self
+            .site
+            .labels
+            .keys()
+            .map(|it| it.to_lowercase())
+            .collect();
+        for file in files.collect::<HashSet<_>>() {
+            labels.extend(self.memo.labels_in(*file, self.files).iter().cloned());
+        }
+        labels
     }
+}
+
+/// The known labels that a file mentions, in lower case.
+pub fn labels_in(text: &str) -> Vec<String> {
+    let code = text
+        .lines()
+        .map(str::trim_start)
+        .filter(|line| !line.starts_with('#'));
+    let words: BTreeSet<&str> = code.flat_map(values_in).collect();
+    let known = words
+        .into_iter()
+        .filter(|word| looks_like_label(word) && known_label(word).is_some());
+    known.map(str::to_lowercase).collect()
 }
 
 /// The words that are whole values in a line of YAML, JSON or shell: not keys, nor prose.

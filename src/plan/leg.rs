@@ -48,7 +48,7 @@ impl Planner<'_> {
     /// The calls of `job`, those by which the driver sizes the leg, and the rest of its script.
     fn script(&mut self, job: &Job, leg: &Leg, runner: &Runner) -> (Vec<Call>, Vec<Call>, Script) {
         outputs::check_steps(&runner.steps, &runner.outputs, self.diagnostics);
-        let steps = Steps::plan(runner, self.site, self.files, self.diagnostics);
+        let steps = Steps::plan(runner, self);
         let container = runner.container.as_ref();
         let container =
             container.and_then(|field| self::container(field, self.site, self.diagnostics));

@@ -6,6 +6,7 @@ mod container;
 mod features;
 mod labels;
 mod leg;
+mod memo;
 mod outputs;
 mod resources;
 mod steps;
@@ -15,6 +16,7 @@ use std::collections::HashSet;
 
 pub use self::call::{Argument, Call, Stdin, Word};
 pub use self::container::Container;
+pub use self::memo::Memo;
 pub use self::resources::Resources;
 use crate::diagnostic::Diagnostics;
 use crate::expand::{Job, Workflow};
@@ -74,6 +76,7 @@ struct Planner<'a> {
     workflow: &'a Workflow,
     site: &'a Site,
     files: &'a SourceMap,
+    memo: &'a mut Memo,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -82,12 +85,14 @@ pub fn plan(
     workflow: &Workflow,
     site: &Site,
     files: &SourceMap,
+    memo: &mut Memo,
     diagnostics: &mut Diagnostics,
 ) -> Plan {
     let mut planner = Planner {
         workflow,
         site,
         files,
+        memo,
         diagnostics,
     };
     let mut broken: HashSet<&str> = workflow.broken.iter().map(String::as_str).collect();

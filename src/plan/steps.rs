@@ -1,14 +1,11 @@
 //! A leg's steps as runtime calls, with what their launchers ask for.
 
 use super::call::push_paragraph;
-use super::{Call, Stdin};
-use crate::diagnostic::Diagnostics;
+use super::{Call, Planner, Stdin};
 use crate::expand::{JavaScript, LocalAction, Outputs, Run, Runner, Step, StepBody, Variables};
 use crate::expr::Template;
 use crate::launch::{self, Demand, StepScript};
-use crate::shell::{Place, Script};
-use crate::site::Site;
-use crate::source::SourceMap;
+use crate::shell::Place;
 
 #[derive(Default)]
 pub struct Steps {
@@ -19,26 +16,17 @@ pub struct Steps {
     pub uses_conda: bool,
 }
 
-struct Walk<'a> {
-    site: &'a Site,
-    files: &'a SourceMap,
-    diagnostics: &'a mut Diagnostics,
+struct Walk<'a, 'p> {
+    planner: &'a mut Planner<'p>,
     /// The inputs of each composite action that is open.
     inputs: Vec<Variables>,
     found: Steps,
 }
 
 impl Steps {
-    pub fn plan(
-        runner: &Runner,
-        site: &Site,
-        files: &SourceMap,
-        diagnostics: &mut Diagnostics,
-    ) -> Self {
+    pub(super) fn plan(runner: &Runner, planner: &mut Planner) -> Self {
         let mut walk = Walk {
-            site,
-            files,
-            diagnostics,
+            planner,
             inputs: Vec::new(),
             found: Self::default(),
         };
@@ -47,7 +35,7 @@ impl Steps {
     }
 }
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     fn steps(&mut self, steps: &[Step], outer_env: &Variables) {
         for step in steps {
             if step.env.is_empty() {
@@ -107,7 +95,7 @@ impl Walk<'_> {
         let script = StepScript {
             name: &step.name.to_string(),
             span: run.script.span,
-            written: self.files.text_of(run.script.span),
+            written: self.planner.files.text_of(run.script.span),
             script: &run.script.value,
             is_shell,
             directory: run.directory.as_ref(),
@@ -115,17 +103,17 @@ impl Walk<'_> {
             composite_inputs: &self.inputs,
             each_node: run.each_node,
         };
-        let launches = launch::analyse(&script, self.site, self.diagnostics);
+        let launches = launch::analyse(&script, self.planner.site, self.planner.diagnostics);
         self.found.demands.extend(launches.demands);
 
-        let parsed = Script::parse(&launches.script);
-        self.found.uses_conda |= parsed.uses_conda();
+        let reading = self.planner.memo.read(&launches.script);
+        self.found.uses_conda |= reading.uses_conda;
         // Only a shell can be handed a value through a variable.
         let place = |place: Place| if is_shell { place } else { Place::Plain };
-        let places: Vec<_> = parsed
-            .places()
-            .into_iter()
-            .map(|it| place(it).as_str())
+        let places: Vec<_> = reading
+            .places
+            .iter()
+            .map(|it| place(*it).as_str())
             .collect();
 
         let call = common(Call::new("wf_step").word(&step.name), step)

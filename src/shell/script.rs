@@ -117,6 +117,23 @@ impl Script {
         parts.push(Part::Text(self.text[position..range.end].to_owned()));
     }
 
+    /// A quick test, which is true wherever [`Script::uses_conda`] is.
+    pub fn could_use_conda(text: &str) -> bool {
+        let text = text.to_ascii_lowercase();
+        let signs = [
+            "conda",
+            "mamba",
+            "miniforge",
+            "activate",
+            "source",
+            ". ",
+            ".\t",
+            ".sh",
+            ".bash",
+        ];
+        signs.iter().any(|sign| text.contains(sign))
+    }
+
     /// Whether the script may reach conda: it names it, or runs a shell script that could.
     pub fn uses_conda(&self) -> bool {
         let mut names = self.text.split(|end: char| !end.is_ascii_alphabetic());

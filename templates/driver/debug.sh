@@ -69,6 +69,7 @@ debug_job() {
   eval 'wf_timeout() { :; }; wf_record_step() { :; }'
 }
 
+# shellcheck disable=SC2153 # The job has these variables.
 debug_shell() {
   local status=1
   wf_read_options shell

@@ -6,7 +6,7 @@ WF_LAUNCH=wf_launch_on_host
 WF_DEFAULT_SHELL='bash -e {0}'
 
 wf_step() {
-  IFS= read -rd '' WF_STEP_TEXT
+  IFS= read -rN 100000000 WF_STEP_TEXT
   wf_begin_step "$@" || return 0
   wf_write_script && wf_run_process wf_launch
   wf_end_step $?

@@ -69,6 +69,10 @@ wf_kill_strays() {
   local process variables variable
   for process in /proc/[0-9]*; do
     [[ -O $process ]] || continue
+    # This reads in blocks and drops the NULs, so it only tells which processes need a closer look.
+    variable=
+    read -rN 100000000 variable <"$process/environ"
+    [[ $variable == *"WF2SLURM_LEG=$1"* ]] || continue
     mapfile -td '' variables <"$process/environ" || continue
     for variable in "${variables[@]}"; do
       [[ $variable != "WF2SLURM_LEG=$1" ]] || kill -KILL "${process#/proc/}"
