@@ -40,7 +40,7 @@ leave_allocation() {
 print_environment() {
   local wf_name
   for wf_name in $(compgen -e); do
-    [[ $wf_name =~ ^(_|PWD|OLDPWD|SHLVL|SHELLOPTS|BASHOPTS)$ ]] ||
+    [[ $wf_name == @(_|PWD|OLDPWD|SHLVL|SHELLOPTS|BASHOPTS) ]] ||
       printf 'export %s=%q\n' "$wf_name" "${!wf_name}"
   done
   while read -r _ _ wf_name; do

@@ -38,9 +38,7 @@ collect_local_legs() {
     unset "WF_LOCAL_PIDS[$place]"
     [[ $place != "$WF_LOCAL_GPU_LEG" ]] || WF_LOCAL_GPU_LEG=
     status=0
-    [[ ! -e $place/leg.result ]] || continue
-    spec_of_place "$place"
-    lose_local_leg "$place" "$REPLY"
+    [[ -e $place/leg.result ]] || lose_local_leg "$place"
     settle
   done
   return "$status"
@@ -74,7 +72,7 @@ start_local_legs() {
 
 check_local_leg() {
   if has_started "$1"; then
-    is_alive "$REPLY" || lose_local_leg "$1" "$2"
+    is_alive "$REPLY" || lose_local_leg "$1"
   elif ! is_alive "$WF_LEADER"; then
     close_leg "$1" "$2" cancelled '`make local` was cut off; `make rerun` finishes the run'
   fi

@@ -8,7 +8,7 @@
 # A run is served by its own frozen copy of this file, through --on and --within.
 driver_main() {
   wf_prepare_shell
-  WF_OUT=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+  WF_OUT=$(cd -P "${BASH_SOURCE[0]%run.sh}." && pwd)
   case ${1-} in
     --on) serve_user "${@:2}" ;;
     --within) serve_job "${@:2}" ;;

@@ -52,7 +52,9 @@ enter_attempt() {
   cd "$WF_TRY/jobs" || exit 1
   # shellcheck source=/dev/null
   source ../request
-  WF_ENVIRONMENT=$(cat ../environment 2>/dev/null)
+  WF_ENVIRONMENT=
+  { IFS= read -rN 100000000 WF_ENVIRONMENT <../environment; } 2>/dev/null
+  return 0
 }
 
 run_is_over() { [[ -e $WF_TRY/result ]]; }

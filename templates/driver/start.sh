@@ -45,7 +45,7 @@ make_run_folder() {
 
 # claim_number FOLDER LEAST: makes a subfolder with a number above all others.
 claim_number() {
-  mkdir -p "$1" || wf_die "cannot write to the state folder $WF_STATE; is it full or read-only?"
+  [[ -d $1 ]] || mkdir -p "$1" || wf_die "cannot write to the state folder $WF_STATE; is it full or read-only?"
   list_numbers "$1"
   REPLY=$((${WF_NUMBERS[0]:-0} + 1))
   ((REPLY >= $2)) || REPLY=$2
@@ -58,7 +58,7 @@ claim_number() {
 # Everything that the run needs is copied, so that later builds and commits do not touch it.
 freeze_run() {
   local name
-  mkdir -m 700 "$WF_RUN" && mkdir "$WF_RUN/scripts" || return
+  mkdir -m 700 "$WF_RUN" "$WF_RUN/scripts" || return
   cp -RL "$WF_OUT/run.sh" "$WF_OUT/$WF_WORKFLOW" "$WF_RUN/scripts" || return
   {
     for name in WF_VALUES WF_TYPES WF_TAINTS WF_RECORDS; do

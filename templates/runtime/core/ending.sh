@@ -43,7 +43,8 @@ wf_end_job() {
   else
     wf_remove_temporary "$WF_WORK"
   fi
-  [[ -z $WF_PLACE ]] || wf_call_driver settle
+  # `make local` sees its jobs end by itself.
+  [[ -z $WF_PLACE || ${WF_IS_LOCAL-} ]] || wf_call_driver settle
   [[ $WF_STATUS == success ]]
 }
 

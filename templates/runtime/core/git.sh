@@ -6,7 +6,10 @@ wf_find_repository() {
   unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX
   WF_TOP=$(git -C "$1" rev-parse --show-toplevel) ||
     wf_die "$1 is not in a git repository; start from inside the one to test"
-  WF_SOURCE=$(cd "$WF_TOP" && realpath "$(git rev-parse --git-common-dir)")
+  WF_SOURCE=$WF_TOP/.git
+  if [[ ! -d $WF_SOURCE || -L $WF_SOURCE ]]; then
+    WF_SOURCE=$(cd "$WF_TOP" && realpath "$(git rev-parse --git-common-dir)")
+  fi
 
   local url remote='^([a-z+]+://)?([^/@]*@)?([^/:]+)(:[0-9]+/|[:/])(.*/)?([^/]+/[^/]+)$'
   url=$(git -C "$WF_TOP" config remote.origin.url)

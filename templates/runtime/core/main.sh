@@ -6,6 +6,7 @@
 # Runs this job: as a leg of a run (--leg RUN ATTEMPT PATH), or alone.
 wf_main() {
   wf_prepare_shell
+  wf_look_for_port
   # shellcheck source=/dev/null
   case ${1-} in
     --leg) wf_join_run "$2" "$3" "$4" ;;
@@ -38,7 +39,7 @@ wf_join_run() {
 
   wf_catch_signals
   local claim="local $HOSTNAME $$"
-  [[ -z ${SLURM_JOB_ID-} ]] || claim="slurm $SLURM_JOB_ID"
+  if [[ ${SLURM_JOB_ID-} ]]; then claim="slurm $SLURM_JOB_ID"; else WF_IS_LOCAL=1; fi
   if ! wf_write_once "$WF_LEG/leg.claim" "$claim"; then
     wf_say 'this job was skipped or cancelled before it started'
     exit 0

@@ -19,14 +19,14 @@ wf_signal_group() { kill -"$1" -- -"$2" 2>/dev/null; }
 
 # Runs a function in a process group of its own, and applies what it asked of the runner.
 wf_run_process() {
-  local wf_pid wf_status wf_kind
-  for wf_kind in env output path state summary; do
-    : >"$WF_STEP_FILES.$wf_kind" || return
-  done
+  local wf_pid wf_status
+  [[ -e $WF_STEP_FILES.summary ]] || wf_make_step_files "$WF_STEP_FILES" || return
   set -m
   (set +m && wf_enter_step && "$@") </dev/null {WF_LOG_ANSWERS}<&- {WF_RAW_LOG}>&- &
   wf_pid=$!
   set +m
+  # The next step's files are made while this one runs.
+  wf_make_step_files "$WF_FILES/$((WF_STEP_COUNT + 1))" 2>/dev/null
 
   wf_await_step "$wf_pid"
   wf_status=$?
@@ -40,6 +40,8 @@ wf_run_process() {
   wf_apply_commands || return
   return "$wf_status"
 }
+
+wf_make_step_files() { : >"$1.env" && : >"$1.output" && : >"$1.path" && : >"$1.state" && : >"$1.summary"; }
 
 wf_await_step() {
   local status

@@ -4,6 +4,7 @@
 WF_STEP_HOOKS=()
 WF_LAUNCH=wf_launch_on_host
 WF_DEFAULT_SHELL='bash -e {0}'
+WF_LAST_SHELL=$WF_DEFAULT_SHELL WF_SHELL_WORDS=(bash -e '{0}')
 
 wf_step() {
   IFS= read -rN 100000000 WF_STEP_TEXT
@@ -13,19 +14,26 @@ wf_step() {
 }
 
 wf_write_script() {
-  wf_text "${WF_STEP[dir]-}" || return
-  WF_STEP[dir]=$REPLY
-  wf_text "${WF_STEP[shell]-}" || return
-  wf_choose_shell "${REPLY:-$WF_DEFAULT_SHELL}" || return
+  wf_paste_option dir shell || return
+  wf_choose_shell "${WF_STEP[shell]:-$WF_DEFAULT_SHELL}" || return
 
   # What a step makes of outsiders' text is outsiders' text too.
   local sources='GITHUB_(HEAD_REF|REF|ACTOR|TRIGGERING|WORKFLOW_REF|EVENT_PATH)|git .*(log|show|diff|branch|ls-files)'
-  [[ ! $WF_STEP_TEXT =~ $sources ]] || WF_STEP_TAINT=1
+  [[ $WF_STEP_TEXT != *[Gg][Ii][Tt]* || ! $WF_STEP_TEXT =~ $sources ]] || WF_STEP_TAINT=1
   # Any script that a step calls can read the branch's name, too.
   [[ $GITHUB_REF$GITHUB_HEAD_REF != *[^A-Za-z0-9_./@%+=,-]* ]] || WF_STEP_TAINT=1
   wf_note_tainted_env
   [[ -z ${WF_STEP[quoting]-} ]] || wf_paste_script || return
   printf %s "$WF_STEP_TEXT" >"$WF_SCRIPT"
+}
+
+wf_paste_option() {
+  local option
+  [[ ${WF_STEP[*]} == *'${{'* ]] || return 0
+  for option; do
+    wf_text "${WF_STEP[$option]-}" || return
+    WF_STEP[$option]=$REPLY
+  done
 }
 
 wf_note_tainted_env() {
@@ -36,8 +44,17 @@ wf_note_tainted_env() {
   done
 }
 
-# Sets WF_SCRIPT and WF_ARGV. As on GitHub, only double quotes group the words of a template.
+# Sets WF_SCRIPT and WF_ARGV.
 wf_choose_shell() {
+  [[ $1 == "$WF_LAST_SHELL" ]] || wf_split_shell "$1" || return
+  WF_SCRIPT=$WF_STEP_FILES.sh
+  [[ ${WF_SHELL_WORDS[0]} != python ]] || WF_SCRIPT=$WF_STEP_FILES.py
+  wf_inside "$WF_SCRIPT"
+  WF_ARGV=("${WF_SHELL_WORDS[@]//'{0}'/$REPLY}")
+}
+
+# Sets WF_SHELL_WORDS. As on GitHub, only double quotes group the words of a template.
+wf_split_shell() {
   local template=$1 word='^ *(([^" ]|"[^"]*")+)'
   case ${template,,} in
     bash) template='bash --noprofile --norc -e -o pipefail {0}' ;;
@@ -49,18 +66,11 @@ wf_choose_shell() {
       return 1
       ;;
   esac
-  case $template in
-    python\ *) WF_SCRIPT=$WF_STEP_FILES.py ;;
-    *) WF_SCRIPT=$WF_STEP_FILES.sh ;;
-  esac
-
-  wf_inside "$WF_SCRIPT"
-  WF_ARGV=()
+  WF_LAST_SHELL=$1 WF_SHELL_WORDS=()
   while [[ $template =~ $word ]]; do
     template=${template:${#BASH_REMATCH[0]}}
-    WF_ARGV+=("${BASH_REMATCH[1]//\"/}")
+    WF_SHELL_WORDS+=("${BASH_REMATCH[1]//\"/}")
   done
-  WF_ARGV=("${WF_ARGV[@]//'{0}'/$REPLY}")
 }
 
 # In the step's own process: takes on its folder and its environment.
@@ -68,11 +78,11 @@ wf_enter_step() {
   local wf_name wf_i wf_folder=${WF_STEP[dir]-}
   [[ -z $WF_CONTAINER ]] || wf_folder='' # That folder is entered inside.
   [[ $wf_folder == /* ]] || wf_folder=$WF_WORKSPACE/$wf_folder
-  cd "$wf_folder" 2>/dev/null || wf_die "the working directory $wf_folder does not exist"
+  [[ $wf_folder -ef . ]] || cd "$wf_folder" 2>/dev/null || wf_die "the working directory $wf_folder does not exist"
 
   WF_MACHINE_PATH=$PATH
   WF_EACH_NODE=${WF_STEP[each-node]-}
-  WF_STEP_VARIABLES=(CI "${!WF_RUNNER_VARIABLES[@]}")
+  WF_STEP_VARIABLES=()
   WF_ODD_VARIABLES=()
   wf_restore_locale
   for wf_name in "${!WF_ENV[@]}"; do
@@ -86,9 +96,13 @@ wf_enter_step() {
   export GITHUB_ENV=$REPLY.env GITHUB_OUTPUT=$REPLY.output GITHUB_PATH=$REPLY.path \
     GITHUB_STATE=$REPLY.state GITHUB_STEP_SUMMARY=$REPLY.summary \
     GITHUB_ACTION=${WF_STEP[id]:-__run_$WF_STEP_COUNT} WF2SLURM_LEG=$WF_LEG
-  WF_STEP_VARIABLES+=(GITHUB_{ENV,OUTPUT,PATH,STATE,STEP_SUMMARY,ACTION} WF2SLURM_LEG)
   [[ -z $WF_ACTION_PATH ]] || wf_export_variable GITHUB_ACTION_PATH "$WF_ACTION_PATH"
-  [[ $WF_CONTAINER ]] || PATH=$WF_BIN:${WF_PATH_ADDED:+$WF_PATH_ADDED:}$PATH
+  if [[ $WF_CONTAINER ]]; then
+    WF_STEP_VARIABLES+=(CI "${!WF_RUNNER_VARIABLES[@]}" GITHUB_{ENV,OUTPUT,PATH,STATE,STEP_SUMMARY,ACTION})
+    WF_STEP_VARIABLES+=(WF2SLURM_LEG)
+  else
+    PATH=$WF_BIN:${WF_PATH_ADDED:+$WF_PATH_ADDED:}$PATH
+  fi
 }
 
 # Bash cannot export some names. `env` sets those from a carrier, so no value is on a command line.

@@ -17,6 +17,7 @@ wf_find_state() {
 }
 
 wf_make_home() {
+  [[ -w $WF_RUNS && -d $WF_HOME ]] && return
   mkdir -p "$WF_RUNS" && (umask 077 && mkdir -p "$WF_HOME") && [[ -w $WF_RUNS ]] && return
   wf_die "cannot write to the state folder $WF_STATE; set WF2SLURM_STATE, or \`state\` in the config"
 }

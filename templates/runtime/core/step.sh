@@ -60,13 +60,18 @@ wf_left_out() {
 wf_begin_step() {
   wf_read_options "$@"
   [[ -z $WF_SKIP_ALL ]] || return 1
-  wf_notice_cancellation
+  [[ -z $WF_SIGNAL ]] || wf_notice_cancellation
   WF_LAST_ERROR='' WF_STEP_TAINT=0
   WF_STEP_FILES=$WF_FILES/$((++WF_STEP_COUNT))
 
   local verdict=failure
-  wf_read_step_env && wf_evaluate test "${WF_STEP[if]}" && verdict=$REPLY
-  wf_text "${WF_STEP[name]}" 2>/dev/null || REPLY=${WF_STEP[name]}
+  if [[ ${WF_STEP[if]}${WF_OWN_ENV[*]} == 'success()' && $WF_STATUS$WF_ACTION_STATUS == success ]]; then
+    WF_STEP_ENV=() verdict=true # Most steps are this plain.
+  else
+    wf_read_step_env && wf_evaluate test "${WF_STEP[if]}" && verdict=$REPLY
+  fi
+  REPLY=$1
+  [[ $1 != *'${{'* ]] || wf_text "$1" 2>/dev/null || REPLY=$1
   wf_one_line "$WF_TITLE_PREFIX$REPLY"
   WF_STEP[title]=$REPLY
 
@@ -83,7 +88,7 @@ wf_begin_step() {
 }
 
 wf_read_options() {
-  WF_STEP=([name]=$1 [if]='success()' [id]='')
+  WF_STEP=([if]='success()' [id]='')
   WF_OWN_ENV=() WF_WITH=() WF_DEFAULTS=()
   shift
   while (($#)); do

@@ -25,7 +25,7 @@ wf_make_workspace() {
 }
 
 wf_mount() { WF_MOUNTS+=("$1" "$2"); }
-wf_inside() { wf_translate "$1" 0 1; }
+wf_inside() { if ((${#WF_MOUNTS[@]})); then wf_translate "$1" 0 1; else REPLY=$1; fi; }
 wf_outside() { wf_translate "$1" 1 0; }
 
 # The longest mount that holds the path decides.

@@ -2,8 +2,14 @@
 
 # Gives torchrun a port of this job's own, so that two jobs on one node do not clash.
 wf_port() {
-  wf_free_port "${SLURM_JOB_ID:-$$}"
-  export PET_MASTER_PORT=$REPLY
+  read -r -u "$WF_PORT_FINDER" PET_MASTER_PORT
+  exec {WF_PORT_FINDER}<&-
+  export PET_MASTER_PORT
+}
+
+# The kernel is slow to list its ports, so this goes on beside the rest of the job's start.
+wf_look_for_port() {
+  exec {WF_PORT_FINDER}< <(wf_free_port "${SLURM_JOB_ID:-$$}" && echo "$REPLY")
 }
 
 # wf_free_port NUMBER: the range lies below torchrun's defaults and the kernel's ephemeral ports.
