@@ -197,7 +197,9 @@ impl<'a> Assembler<'a> {
     fn embed(&self, words: &str, body: &mut String) -> Result<(), String> {
         let mut words = words.split_whitespace();
         let variable = words.next().unwrap_or_default();
-        body.push_str(&format!("IFS= read -rN 1000000 {variable} <<'AWK' || true\n"));
+        body.push_str(&format!(
+            "IFS= read -rN 1000000 {variable} <<'AWK' || true\n"
+        ));
         for path in words {
             body.push_str(self.read(path)?.trim_end_matches('\n'));
             body.push('\n');

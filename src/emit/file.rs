@@ -27,7 +27,6 @@ impl FileText {
     pub fn parts(&self) -> [&str; 2] {
         [&self.own, &self.shared]
     }
-
 }
 
 impl From<String> for FileText {

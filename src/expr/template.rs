@@ -60,7 +60,8 @@ impl Template {
 
     /// Each expression, with the bytes of its `${{ }}` in the parsed text.
     pub fn expressions(&self) -> impl Iterator<Item = (&Expr, Range<usize>)> {
-        self.0.parts
+        self.0
+            .parts
             .iter()
             .zip(&self.0.ranges)
             .filter_map(|(part, range)| match part {

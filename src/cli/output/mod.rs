@@ -89,7 +89,11 @@ fn is_current(out: &Path, file: &GeneratedFile) -> Result<bool, Diagnostic> {
 fn starts_with(path: &Path, text: &FileText) -> io::Result<bool> {
     let mut file = File::open(path)?;
     let mut buffer = [0; PIECE];
-    for expected in text.parts().iter().flat_map(|part| part.as_bytes().chunks(PIECE)) {
+    for expected in text
+        .parts()
+        .iter()
+        .flat_map(|part| part.as_bytes().chunks(PIECE))
+    {
         let found = &mut buffer[..expected.len()];
         file.read_exact(found)?;
         if found != expected {

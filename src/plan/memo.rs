@@ -1,0 +1,44 @@
+//! Remembers what legs and workflows would each work out again from the same text.
+
+use std::collections::HashMap;
+
+use super::labels::labels_in;
+use crate::expr::Template;
+use crate::shell::{Place, Script};
+use crate::source::{FileId, SourceMap};
+
+#[derive(Default)]
+pub struct Memo {
+    labels: HashMap<FileId, Vec<String>>,
+    scripts: HashMap<String, Reading>,
+}
+
+/// What the runtime must know of a step's script.
+pub struct Reading {
+    pub places: Vec<Place>,
+    pub uses_conda: bool,
+}
+
+impl Memo {
+    pub fn labels_in(&mut self, file: FileId, files: &SourceMap) -> &[String] {
+        let entry = self.labels.entry(file);
+        entry.or_insert_with(|| labels_in(&files.get(file).text))
+    }
+
+    pub fn read(&mut self, script: &Template) -> &Reading {
+        let entry = self.scripts.entry(script.to_string());
+        entry.or_insert_with_key(|text| {
+            if !text.contains("${{") && !Script::could_use_conda(text) {
+                return Reading {
+                    places: Vec::new(),
+                    uses_conda: false,
+                };
+            }
+            let parsed = Script::parse(script);
+            Reading {
+                places: parsed.places(),
+                uses_conda: parsed.uses_conda(),
+            }
+        })
+    }
+}
