@@ -5,7 +5,7 @@ use std::fs;
 use similar::{ChangeTag, TextDiff};
 
 use crate::measure::{cost_of, fact, medians, row};
-use crate::support::{Repo, WF2SLURM, program, shared_dir, skip};
+use crate::support::{Repo, WF2SLURM, program, shared_dir};
 
 fn reference_workflows() -> Option<Repo> {
     let repo = Repo::new();
@@ -18,7 +18,7 @@ pub fn check() {
         check_beside_actionlint("five reference workflows", &repo);
     }
     let Some(large) = std::env::var_os("WF2SLURM_LARGE") else {
-        return skip("WF2SLURM_LARGE does not name a large repository");
+        return eprintln!("skipped: WF2SLURM_LARGE does not name a large repository");
     };
     let repo = Repo::new();
     repo.copy(std::path::Path::new(&large).join(".github"), ".github");

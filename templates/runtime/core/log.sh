@@ -2,6 +2,7 @@
 # embed: WF_LOG_FILTER runtime/core/log.awk
 
 WF_MASKS=()
+WF_LOG_STATE=flushed
 
 # Sends all later output through one filter, which masks secrets and obeys workflow commands.
 wf_start_log() {
@@ -25,7 +26,7 @@ wf_filter() {
     LC_ALL=C exec stdbuf -o0 tr '\n\r\0\035' '\034\036 \n'
   } |
     LC_ALL=C stdbuf -oL fold -b -w 4000 |
-    LC_ALL=C "${WF_LIVE_AWK[@]}" "$WF_LOG_FILTER"
+    { LC_ALL=C "${WF_LIVE_AWK[@]}" "$WF_LOG_FILTER" || echo failed >&2; }
 }
 
 # Prints ten empty lines a second, until its input closes.
@@ -37,12 +38,12 @@ wf_tick() {
 
 # Returns once the filter has caught up, or fails if it cannot write.
 wf_flush_log() {
-  local answer
+  [[ $WF_LOG_STATE == flushed ]] || return 1
   printf '%s flush\n\035' "$WF_TOKEN" || return
-  until read -r -u "$WF_LOG_ANSWERS" answer; do
+  until read -r -u "$WF_LOG_ANSWERS" WF_LOG_STATE; do
     (($? > 128)) || return 1
   done
-  [[ $answer == flushed ]]
+  [[ $WF_LOG_STATE == flushed ]]
 }
 
 wf_stop_log() {

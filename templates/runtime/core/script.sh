@@ -32,7 +32,7 @@ wf_paste_option() {
   [[ ${WF_STEP[*]} == *'${{'* ]] || return 0
   for option; do
     wf_text "${WF_STEP[$option]-}" || return
-    WF_STEP[$option]=$REPLY
+    WF_STEP["$option"]=$REPLY
   done
 }
 
