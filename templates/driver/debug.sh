@@ -83,7 +83,8 @@ debug_shell() {
     exec bash --rcfile "${WF_CONDA:-/dev/null}${WF_CONDA:+/hook.sh}"')
   trap : INT
   if [[ -z $WF_SKIP_ALL ]]; then
-    (wf_enter_step && wf_launch) <&"$WF_USER_INPUT" 1>&"$WF_RAW_LOG" 2>&"$WF_USER_ERRORS"
+    # bash 4.4 would copy `1>&"$WF_RAW_LOG"` into the leg's folder as a redirection to a file.
+    eval "(wf_enter_step && wf_launch) <&$WF_USER_INPUT 1>&$WF_RAW_LOG 2>&$WF_USER_ERRORS"
     status=$?
   fi
   wf_stop_processes

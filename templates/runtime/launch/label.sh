@@ -24,8 +24,8 @@ wf_run_labelled() {
   ((${#filters[@]})) || exec "$@"
 
   trap : HUP INT TERM USR1 USR2 # Slurm signals the command too.
-  # shellcheck disable=SC2261 # These are two different descriptors.
-  "$@" 1>&"$out" 2>&"$err"
+  # bash 4.4 would copy `1>&"$out"` into wf-label as a redirection to a file.
+  eval '"$@"' "1>&$out 2>&$err"
   status=$?
   if ((out > 2)); then exec {out}>&-; fi
   if ((err > 2)); then exec {err}>&-; fi

@@ -36,6 +36,11 @@ pub fn apptainer() -> Option<PathBuf> {
     component("WF2SLURM_APPTAINER")
 }
 
+/// A prefix with the oldest bash and make that the scripts support.
+pub fn old_shell() -> Option<PathBuf> {
+    component("WF2SLURM_OLD_SHELL")
+}
+
 fn component(variable: &str) -> Option<PathBuf> {
     let prefix = env::var_os(variable).map(PathBuf::from);
     if prefix.is_none() {
