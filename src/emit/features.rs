@@ -139,6 +139,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/node.sh",
     "runtime/paste.sh",
     "runtime/post.sh",
+    "runtime/step-context.sh",
     "runtime/uses.sh",
     "runtime/with.sh",
 ];

@@ -88,13 +88,13 @@ impl Emitter {
         self.makefile(plan, "", generated_by);
 
         let mut folders = HashSet::new();
-        for job in plan.jobs.iter().filter(|job| !job.legs.is_empty()) {
+        for job in &plan.jobs {
             let generated_by =
                 self::generated_by(&format!(" from {}, job {}", plan.path, job.folder));
-            if folders.insert(&job.folder) {
+            if !job.legs.is_empty() && folders.insert(&job.folder) {
                 self.makefile(plan, &job.folder, &generated_by);
             }
-            for leg in &job.legs {
+            for leg in job.legs.iter().chain(&job.condition) {
                 let text = self.leg(job, leg, &generated_by);
                 self.add(format!("{}/{}", plan.id, leg.file), text);
             }
@@ -118,6 +118,7 @@ impl Emitter {
             generated_by,
             folder => &job.folder,
             is_call => job.is_call,
+            is_left_out => job.left_out.is_some(),
             directives => leg.script.as_ref().map(directives),
             about => render(&leg.about, Layout::OneLineEach),
             job => render(&leg.job, Layout::Wrapped),

@@ -86,7 +86,7 @@ impl Expander<'_, '_> {
             folder: self.folder(written, frame)?,
             callers: frame.callers.clone(),
             needs: written.needs.iter().map(|it| it.value.clone()).collect(),
-            condition: None,
+            condition: self.optional_condition(written.condition.as_ref(), &frame.scope),
             strategy: Strategy::default(),
             left_out: None,
             legs: Vec::new(),
@@ -97,15 +97,9 @@ impl Expander<'_, '_> {
             return Some(());
         }
 
-        job.condition = self.optional_condition(written.condition.as_ref(), &frame.scope);
         if is_never(job.condition.as_ref()) && !frame.callers.is_empty() {
             let stem = self.stem(&job.folder, frame.stem.as_deref());
-            job.legs.push(Leg {
-                name: stem.clone(),
-                stem,
-                concurrency: None,
-                work: Work::Never,
-            });
+            job.legs.push(Leg::never(&stem));
             self.jobs.push(job);
             return Some(());
         }

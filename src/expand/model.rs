@@ -86,11 +86,22 @@ pub struct Leg {
     pub work: Work,
 }
 
+impl Leg {
+    pub fn never(stem: &str) -> Self {
+        Self {
+            name: stem.to_owned(),
+            stem: stem.to_owned(),
+            concurrency: None,
+            work: Work::Never,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum Work {
     Steps(Box<Runner>),
     Call(Rc<Caller>),
-    /// The job's condition is false with the inputs that it is called with.
+    /// The job is left out, or its condition is false with the inputs that it is called with.
     Never,
 }
 

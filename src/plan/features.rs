@@ -1,5 +1,6 @@
 //! Which parts of the runtime a script carries.
 
+use super::call::paths;
 use super::{Call, Container, Word};
 use crate::expr::{Expr, Function, Value};
 
@@ -47,6 +48,9 @@ pub fn complete(
             features.push("runtime/hash-files");
         }
     }
+    if paths(body).any(|path| changes_with_each_step(&path)) {
+        features.push("runtime/step-context");
+    }
     if in_container {
         features.extend(Container::bridges(features));
     }
@@ -55,6 +59,23 @@ pub fn complete(
     features.sort_unstable();
     features.dedup();
     features.insert(0, CORE);
+}
+
+fn changes_with_each_step(path: &[&str]) -> bool {
+    let keys = [
+        "action",
+        "action_status",
+        "env",
+        "output",
+        "path",
+        "state",
+        "step_summary",
+    ];
+    match path {
+        ["github"] => true,
+        ["github", key] => keys.iter().any(|it| it.eq_ignore_ascii_case(key)),
+        _ => false,
+    }
 }
 
 pub fn reads_mirrors(features: &[&str]) -> bool {

@@ -19,7 +19,8 @@ pub use self::container::Container;
 pub use self::memo::Memo;
 pub use self::resources::Resources;
 use crate::diagnostic::Diagnostics;
-use crate::expand::{Job, Workflow};
+use crate::expand::names::slug;
+use crate::expand::{Job, Leg, Workflow};
 use crate::site::Site;
 use crate::source::SourceMap;
 
@@ -43,6 +44,10 @@ pub struct JobPlan {
     pub needs: Vec<String>,
     /// Why it has no legs, as a clause.
     pub left_out: Option<String>,
+    /// If it is left out and has an `if`: a file with that, which decides for the jobs after it.
+    pub condition: Option<LegPlan>,
+    /// Whether it is left out because it, or a job that it needs, has an error.
+    pub is_broken: bool,
     pub is_call: bool,
     pub legs: Vec<LegPlan>,
 }
@@ -104,7 +109,7 @@ pub fn plan(
             broken.insert(job.root());
         }
     }
-    let jobs = without_broken(&workflow.jobs, planned, broken);
+    let jobs = without_broken(workflow, planned, broken);
     Plan {
         id: workflow.id.clone(),
         path: workflow.path.clone(),
@@ -113,14 +118,35 @@ pub fn plan(
     }
 }
 
+impl JobPlan {
+    fn broken(path: &str, folder: &str, needs: Vec<String>) -> Self {
+        Self {
+            path: path.to_owned(),
+            folder: folder.to_owned(),
+            needs,
+            left_out: Some("it, or a job that it needs, did not compile".to_owned()),
+            condition: None,
+            is_broken: true,
+            is_call: false,
+            legs: Vec::new(),
+        }
+    }
+}
+
 impl Planner<'_> {
     fn job(&mut self, job: &Job) -> JobPlan {
-        outputs::check_needs(job, self.workflow, self.diagnostics);
+        if job.left_out.is_none() {
+            outputs::check_needs(job, self.workflow, self.diagnostics);
+        }
+        let stem = job.path.replace(['/', '*'], ".");
+        let has_only_condition = job.left_out.is_some() && job.condition.is_some();
         JobPlan {
             path: job.path.clone(),
             folder: job.folder.clone(),
             needs: job.needs.clone(),
             left_out: job.left_out.clone(),
+            condition: has_only_condition.then(|| self.leg(job, &Leg::never(&stem))),
+            is_broken: false,
             is_call: job.is_call(),
             legs: job.legs.iter().map(|leg| self.leg(job, leg)).collect(),
         }
@@ -128,13 +154,13 @@ impl Planner<'_> {
 }
 
 fn without_broken<'a>(
-    jobs: &'a [Job],
+    workflow: &'a Workflow,
     planned: Vec<JobPlan>,
     mut broken: HashSet<&'a str>,
 ) -> Vec<JobPlan> {
     let mut kept: Vec<JobPlan> = Vec::new();
     let mut listed = HashSet::new();
-    for (job, mut plan) in jobs.iter().zip(planned) {
+    for (job, mut plan) in workflow.jobs.iter().zip(planned) {
         let is_own = job.callers.is_empty();
         if is_own && job.needs.iter().any(|id| broken.contains(id.as_str())) {
             broken.insert(job.root());
@@ -142,13 +168,15 @@ fn without_broken<'a>(
         if !broken.contains(job.root()) {
             kept.push(plan);
         } else if is_own {
-            plan.left_out = Some("it, or a job that it needs, did not compile".to_owned());
-            plan.is_call = false;
-            plan.legs.clear();
             plan.needs.retain(|id| listed.contains(id.as_str()));
-            kept.push(plan);
+            kept.push(JobPlan::broken(&plan.path, &plan.folder, plan.needs));
         }
         listed.insert(job.path.as_str());
     }
+    let unread = workflow
+        .broken
+        .iter()
+        .filter(|id| !listed.contains(id.as_str()));
+    kept.extend(unread.map(|id| JobPlan::broken(&slug(id), &slug(id), Vec::new())));
     kept
 }

@@ -79,6 +79,8 @@ fn job_row(job: &JobPlan) -> Call {
         .flag_if(job.is_call, "--call")
         .flag_if(job.legs.iter().any(|leg| leg.is_late), "--late")
         .options("--left-out", &job.left_out)
+        .options("--if", job.condition.as_ref().map(|leg| &leg.file))
+        .flag_if(job.is_broken, "--broken")
 }
 
 fn leg_row(leg: &LegPlan) -> Call {

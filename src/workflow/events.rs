@@ -65,6 +65,30 @@ const FILTERS: &[&str] = &[
     "versions",
 ];
 
+/// `branches-ignore` for `branches`, and the other way round.
+fn opposite(filter: &str) -> String {
+    match filter.strip_suffix("-ignore") {
+        Some(plain) => plain.to_owned(),
+        None => format!("{filter}-ignore"),
+    }
+}
+
+fn is_cron(text: &str) -> bool {
+    let fields: Vec<&str> = text.split_whitespace().collect();
+    let is_field = |(field, highest): (&&str, u32)| {
+        field
+            .split([',', '-', '/'])
+            .all(|part| match part.parse::<u32>() {
+                Ok(number) => number <= highest || field.ends_with(&format!("/{part}")),
+                Err(_) => {
+                    part == "*"
+                        || (part.len() == 3 && part.bytes().all(|it| it.is_ascii_alphabetic()))
+                }
+            })
+    };
+    fields.len() == 5 && fields.iter().zip([59, 23, 31, 12, 7]).all(is_field)
+}
+
 impl Reader<'_> {
     pub fn events(&mut self, node: &Node) -> Option<Vec<Event>> {
         let written: Vec<(&Node, Option<&Node>)> = match &node.content {
@@ -113,6 +137,16 @@ impl Reader<'_> {
         for (key, value) in self.named_entries(node)? {
             if !FILTERS.contains(&key.value.as_str()) {
                 self.unknown_key(&key, what, FILTERS);
+            } else if filters.contains_key(&opposite(&key.value)) {
+                let message = format!(
+                    "{what} has both `{}` and `{}`",
+                    opposite(&key.value),
+                    key.value
+                );
+                let error = Diagnostic::error("invalid-trigger", message).at(key.span);
+                self.report(error.help(
+                    "keep the one without `-ignore`, and start a pattern with `!` to leave it out",
+                ));
             } else if let Some(patterns) = present(value).and_then(|value| self.names(value)) {
                 let patterns = patterns.into_iter().map(|pattern| pattern.value);
                 filters.insert(key.value, patterns.collect());
@@ -124,8 +158,18 @@ impl Reader<'_> {
     fn schedule(&mut self, node: &Node) -> Option<IndexMap<String, Vec<String>>> {
         let times = self.items(node)?.iter().filter_map(|item| {
             let record = self.record(item, "a schedule", &["cron", "timezone"])?;
-            self.optional(&record, "timezone", Self::name);
-            Some(self.required(&record, "cron", Self::name)?.value)
+            if let Some(zone) = self.optional(&record, "timezone", Self::name) {
+                let message = "`timezone` is left out: scrontab uses the cluster's own";
+                let warning = Diagnostic::warning("key-left-out", message).at(zone.span);
+                self.report(warning.help("shift the times in your scrontab if the two differ"));
+            }
+            let cron = self.required(&record, "cron", Self::name)?;
+            if !is_cron(&cron.value) {
+                let error = Diagnostic::error("invalid-trigger", "this is not a cron schedule");
+                let help = "give minute, hour, day, month and weekday, as in `30 3 * * 1-5`";
+                self.report(error.at(cron.span).help(help));
+            }
+            Some(cron.value)
         });
         Some(IndexMap::from([("cron".to_owned(), times.collect())]))
     }

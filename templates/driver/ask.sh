@@ -87,6 +87,8 @@ answer_condition() {
     [[ $REPLY == false ]] || continue
     if [[ ${clause,,} == 'success()' ]]; then
       WF_ANSWER[skip]=$2
+    elif [[ $clause == false ]]; then
+      WF_ANSWER[skip]='its `if` is always false, as written or with the inputs that it is called with'
     else
       wf_ask_evaluator explain "$clause"
       WF_ANSWER[skip]="\`$clause\` is false${REPLY:+: $REPLY}"

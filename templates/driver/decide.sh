@@ -11,17 +11,19 @@ decide_job() {
     why="it needs $id, whose result is $WF_COUNTS_AS"
   done
 
-  if [[ ${WF_LEFT_OUT[$spec]+set} ]]; then
-    close_job "$job" "$spec" skipped "left out: ${WF_LEFT_OUT[$spec]}" "${status/failure/skipped}"
-    return
-  fi
   list_legs "$job" "$spec"
-  local name=${WF_NAMES[0]}
+  local name=${WF_NAMES[0]} left_out="left out: ${WF_LEFT_OUT[$spec]-}"
   leg_spec "$spec" "$name"
-  if ! ask "$job/$name" "$REPLY" answer_condition "$status" "$why"; then
+  if [[ ${WF_JOB_FLAGS[$spec]} == *--broken* ]]; then
+    close_job "$job" "$spec" failure "${WF_LEFT_OUT[$spec]}"
+  elif [[ -z ${WF_LEG_FILES[$REPLY]} ]]; then
+    close_job "$job" "$spec" skipped "$left_out" "${status/failure/skipped}"
+  elif ! ask "$job/$name" "$REPLY" answer_condition "$status" "$why"; then
     close_job "$job" "$spec" failure "${WF_ANSWER[error]}"
   elif [[ ${WF_ANSWER[skip]+set} ]]; then
     close_job "$job" "$spec" skipped "${WF_ANSWER[skip]}"
+  elif [[ ${WF_LEFT_OUT[$spec]+set} ]]; then
+    close_job "$job" "$spec" skipped "$left_out" success
   elif ! has_late_matrix "$spec" || expand_matrix "$job" "$spec"; then
     : >"$job.go"
   fi

@@ -1,6 +1,13 @@
 # shellcheck shell=bash
 # requires: driver/filters
 
+WF_ALL_EVENTS='push pull_request workflow_dispatch workflow_call schedule merge_group release workflow_run
+  repository_dispatch branch_protection_rule check_run check_suite create delete deployment
+  deployment_status discussion discussion_comment fork gollum image_version issue_comment issues
+  label milestone page_build project project_card project_column public pull_request_comment
+  pull_request_review pull_request_review_comment pull_request_target registry_package status
+  watch'
+
 # run.sh dispatch [EVENT] [OPTION]... [NAME=VALUE]...: starts the workflows that GitHub would.
 dispatch() {
   local target=submit since='' argument chosen workflows
@@ -46,11 +53,13 @@ choose_workflows() {
   wf_find_repository "$WF_OUT"
   wf_workflow '' '' '' push
   read_event
+  [[ " $WF_ALL_EVENTS " == *[[:space:]]"$WF_EVENT"[[:space:]]* ]] || wf_die "GitHub has no event \`$WF_EVENT\`"
+  [[ -z $1 ]] || wf_git rev-parse -q --verify "$1^{commit}" >/dev/null || wf_die "--since=$1 names no commit"
   [[ $WF_EVENT != workflow_dispatch ]] || wf_die 'workflow_dispatch names one workflow: make -C slurm/WORKFLOW'
   set_context HEAD
   if [[ $WF_EVENT == push || $WF_EVENT == pull_request ]]; then
     message=$(wf_git log -1 --format=%B "$WF_COMMIT" --)
-    if [[ ${message,,} =~ \[(skip\ ci|ci\ skip|no\ ci|skip\ actions|actions\ skip)\] ]]; then
+    if [[ ${message,,} =~ \[(skip\ ci|ci\ skip|no\ ci|skip\ actions|actions\ skip)\]|skip-checks:\ ?true$ ]]; then
       wf_say "the commit's message says ${BASH_REMATCH[0]}"
       return 0
     fi

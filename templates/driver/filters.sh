@@ -52,7 +52,8 @@ field_passes() {
   local value=${REPLY#refs/heads/}
   compile_filter "$1"
   is_let_through "$value" && return
-  REPLY="\`$1\` does not take '$value'"
+  REPLY="\`$WF_FILTER_NAME\` shuts out '$value'"
+  [[ $value ]] || REPLY="\`$WF_FILTER_NAME\` needs $2, which a PAYLOAD gives"
   return 1
 }
 
@@ -64,16 +65,16 @@ paths_pass() {
   for file in "${WF_CHANGED_FILES[@]}"; do
     ! is_let_through "$file" || return 0
   done
-  REPLY="\`paths\` takes none of the changed files"
+  REPLY="\`$WF_FILTER_NAME\` shuts out every changed file"
   return 1
 }
 
 # Sets WF_RULES to regular expressions, each after its verdict. The last one that matches decides.
 compile_filter() {
   local patterns=${WF_FILTERS[$WF_EVENT $1]-} pattern on_match=1 verdict
-  WF_RULES=('0.*')
+  WF_RULES=('0.*') WF_FILTER_NAME=$1
   if [[ -z $patterns ]]; then
-    patterns=${WF_FILTERS[$WF_EVENT $1-ignore]} on_match=0 WF_RULES=('1.*')
+    patterns=${WF_FILTERS[$WF_EVENT $1-ignore]} on_match=0 WF_RULES=('1.*') WF_FILTER_NAME=$1-ignore
   fi
   while IFS= read -r pattern; do
     verdict=$on_match

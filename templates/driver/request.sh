@@ -16,6 +16,19 @@ read_request() {
   check_inputs "$WF_GIVEN_PAYLOAD"
   choose_commit
   set_context "$REPLY"
+  warn_of_context
+}
+
+warn_of_context() {
+  local ref
+  wf_get github.ref && ref=$REPLY
+  wf_get github.base_ref
+  if [[ $WF_EVENT == pull_request && $ref == "refs/heads/$REPLY" ]]; then
+    wf_warn "github.ref is $ref, which on GitHub it never is for a pull request; run from a branch, or give a PAYLOAD"
+  fi
+  [[ $WF_EVENT == push && $WF_GIVEN_PAYLOAD ]] || return 0
+  wf_evaluate text github.event.after
+  [[ -z $REPLY || $REPLY == "$WF_COMMIT" ]] || wf_warn "the payload is for commit $REPLY, but this run tests HEAD"
 }
 
 read_event() {

@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 
 rerun() {
+  local name
+  for name in ${WF_GIVEN-}; do
+    [[ $name != @(INPUT*|VAR*|EVENT|PAYLOAD|SCHEDULE|DIRTY|FORCE|LEG) ]] ||
+      wf_warn "$name has no effect: a rerun keeps the commit, event, inputs and legs of its run"
+  done
   check_run
   read_result ../result || wf_die "run $WF_RUN_ID is not over; \`make wait\` or \`make cancel\` first"
   if [[ $WF_RESULT == success || $WF_RESULT == skipped ]]; then

@@ -33,6 +33,9 @@ check_backend() {
 # Ids grow with time, and `mkdir` gives each to one run.
 make_run_folder() {
   [[ $WF_STATE != *[\\$'\n']* ]] || wf_die "Slurm cannot log to a path with a backslash: $WF_STATE"
+  if [[ $WF_STATE == *[[:blank:]]* ]]; then
+    wf_warn "the state folder's path has a blank, so steps must quote \$GITHUB_OUTPUT and their other paths"
+  fi
   wf_make_home
   claim_number "$WF_RUNS" "$WF_RUN_ID"
   WF_RUN_ID=$REPLY

@@ -27,7 +27,7 @@ event() {
 }
 
 job() {
-  local spec=/${1//\*/%} needed id
+  local spec=/${1//\*/%} needed id condition=''
   local scope=${spec%/*} ancestors=' '
   WF_JOB_SPECS+=("$spec")
   WF_CHILDREN[$scope/]+=" ${spec##*/}"
@@ -43,12 +43,13 @@ job() {
         ;;
       --secret) WF_JOB_SECRETS[$spec]+=" $2" && shift ;;
       --left-out) WF_LEFT_OUT[$spec]=$2 && shift ;;
+      --if) condition=$2 && shift ;;
       *) WF_JOB_FLAGS[$spec]+=" $1" ;;
     esac
     shift
   done
   WF_ANCESTORS[$spec]=$ancestors
-  [[ -z ${WF_LEFT_OUT[$spec]+set} ]] || leg "${WF_FOLDERS[$spec]}" ''
+  [[ -z ${WF_LEFT_OUT[$spec]+set} ]] || leg "${WF_FOLDERS[$spec]}" "$condition"
 }
 
 leg() {

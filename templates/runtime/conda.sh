@@ -16,7 +16,7 @@ wf_conda() {
 
 # Every bash under a step reads hook.sh, which defines `conda activate` but activates nothing.
 wf_offer_conda() {
-  local wf_folder=$WF_TEMP/_conda wf_text
+  local wf_folder=$WF_TEMP/.conda wf_text
   [[ -e $wf_folder/hook.sh ]] || wf_write_conda_hook "$wf_folder"
   wf_text=$(cat "${WF_SCRIPT-}" 2>/dev/null) || wf_text=
   if [[ ${WF_ARGV[0]} =~ (^|/)(da)?sh$ && ${WF_ARGV[-1]} == *.sh && $wf_text == *activate* ]]; then

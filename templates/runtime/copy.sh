@@ -4,7 +4,7 @@
 # download, so it must be there before any checkout.
 wf_copy_action() {
   local path=${1#./}
-  local copy=$WF_TEMP/_actions/${path%/}
+  local copy=$WF_TEMP/.actions/${path%/}
   if [[ ! -e $copy.index ]]; then
     mkdir -p "$copy"
     if ! GIT_INDEX_FILE=$copy.index git --git-dir="$WF_SOURCE" --work-tree="$copy" \

@@ -12,7 +12,7 @@ wf_paste_script() {
 
   for ((i = 1; i < ${#pieces[@]}; i += 2)); do
     wf_evaluate text "${pieces[i]}" || return
-    if ((WF_TAINT)); then
+    if ((WF_TAINT)) || wf_holds_given_secret "$REPLY"; then
       WF_STEP_TAINT=1
       wf_guard_value "${places[i / 2]:-plain}" "${pieces[i]}" "$REPLY" || return
     fi
@@ -21,10 +21,22 @@ wf_paste_script() {
   ((${#WF_LITERALS[@]} == 0)) || wf_fill_here_documents
 }
 
+wf_holds_given_secret() {
+  local secret
+  for secret in "${WF_SECRETS[@]}"; do
+    [[ -z $secret || $1 != *"$secret"* ]] || return 0
+  done
+  return 1
+}
+
 # wf_guard_value PLACE EXPRESSION VALUE: sets REPLY to what stands for the value in the script.
 wf_guard_value() {
   local variable=WF_VALUE_${#WF_STEP_ENV[@]} is_plain=''
-  [[ $3 == *[^A-Za-z0-9_./:@%+=,-]* ]] || is_plain=1
+  ! wf_is_plain "$3" || is_plain=1
+  if [[ $1 == bare && ${2,,} == 'tojson('* && $3 == \"*\" ]]; then
+    wf_guard_json_string "$variable" "$3"
+    return
+  fi
   case $1 in
     bare | double | heredoc) REPLY="\${$variable}" ;;
     single) REPLY="'\"\${$variable}\"'" ;;
@@ -45,9 +57,19 @@ as code; pass it in through \`env\`"
     return 0
   fi
   WF_STEP_ENV+=("$variable" "$3" 1)
-  if [[ $1 == bare && $3 == *[\"\'\\\$\`\;\|\&\<\>]* ]]; then
-    wf_say "\`$2\` is passed as text: unlike on GitHub, the shell syntax in it has no effect"
+  if [[ $1 == bare && $3 == *[\"\'\\\$\`\;\|\&\<\>]* || $1 == double && $3 == *[\$\`]* ]]; then
+    wf_warn "\`$2\` comes from a secret or from outsiders' text, so it is passed as text: unlike on \
+GitHub, the shell syntax in it has no effect"
   fi
+}
+
+# A bare toJSON of a string is a way to quote it, and the shell would take those quotes off.
+wf_guard_json_string() {
+  local text=${2:1:-1}
+  text=${text//\\\\/$'\1'}
+  text=${text//'\"'/\"}
+  WF_STEP_ENV+=("$1" "${text//$'\1'/\\}" 1)
+  REPLY="\"\${$1}\""
 }
 
 # Where no variable can stand, as in a quoted here-document, values are pasted. If one has a line

@@ -24,6 +24,10 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 
 fn follow(page: &str, repo: &mut Repo) -> Outcome {
     repo.prepend_path(Path::new(WF2SLURM).parent().expect("a file has a folder"));
+    for role in ["AUTHOR", "COMMITTER"] {
+        repo.set_env(&format!("GIT_{role}_NAME"), "Test");
+        repo.set_env(&format!("GIT_{role}_EMAIL"), "test@example.com");
+    }
     repo.run("bash", &["-ec", &blocks(page, "bash").concat()])
         .succeeds()
 }
@@ -70,10 +74,6 @@ fn the_tutorial_leads_to_a_two_node_run() {
     };
     let mut repo = Repo::new();
     let home = repo.root.join("home");
-    repo.write(
-        home.join(".gitconfig"),
-        "[user]\nname = Test\nemail = test@example.com\n",
-    );
     fs::create_dir_all(home.join(".conda/envs")).unwrap();
     symlink(torch, home.join(".conda/envs/trainer")).unwrap();
     repo.set_env("HOME", home);

@@ -103,8 +103,8 @@ wf_conda_source() {
     # shellcheck source=/dev/null
     . ./activate
   else
-    echo "wf2slurm: error: \`source activate\` got no name: is a variable unset?" \
-      "In sh, which passes none, write \`conda activate NAME\`" >&2
+    echo "wf2slurm: error: \`source activate\` got no name. If a variable holds it, export that" \
+      "before \`make\`, or set it under \`env\` in wf2slurm.toml. In sh, write \`conda activate NAME\`" >&2
     return 1
   fi
 }

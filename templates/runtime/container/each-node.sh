@@ -75,7 +75,7 @@ wf_run_in_container() {
     [[ -z ${!name+set} ]] || variables+=("$name=${!name}")
   done
   if [[ $WF_HIDDEN_LAUNCHER ]]; then
-    variables+=(PYTHON_EXEC=/__w/_temp/_bin/wf-worker 'BASH_FUNC_torchrun%%=() { wf-each-node torchrun "$@"; }')
+    variables+=(PYTHON_EXEC=/__w/_temp/.bin/wf-worker 'BASH_FUNC_torchrun%%=() { wf-each-node torchrun "$@"; }')
   fi
   wf_enter_container "$WF_ENTRY" env "${variables[@]}" "$@"
 }
@@ -86,7 +86,7 @@ wf_write_node_commands() {
   cat >"$WF_CONTAINER_FILES/bin/wf-each-node" <<'HAND_OVER'
 #!/bin/sh
 # On its node already, a launcher only needs its flags replaced.
-[ -z "${WF_NODE_RANK-}" ] || exec bash /__w/_temp/_bin/wf-each-node "$@"
+[ -z "${WF_NODE_RANK-}" ] || exec bash /__w/_temp/.bin/wf-each-node "$@"
 if [ ! -p "${WF_REQUESTS-}" ]; then
   echo 'wf2slurm: error: in a container, a launcher must start before its step ends' >&2
   exit 1

@@ -63,7 +63,7 @@ wf_start_container() {
 
 wf_lay_out_container() {
   local home=$WF_HOME/container-homes/$WF_WORKFLOW/${WF_PLACE:-$WF_FOLDER/$WF_LEG_NAME}
-  WF_CONTAINER_FILES=$WF_TEMP/_container
+  WF_CONTAINER_FILES=$WF_TEMP/.container
   mkdir -p "$home" "$WF_CONTAINER_FILES/bin" || return
   [[ ! -e $WF_BIN/sudo ]] || cp "$WF_BIN/sudo" "$WF_CONTAINER_FILES/bin"
   wf_make_scratch || return

@@ -39,7 +39,7 @@ wf_write_step_entry() {
     wf_print_export "$wf_name" "${!wf_name-}"
   done
 
-  wf_sh_quote "/__w/_temp/_container/bin${WF_PATH_ADDED:+:$WF_PATH_ADDED}"
+  wf_sh_quote "/__w/_temp/.container/bin${WF_PATH_ADDED:+:$WF_PATH_ADDED}"
   echo "export PATH=$REPLY:\"\$PATH\""
   # Apptainer finds the GPU driver through this variable, which a workflow may have replaced.
   echo '[ ! -e /.singularity.d/libs/libcuda.so.1 ] || export LD_LIBRARY_PATH="$LD_LIBRARY_PATH:/.singularity.d/libs"'

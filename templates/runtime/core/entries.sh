@@ -12,6 +12,10 @@ wf_read_entries() {
     [[ $line && ! ($tidy && $line == '#'*) ]] || continue
 
     name=${line%%=*}
+    if [[ $tidy && ${name%%<<*} == *[[:blank:]]* && $name != "$line" ]]; then
+      wf_error "line $((i + 1)) of $2 has a blank in its name; write NAME=value, with no \`export\`"
+      return 1
+    fi
     if [[ $name && $name != "$line" && $name != *'<<'* ]]; then
       "$3" "$name" "${line:${#name}+1}"
       continue

@@ -71,6 +71,14 @@ wf_mask_secrets() {
   done
 }
 
+wf_is_secret() {
+  local secret
+  for secret in "${WF_SECRETS[@]}"; do
+    [[ $1 != "$secret" ]] || return 0
+  done
+  return 1
+}
+
 wf_holds_secret() {
   local mask
   for mask in "${WF_MASKS[@]}"; do

@@ -2,12 +2,15 @@
 
 # From wf_step to the step's process, locals start with `wf_` so as not to hide the user's variables.
 WF_STEP_HOOKS=()
+WF_RUN_STEPS=0 WF_RUN_STEP_ID=__run
 WF_LAUNCH=wf_launch_on_host
 WF_DEFAULT_SHELL='bash -e {0}'
 WF_LAST_SHELL=$WF_DEFAULT_SHELL WF_SHELL_WORDS=(bash -e '{0}')
 
 wf_step() {
   IFS= read -rN 100000000 WF_STEP_TEXT
+  # GitHub calls the steps that have no id __run, __run_2 and so on.
+  if [[ ${2-} != --id ]] && ((++WF_RUN_STEPS > 1)); then WF_RUN_STEP_ID=__run_$WF_RUN_STEPS; fi
   wf_begin_step "$@" || return 0
   wf_write_script && wf_run_process wf_launch
   wf_end_step $?
@@ -21,11 +24,13 @@ wf_write_script() {
   local sources='GITHUB_(HEAD_REF|REF|ACTOR|TRIGGERING|WORKFLOW_REF|EVENT_PATH)|git .*(log|show|diff|branch|ls-files)'
   [[ $WF_STEP_TEXT != *[Gg][Ii][Tt]* || ! $WF_STEP_TEXT =~ $sources ]] || WF_STEP_TAINT=1
   # Any script that a step calls can read the branch's name, too.
-  [[ $GITHUB_REF$GITHUB_HEAD_REF != *[^A-Za-z0-9_./@%+=,-]* ]] || WF_STEP_TAINT=1
+  wf_is_plain "$GITHUB_REF$GITHUB_HEAD_REF" || WF_STEP_TAINT=1
   wf_note_tainted_env
   [[ -z ${WF_STEP[quoting]-} ]] || wf_paste_script || return
   printf %s "$WF_STEP_TEXT" >"$WF_SCRIPT"
 }
+
+wf_is_plain() { [[ $1 != *[^A-Za-z0-9_./:@%+=,-]* ]]; }
 
 wf_paste_option() {
   local option
@@ -36,9 +41,18 @@ wf_paste_option() {
   done
 }
 
+# A job's variable counts if the step names it, or if a program that reads it could pass shell
+# syntax on. A secret needs no such mark, as it is known by its value.
 wf_note_tainted_env() {
   local i
-  [[ ${WF_ENV_TAINTS[*]} != *1* ]] || WF_STEP_TAINT=1
+  if [[ ${WF_ENV_TAINTS[*]} == *1* ]]; then
+    for i in "${!WF_ENV_TAINTS[@]}"; do
+      ((${WF_ENV_TAINTS[$i]})) || continue
+      if [[ $WF_STEP_TEXT == *"$i"* ]] || ! { wf_is_plain "${WF_ENV[$i]}" || wf_is_secret "${WF_ENV[$i]}"; }; then
+        WF_STEP_TAINT=1
+      fi
+    done
+  fi
   for ((i = 2; i < ${#WF_STEP_ENV[@]}; i += 3)); do
     WF_STEP_TAINT=$((WF_STEP_TAINT | WF_STEP_ENV[i]))
   done
@@ -95,7 +109,7 @@ wf_enter_step() {
   wf_inside "$WF_STEP_FILES"
   export GITHUB_ENV=$REPLY.env GITHUB_OUTPUT=$REPLY.output GITHUB_PATH=$REPLY.path \
     GITHUB_STATE=$REPLY.state GITHUB_STEP_SUMMARY=$REPLY.summary \
-    GITHUB_ACTION=${WF_STEP[id]:-__run_$WF_STEP_COUNT} WF2SLURM_LEG=$WF_LEG
+    GITHUB_ACTION=${WF_STEP[id]:-$WF_RUN_STEP_ID} WF2SLURM_LEG=$WF_LEG
   [[ -z $WF_ACTION_PATH ]] || wf_export_variable GITHUB_ACTION_PATH "$WF_ACTION_PATH"
   if [[ $WF_CONTAINER ]]; then
     WF_STEP_VARIABLES+=(CI "${!WF_RUNNER_VARIABLES[@]}" GITHUB_{ENV,OUTPUT,PATH,STATE,STEP_SUMMARY,ACTION})

@@ -59,7 +59,7 @@ wf_remove() {
 wf_remove_temporary() {
   local entry entries=()
   for entry in "$1"/_temp/{*,.[!.]*}; do
-    [[ $entry == */_conda ]] || entries+=("$entry")
+    [[ $entry == */.conda ]] || entries+=("$entry")
   done
   wf_remove "${entries[@]}"
 }

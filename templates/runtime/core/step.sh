@@ -6,6 +6,7 @@ WF_OUTER_ENV=() # The `env` of the composite steps around this one.
 WF_POST_STEPS=()
 WF_ACTION_PATH=
 WF_STEP_COUNT=0
+WF_BEGIN_HOOKS=()
 WF_SKIP_ALL=
 WF_TITLE_PREFIX=
 WF_REASON=
@@ -63,6 +64,10 @@ wf_begin_step() {
   [[ -z $WF_SIGNAL ]] || wf_notice_cancellation
   WF_LAST_ERROR='' WF_STEP_TAINT=0
   WF_STEP_FILES=$WF_FILES/$((++WF_STEP_COUNT))
+  local hook
+  for hook in "${WF_BEGIN_HOOKS[@]}"; do
+    "$hook"
+  done
 
   local verdict=failure
   if [[ ${WF_STEP[if]}${WF_OWN_ENV[*]} == 'success()' && $WF_STATUS$WF_ACTION_STATUS == success ]]; then

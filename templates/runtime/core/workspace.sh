@@ -9,8 +9,9 @@ wf_make_workspace() {
   WF_WORK=$WF_LEG/leg.work
   WF_WORKSPACE=$WF_WORK/$name/$name
   WF_TEMP=$WF_WORK/_temp
-  WF_BIN=$WF_TEMP/_bin
-  WF_FILES=$WF_TEMP/_steps
+  # These are hidden, so that a step may empty $RUNNER_TEMP.
+  WF_BIN=$WF_TEMP/.bin
+  WF_FILES=$WF_TEMP/.steps
 
   # An empty repository above the workspace keeps git away from the user's own files.
   local fence=$WF_WORK/$name/.git
@@ -74,7 +75,7 @@ wf_publish_paths() {
   wf_inside "$WF_WORK"
   local work=$REPLY name=${WF_REPOSITORY##*/}
   wf_announce github workspace "$work/$name/$name"
-  wf_announce github event_path "$work/_temp/_steps/event.json"
+  wf_announce github event_path "$work/_temp/.steps/event.json"
   wf_announce runner workspace "$work/$name"
   wf_announce runner temp "$work/_temp"
   wf_announce runner tool_cache "$work/_tool"

@@ -150,7 +150,7 @@ fn a_signal_while_submitting_cancels_the_half_that_is_there() {
     }
     let repo = five_jobs("");
     intercept(&repo, "sbatch", HOLD_THE_THIRD);
-    let run = repo.start_make("main", &[]);
+    let run = repo.start_interruptible(&["make", "-C", "slurm/main"]);
     repo.await_trace("sbatch");
     run.signal("INT");
     repo.release("sbatch");

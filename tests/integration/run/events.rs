@@ -1,6 +1,6 @@
 //! `run.sh dispatch` and `run.sh scrontab`, and the hand-over from a GitHub runner.
 
-use crate::support::{Outcome, Repo, Running, lab};
+use crate::support::{Outcome, Repo, lab};
 
 /// Each workflow traces its own name.
 fn repo_with(workflows: &[(&str, &str)]) -> Repo {
@@ -93,7 +93,7 @@ fn a_push_is_filtered_by_the_files_that_it_changes() {
     assert_eq!(started(&repo, &[&start]), "code not-docs top");
     dispatch(&repo, &["--since=lost"])
         .fails()
-        .says("lacks the history");
+        .says("names no commit");
     repo.git(&["commit", "--amend", "-qm", "Tidy [skip ci]"]);
     assert_eq!(started(&repo, &[&start]), "");
 }
@@ -128,6 +128,26 @@ fn a_git_hook_can_start_what_a_commit_would() {
     );
     repo.commit();
     assert_eq!(repo.trace(), ["one", "two"]);
+}
+
+#[test]
+fn a_misspelt_event_or_trigger_is_refused() {
+    let repo = repo_with(&[("main", "push")]);
+    dispatch(&repo, &["pusj"]).fails().says("no event `pusj`");
+    dispatch(&repo, &["watch"])
+        .succeeds()
+        .says("No workflow starts");
+    for on in [
+        "schedule: [cron: '61 * * * *']",
+        "schedule: [cron: '@daily']",
+        "push: { tags: a, tags-ignore: b }",
+    ] {
+        repo.workflow(
+            "main",
+            &format!("on: {{ {on} }}\njobs: {{ a: {{ runs-on: x, steps: [run: ls] }} }}"),
+        );
+        repo.build(&[]).exits(1).says("invalid-trigger");
+    }
 }
 
 #[test]
@@ -202,7 +222,7 @@ fn cancelling_on_github_cancels_the_runs() {
         return;
     }
     let repo = under_a_runner();
-    let step = Running::start(repo.command("slurm/run.sh").args(["dispatch", "--wait"]));
+    let step = repo.start_interruptible(&["slurm/run.sh", "dispatch", "--wait"]);
     repo.await_trace("good");
     repo.await_trace("bad");
     // A runner signals only the step's own process.

@@ -134,6 +134,10 @@ fn a_file_that_cannot_be_understood_is_refused_with_the_cause() {
     repo.make("main", &["local", "PAYLOAD=values"])
         .fails()
         .says("is not a JSON object");
+    repo.write("slurm/main/values", "export SITE=east\n");
+    repo.make("main", &["local", "VARS=values"])
+        .fails()
+        .says("with no `export`");
     repo.make("main", &["local", "VARS=lost"])
         .fails()
         .says("cannot read VARS=lost");

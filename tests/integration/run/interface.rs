@@ -138,7 +138,7 @@ fn ctrl_c_detaches_from_slurm() {
         return;
     }
     let repo = Repo::with_workflow(HELD);
-    let run = repo.start_make("main/cpu", &[]);
+    let run = repo.start_interruptible(&["make", "-C", "slurm/main/cpu"]);
     wait_until("the job is shown running", || {
         run.output().contains("running")
     });
@@ -151,7 +151,7 @@ fn ctrl_c_detaches_from_slurm() {
 #[test]
 fn ctrl_c_cancels_a_local_run() {
     let repo = Repo::with_workflow(HELD);
-    let run = repo.start_make("main", &["local"]);
+    let run = repo.start_interruptible(&["make", "-C", "slurm/main", "local"]);
     repo.await_trace("cpu");
     run.signal("INT");
     run.wait().fails();

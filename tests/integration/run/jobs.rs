@@ -261,3 +261,44 @@ fn a_job_that_the_config_skips_lets_its_dependents_run_unless_they_read_it() {
         .exits(1)
         .says("reads the outputs of `image`, which is left out");
 }
+
+#[test]
+fn the_condition_of_a_job_that_is_left_out_still_guards_its_dependents() {
+    let repo = Repo::with_workflow(
+        r#"
+        on: [push, release]
+        jobs:
+          windows: { runs-on: windows-latest, if: github.event_name == 'release', steps: [run: dir] }
+          publish: { needs: windows, runs-on: self-hosted, steps: [run: echo $GITHUB_EVENT_NAME >>"$TRACE"] }
+        "#,
+    );
+    repo.make("main", &["local"]).succeeds();
+    repo.make("main", &["local", "EVENT=release"])
+        .succeeds()
+        .says("left out: it runs on Windows");
+    assert_eq!(repo.trace(), ["release"]);
+}
+
+#[test]
+fn a_job_that_did_not_compile_fails_the_workflow_but_not_the_others() {
+    let repo = Repo::new();
+    let workflow = r#"
+        on: push
+        jobs:
+          good: { runs-on: self-hosted, steps: [run: 'true'] }
+          bad: { runs-on: self-hosted, steps: [uses: acme/unknown@v1] }
+          misspelt: { runs-on: self-hosted, stepz: [] }
+    "#;
+    repo.workflow("main", workflow);
+    repo.commit();
+    repo.build(&["--keep-going"]).exits(1);
+    repo.make("main", &["local"])
+        .fails()
+        .says("did not compile");
+    let states = repo.states("main");
+    assert_eq!(
+        ["good", "bad", "misspelt"].map(|job| &states[job]),
+        ["success", "failure", "failure"]
+    );
+    repo.make("main/good", &["local"]).succeeds();
+}

@@ -118,3 +118,61 @@ fn every_kind_of_path_is_found_in_a_script_that_reads_nothing_else() {
         assert_eq!(repo.trace(), [value], "{expression}");
     }
 }
+
+#[test]
+fn a_step_may_empty_the_temporary_folder() {
+    let repo = Repo::new();
+    let steps = r#"
+        - run: rm -rf "$RUNNER_TEMP"/*; echo A=kept >>"$GITHUB_ENV"
+        - run: echo "$A" >>"$TRACE"
+    "#;
+    repo.run_steps(steps).succeeds();
+    assert_eq!(repo.trace(), ["kept"]);
+}
+
+#[test]
+fn the_context_knows_each_steps_name_and_files() {
+    let repo = Repo::new();
+    let steps = r#"
+        - run: echo A=set >>${{ github.env }}; echo $GITHUB_ACTION >>"$TRACE"
+        - { id: named, run: 'echo ${{ github.action }} >>"$TRACE"' }
+        - run: echo "$A ${{ github.action }}" >>"$TRACE"
+    "#;
+    repo.run_steps(steps).succeeds();
+    assert_eq!(repo.trace(), ["__run", "named", "set __run_2"]);
+}
+
+#[test]
+fn a_secret_or_a_plain_branch_in_the_jobs_env_leaves_other_outputs_as_on_github() {
+    let mut repo = Repo::new();
+    repo.set_env("SECRET_KEY", "a $(false) b");
+    repo.stand_in("copy-key", r#"echo "copy=$TOKEN" >>"$GITHUB_OUTPUT""#);
+    let workflow = r#"
+        on: push
+        env: { TOKEN: "${{ secrets.KEY }}", BRANCH: "${{ github.ref_name }}" }
+        jobs:
+          test:
+            runs-on: self-hosted
+            steps:
+              - id: own
+                run: echo 'flags=-m "not slow"' >>"$GITHUB_OUTPUT"; copy-key
+              - run: |
+                  printf '%s\n' ${{ steps.own.outputs.flags }} "${{ steps.own.outputs.copy }}" >>"$TRACE"
+    "#;
+    repo.workflow("main", workflow);
+    repo.run_here(&[]).succeeds();
+    assert_eq!(repo.trace(), ["-m", "not slow", "a $(false) b"]);
+}
+
+#[test]
+fn a_bare_to_json_quotes_outsiders_text() {
+    let repo = Repo::new();
+    repo.steps(
+        r#"- run: printf '%s\n' ${{ toJSON(github.event.head_commit.message) }} >>"$TRACE""#,
+    );
+    repo.build(&[]).succeeds();
+    let message = r#"Say "a  b" \ $(false)"#;
+    repo.git(&["commit", "--allow-empty", "-qm", message]);
+    repo.make("main", &["local"]).succeeds();
+    assert_eq!(repo.trace(), [message]);
+}

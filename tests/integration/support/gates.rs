@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Repo, wait_until};
+use super::{Repo, Running, wait_until};
 
 /// `hold NAME` traces the name, then waits for [`Repo::release`] or for the end of the test.
 pub(super) const HOLD: &str = r#"
@@ -11,6 +11,15 @@ pub(super) const HOLD: &str = r#"
 "#;
 
 impl Repo {
+    /// A test run that was started in the background ignores Ctrl-C, and would pass that on.
+    pub fn start_interruptible(&self, command: &[&str]) -> Running {
+        Running::start(
+            self.command("env")
+                .arg("--default-signal=INT")
+                .args(command),
+        )
+    }
+
     #[track_caller]
     pub fn await_trace(&self, line: &str) {
         wait_until(&format!("a step traces {line:?}"), || {

@@ -9,13 +9,13 @@ wf_run_beside_steps() {
     declare -p WF_INPUTS WF_TOKEN
     wf_inside "$WF_STEP_FILES"
     printf 'WF_STEP_FILES=%q\n' "$REPLY"
-    wf_inside "$WF_TEMP/_tools/$WF_STEP_COUNT"
+    wf_inside "$WF_TEMP/.tools/$WF_STEP_COUNT"
     printf 'WF_TOOL=%q\n' "$REPLY"
     # shellcheck disable=SC2046 # One word for each function.
     declare -f wf_{in,out,export,add_path,write_entry,say,warn,die} $(compgen -A function wf_tool_)
     echo "$1"
   } >"$WF_SCRIPT"
-  mkdir -p "$WF_TEMP/_tools/$WF_STEP_COUNT"
+  mkdir -p "$WF_TEMP/.tools/$WF_STEP_COUNT"
   wf_inside "$WF_SCRIPT"
   WF_ARGV=(bash -e -o pipefail "$REPLY")
   set +e

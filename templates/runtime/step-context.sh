@@ -1,0 +1,15 @@
+# shellcheck shell=bash
+
+# The properties of `github` that change with each step. Few jobs read them.
+WF_BEGIN_HOOKS+=(wf_set_step_context)
+
+wf_set_step_context() {
+  local kind
+  wf_inside "$WF_STEP_FILES"
+  for kind in env output path state; do
+    wf_set github "$kind" "$REPLY.$kind"
+  done
+  wf_set github step_summary "$REPLY.summary"
+  wf_set github action "${WF_STEP[id]:-$WF_RUN_STEP_ID}"
+  wf_set github action_status "$WF_ACTION_STATUS"
+}
