@@ -137,17 +137,21 @@ impl Reader<'_> {
         for (key, value) in self.named_entries(node)? {
             if !FILTERS.contains(&key.value.as_str()) {
                 self.unknown_key(&key, what, FILTERS);
-            } else if filters.contains_key(&opposite(&key.value)) {
-                let message = format!(
-                    "{what} has both `{}` and `{}`",
-                    opposite(&key.value),
-                    key.value
-                );
-                let error = Diagnostic::error("invalid-trigger", message).at(key.span);
-                self.report(error.help(
-                    "keep the one without `-ignore`, and start a pattern with `!` to leave it out",
-                ));
             } else if let Some(patterns) = present(value).and_then(|value| self.names(value)) {
+                // GitHub's parser accepts this, and the run then fails to start.
+                if filters.contains_key(&opposite(&key.value)) {
+                    let message = format!(
+                        "GitHub does not start on {what} with both `{}` and `{}`",
+                        opposite(&key.value),
+                        key.value
+                    );
+                    let help = "keep the one without `-ignore`, and start a pattern with `!` to leave it out";
+                    self.report(
+                        Diagnostic::warning("conflicting-filters", message)
+                            .at(key.span)
+                            .help(help),
+                    );
+                }
                 let patterns = patterns.into_iter().map(|pattern| pattern.value);
                 filters.insert(key.value, patterns.collect());
             }
@@ -165,7 +169,7 @@ impl Reader<'_> {
             }
             let cron = self.required(&record, "cron", Self::name)?;
             if !is_cron(&cron.value) {
-                let error = Diagnostic::error("invalid-trigger", "this is not a cron schedule");
+                let error = Diagnostic::error("invalid-cron", "this is not a cron schedule");
                 let help = "give minute, hour, day, month and weekday, as in `30 3 * * 1-5`";
                 self.report(error.at(cron.span).help(help));
             }

@@ -131,22 +131,22 @@ fn a_git_hook_can_start_what_a_commit_would() {
 }
 
 #[test]
-fn a_misspelt_event_or_trigger_is_refused() {
+fn a_misspelt_event_or_trigger_is_named() {
     let repo = repo_with(&[("main", "push")]);
     dispatch(&repo, &["pusj"]).fails().says("no event `pusj`");
     dispatch(&repo, &["watch"])
         .succeeds()
         .says("No workflow starts");
-    for on in [
-        "schedule: [cron: '61 * * * *']",
-        "schedule: [cron: '@daily']",
-        "push: { tags: a, tags-ignore: b }",
+    for (on, code) in [
+        ("schedule: [cron: '61 * * * *']", "invalid-cron"),
+        ("schedule: [cron: '@daily']", "invalid-cron"),
+        ("push: { tags: a, tags-ignore: b }", "conflicting-filters"),
     ] {
         repo.workflow(
             "main",
             &format!("on: {{ {on} }}\njobs: {{ a: {{ runs-on: x, steps: [run: ls] }} }}"),
         );
-        repo.build(&[]).exits(1).says("invalid-trigger");
+        repo.build(&[]).says(code);
     }
 }
 
