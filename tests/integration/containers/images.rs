@@ -29,7 +29,7 @@ fn eight_legs_that_start_together_pull_once() {
     // The pull goes on only when every leg has come to need the image.
     let wait_for_all = r#"
         while [[ $* == *docker-archive* ]]; do
-          started=$(find "$WF2SLURM_STATE" -name _container | wc -l)
+          started=$(find "$WF2SLURM_STATE" -name .container | wc -l)
           ((started < 8)) || break
           sleep 0.2
         done"#;
