@@ -1,5 +1,6 @@
 //! What the driver costs, on the lab.
 
+use std::cell::Cell;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -33,8 +34,13 @@ pub fn chain() {
         done
         until [[ -e ended ]]; do sleep 0.02; done
     "#;
+    // Slurm schedules on a clock. Starting right after the last chain would always meet it at one phase.
+    let starts = Cell::new(0);
     let once = |script: &str| {
         repo.await_nothing_left();
+        sleep(Duration::from_millis(
+            starts.replace(starts.get() + 1) * 733 % 2000,
+        ));
         shell(&repo, script)
     };
     let [ours, raw] = medians(15, [&|| once("exec make -C slurm/main"), &|| once(raw)]);
