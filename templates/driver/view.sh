@@ -108,7 +108,7 @@ print_table_of_legs() {
 make_command() {
   local folder=$WF_MAKE_FOLDER
   [[ -z ${2-} ]] || folder=${folder%"${WF_ASKED_FOLDER:+/$WF_ASKED_FOLDER}"}/$2
-  folder=$(realpath -m --relative-base="${WF_CALLER:-/}" "$folder")
+  folder=$(realpath -m --relative-base="${WF_CALLER:-/dev/null}" "$folder")
   [[ $folder != *[^A-Za-z0-9._/-]* ]] || folder=${folder@Q}
   REPLY="make -C $folder $1 RUN=$WF_RUN_ID"
 }

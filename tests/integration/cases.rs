@@ -5,7 +5,7 @@ use std::fs;
 
 use serde::Deserialize;
 
-use crate::support::{Repo, fixture, lab};
+use crate::support::{Repo, fixture, lab, program};
 
 #[derive(Deserialize)]
 struct Case {
@@ -29,6 +29,16 @@ fn check(name: &str, target: &str) {
     repo.copy(fixture("cases").join(name.replace('_', "-")), "");
     let mut case: Case = toml::from_str(&repo.read("case.toml")).expect("case.toml is valid");
     fs::remove_file(repo.dir.join("case.toml")).expect("the file is ours");
+    if repo
+        .read(".github/workflows/main.yml")
+        .contains("shell: python")
+    {
+        // Many systems have no `python`, which GitHub's runners do.
+        let Some(python) = program("python3") else {
+            return;
+        };
+        repo.stand_in("python", &format!("exec {} \"$@\"", python.display()));
+    }
     repo.commit();
     // With some history, a shallow checkout differs from a full one.
     repo.commit();
