@@ -41,36 +41,44 @@ split_given_flags() {
 
 # call_sbatch PLACE ARGUMENT...: sets REPLY to the job's id, or to why there is none.
 call_sbatch() {
-  local place=$1 answer delay id=$'(^|\n)(Submitted batch job )?([0-9]+)(;[^\n]*)?(\n|$)'
+  local place=$1 problem delay is_absent=1
   local passing='timed out|unable to contact|temporarily|rate limit|try again|connection|zero bytes'
   for delay in 1 2 4 8 15 30 30 30 ''; do
     # A signal must not come between Slurm's taking the job and its id being recorded.
-    if answer=$(trap '' INT TERM HUP && exec_as_submitter sbatch "${@:2}" 2>"$place/leg.sbatch" </dev/null); then
-      REPLY=$answer
-      [[ $answer =~ .*$id ]] || break
-      REPLY=${BASH_REMATCH[3]}
+    if [[ $is_absent ]] &&
+      REPLY=$(trap '' INT TERM HUP && exec_as_submitter sbatch "${@:2}" 2>"$place/leg.sbatch" </dev/null); then
+      read_job_id "$REPLY" || return
       [[ ! -s $place/leg.sbatch ]] || cat "$place/leg.sbatch" >&2
       return 0
     fi
-    answer=$(<"$place/leg.sbatch")
-    [[ $delay && ${answer,,} =~ $passing && -z $WF_INTERRUPTED ]] || break
-    wf_say "${answer##*$'\n'}; trying again in $delay s"
+    problem=$(<"$place/leg.sbatch")
+    [[ $delay && ${problem,,} =~ $passing && -z $WF_INTERRUPTED ]] || break
+    wf_say "${problem##*$'\n'}; trying again in $delay s"
     pause "$delay"
+
+    # A request that timed out may still have arrived, so it is not repeated while Slurm cannot say.
+    is_absent=1
+    read_queue || is_absent=
     ! find_submitted "$place" || return 0
   done
-  REPLY=${answer:-sbatch printed no job id}
+  REPLY=${problem:-sbatch failed without a message}
   return 1
 }
 
-# A request that timed out may still have arrived.
+# read_job_id OUTPUT: sets REPLY to the id, which may stand among a site's notices.
+read_job_id() {
+  local line=$'(^|\n)(Submitted batch job )?([0-9]+)(;[^\n]*)?(\n|$)'
+  REPLY=${1:-sbatch printed no job id}
+  [[ $1 =~ .*$line ]] && REPLY=${BASH_REMATCH[3]}
+}
+
+# Another repository's run may have the same id, so only the very folder tells a job as ours.
 find_submitted() {
-  local id
-  if read_queue; then
-    for id in "${!WF_QUEUED_FOLDER[@]}"; do
-      REPLY=$id
-      ! is_queued "$id" "$1" || return 0
-    done
-  fi
+  for REPLY in "${!WF_QUEUED_FOLDER[@]}"; do
+    if is_queued "$REPLY" "$1" && [[ ${WF_QUEUED_FOLDER[$REPLY]} -ef $1 ]]; then
+      return 0
+    fi
+  done
   has_started "$1" && REPLY=${REPLY#slurm }
 }
 

@@ -70,6 +70,67 @@ fn a_passing_refusal_is_retried_and_nothing_is_submitted_twice() {
 }
 
 #[test]
+fn a_retry_does_not_take_another_repositorys_job_for_its_own() {
+    if !lab() {
+        return;
+    }
+    let repo = five_jobs("");
+    // Runs that start in the same second have the same id, each in its own repository.
+    let sbatch = r#"
+        ((number == 2)) || { real "$@"; exit; }
+        for flag; do
+          [[ $flag != --chdir=* ]] || twin=$TRACE.other/runs/${flag##*/runs/}
+        done
+        mkdir -p "$twin"
+        real --parsable --hold --chdir="$twin" --wrap=true >"$TRACE.twin"
+        echo 'sbatch: error: Socket timed out on send/recv operation' >&2
+        exit 1
+    "#;
+    intercept(&repo, "sbatch", sbatch);
+    repo.make("main", &["submit"]).succeeds();
+    let twin = repo.run("sh", &["-c", r#"cat "$TRACE.twin""#]).succeeds();
+    let twin = twin.stdout.trim();
+    let adopted = repo.status("main").iter().any(|row| row.slurm_id == twin);
+    repo.run("scancel", &[twin]).succeeds();
+    release_all(&repo);
+    assert!(!adopted, "job {twin} is another repository's");
+    repo.make("main", &["wait"]).succeeds();
+    assert_eq!(repo.trace().len(), 5);
+}
+
+#[test]
+fn a_retry_waits_until_slurm_says_whether_the_request_arrived() {
+    if !lab() {
+        return;
+    }
+    let repo = five_jobs("");
+    let sbatch = r#"
+        ((number == 2)) || { real "$@"; exit; }
+        real --hold "$@" >"$TRACE.arrived"
+        echo 'sbatch: error: Socket timed out on send/recv operation' >&2
+        exit 1
+    "#;
+    let squeue = r#"
+        ((number == 1)) || { real "$@"; exit; }
+        echo 'squeue: error: Socket timed out on send/recv operation' >&2
+        exit 1
+    "#;
+    intercept(&repo, "sbatch", sbatch);
+    intercept(&repo, "squeue", squeue);
+    repo.make("main", &["submit"]).succeeds();
+    let queued = repo.queue().len();
+    repo.run(
+        "sh",
+        &["-c", r#"scontrol release "$(cat "$TRACE.arrived")""#],
+    )
+    .succeeds();
+    release_all(&repo);
+    assert_eq!(queued, 5);
+    repo.make("main", &["wait"]).succeeds();
+    assert_eq!(repo.trace().len(), 5);
+}
+
+#[test]
 fn the_id_is_found_beside_a_cluster_name_and_a_notice() {
     if !lab() {
         return;
