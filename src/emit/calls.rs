@@ -1,5 +1,7 @@
 //! Calls as lines of bash. This is the only way by which workflow text enters a script.
 
+use std::borrow::Cow;
+
 use super::RUNTIME_MARKER;
 use crate::plan::{Argument, Call, Stdin, Word};
 use crate::shell::quote;
@@ -19,18 +21,20 @@ pub enum Layout {
 
 /// Renders calls, without a newline after the last.
 pub fn render(calls: &[Call], layout: Layout) -> String {
-    let mut lines = Vec::new();
+    let mut text = String::new();
     for call in calls {
-        if call.starts_paragraph && !lines.is_empty() {
-            lines.push(String::new());
+        if call.starts_paragraph && !text.is_empty() {
+            text.push('\n');
         }
         let indent = INDENT.repeat(call.depth + usize::from(layout != Layout::Table));
         for note in &call.notes {
-            lines.push(format!("{indent}# {}", comment(note)));
+            text.extend([&indent, "# ", &comment(note), "\n"]);
         }
-        lines.push(render_call(call, &indent, layout));
+        push_call(&mut text, call, &indent, layout);
+        text.push('\n');
     }
-    lines.join("\n")
+    text.pop();
+    text
 }
 
 /// Makes text safe to follow a `#`: it cannot end the line.
@@ -38,57 +42,59 @@ pub fn comment(text: &str) -> String {
     text.trim().replace(char::is_control, " ")
 }
 
-fn render_call(call: &Call, indent: &str, layout: Layout) -> String {
+fn push_call(text: &mut String, call: &Call, indent: &str, layout: Layout) {
     let arguments: Vec<String> = call.arguments.iter().map(render_argument).collect();
     let length: usize = arguments.iter().map(|text| text.len() + 1).sum();
     let wrap = layout == Layout::Wrapped && indent.len() + call.function.len() + length > WIDTH;
 
-    let mut text = format!("{indent}{}", call.function);
-    for (argument, rendered) in call.arguments.iter().zip(arguments) {
+    text.extend([indent, call.function]);
+    for (argument, rendered) in call.arguments.iter().zip(&arguments) {
         if wrap && argument.flag.is_some() {
-            text.push_str(&format!(" \\\n{indent}{INDENT}"));
+            text.extend([" \\\n", indent, INDENT, rendered]);
         } else {
-            text.push(' ');
+            text.extend([" ", rendered]);
         }
-        text.push_str(&rendered);
     }
     match &call.stdin {
-        Some(Stdin::Document { delimiter, body }) => text + &document(delimiter, &unquoted(body)),
-        Some(Stdin::Empty) => text + " </dev/null",
-        None => text,
+        Some(Stdin::Document { delimiter, body }) => {
+            push_document(text, delimiter, &unquoted(body))
+        }
+        Some(Stdin::Empty) => text.push_str(" </dev/null"),
+        None => {}
     }
 }
 
 fn render_argument(argument: &Argument) -> String {
     let word = argument.word.as_ref().map(|word| match word {
-        Word::Named(name, value) => format!("{}={}", quote(name), quote(&value.to_string())),
+        Word::Named(name, value) => [quote(name), quote(&value.printed())].join("="),
         word => quote(&unquoted(word)),
     });
     match (argument.flag, word) {
-        (Some(flag), Some(word)) => format!("{flag} {word}"),
+        (Some(flag), Some(word)) => [flag, &word].join(" "),
         (Some(flag), None) => flag.to_owned(),
         (None, word) => word.unwrap_or_default(),
     }
 }
 
-fn unquoted(word: &Word) -> String {
+fn unquoted(word: &Word) -> Cow<'_, str> {
     match word {
-        Word::Text(text) => text.clone(),
-        Word::Template(template) => template.to_string(),
-        Word::Named(name, value) => format!("{name}={value}"),
-        Word::Expression(expr) => expr.to_string(),
+        Word::Text(text) => text.into(),
+        Word::Template(template) => template.printed(),
+        Word::Named(name, value) => format!("{name}={value}").into(),
+        Word::Expression(expr) => expr.to_string().into(),
     }
 }
 
-fn document(delimiter: &str, body: &str) -> String {
+fn push_document(text: &mut String, delimiter: &str, body: &str) {
     let body = body.strip_suffix('\n').unwrap_or(body);
     // sbatch refuses a carriage return, and bash uses the other two as markers of its own.
-    let needs_escapes = body.contains(['\r', '\x01', '\x7f']);
+    let needs_escapes = ['\r', '\x01', '\x7f'].iter().any(|it| body.contains(*it));
     if needs_escapes || body.lines().any(|line| line == RUNTIME_MARKER) {
-        return format!(" <<<{}", quote(body));
+        text.extend([" <<<", &quote(body)]);
+    } else {
+        let delimiter = &unused_delimiter(delimiter, body);
+        text.extend([" <<'", delimiter, "'\n", body, "\n", delimiter]);
     }
-    let delimiter = unused_delimiter(delimiter, body);
-    format!(" <<'{delimiter}'\n{body}\n{delimiter}")
 }
 
 /// Avoids lines that only resemble the delimiter too, since those mislead people and shellcheck.

@@ -4,7 +4,7 @@
 //! paragraph speak to the assembler: `# shellcheck shell=bash`, `# requires: FEATURE...` and
 //! `# embed: VARIABLE FILE...`.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 macro_rules! templates {
     ($($path:literal,)*) => {
@@ -144,27 +144,30 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/with.sh",
 ];
 
-/// Joins features, each once and after what it requires. The error names a file that is not listed.
-pub fn assemble<'a>(features: impl IntoIterator<Item = &'a str>) -> Result<String, String> {
+/// The text of features in pieces: each once, and after what it requires.
+/// The error names a file that is not listed.
+pub fn assemble(
+    features: impl IntoIterator<Item = &'static str>,
+) -> Result<Vec<&'static str>, String> {
     let mut assembler = Assembler::new(FILES);
     for feature in features {
         assembler.add(feature)?;
     }
-    Ok(assembler.text)
+    Ok(assembler.pieces)
 }
 
 struct Assembler<'a> {
     files: &'a [(&'a str, &'a str)],
-    seen: HashSet<&'a str>,
-    text: String,
+    seen: BTreeSet<&'a str>,
+    pieces: Vec<&'a str>,
 }
 
 impl<'a> Assembler<'a> {
     fn new(files: &'a [(&'a str, &'a str)]) -> Self {
         Self {
             files,
-            seen: HashSet::new(),
-            text: String::new(),
+            seen: BTreeSet::new(),
+            pieces: Vec::new(),
         }
     }
 
@@ -172,46 +175,44 @@ impl<'a> Assembler<'a> {
         if !self.seen.insert(feature) {
             return Ok(());
         }
-        let mut body = String::new();
-        let text = self.read(&format!("{feature}.sh"))?;
-        let (top, rest) = text.split_at(text.find("\n\n").map_or(text.len(), |end| end + 1));
-        for line in top.lines() {
+        let mut top = Vec::new();
+        let mut rest = self.read(feature, ".sh")?;
+        while let Some((line, after)) = rest.split_once('\n').filter(|(line, _)| !line.is_empty()) {
             if let Some(required) = line.strip_prefix("# requires:") {
-                for feature in required.split_whitespace() {
+                for feature in required.split_ascii_whitespace() {
                     self.add(feature)?;
                 }
             } else if let Some(embedded) = line.strip_prefix("# embed:") {
-                self.embed(embedded, &mut body)?;
+                self.embed(embedded, &mut top)?;
             } else if line != "# shellcheck shell=bash" {
-                body.push_str(line);
-                body.push('\n');
+                top.extend([line, "\n"]);
             }
+            rest = after;
         }
-        body.push_str(rest);
-        self.text.push('\n');
-        self.text.push_str(body.trim_matches('\n'));
-        self.text.push('\n');
+        if !top.is_empty() {
+            self.pieces.push("\n");
+            self.pieces.append(&mut top);
+        }
+        self.pieces.push(rest);
         Ok(())
     }
 
     /// With a count, `read` takes blocks. With a delimiter it would take a byte at a time.
-    fn embed(&self, words: &str, body: &mut String) -> Result<(), String> {
-        let mut words = words.split_whitespace();
+    fn embed(&self, words: &'a str, top: &mut Vec<&'a str>) -> Result<(), String> {
+        let mut words = words.split_ascii_whitespace();
         let variable = words.next().unwrap_or_default();
-        body.push_str(&format!(
-            "IFS= read -rN 1000000 {variable} <<'AWK' || true\n"
-        ));
+        top.extend(["IFS= read -rN 1000000 ", variable, " <<'AWK' || true\n"]);
         for path in words {
-            body.push_str(self.read(path)?.trim_end_matches('\n'));
-            body.push('\n');
+            top.extend([self.read(path, "")?.trim_end_matches('\n'), "\n"]);
         }
-        body.push_str("AWK\n");
+        top.push("AWK\n");
         Ok(())
     }
 
-    fn read(&self, path: &str) -> Result<&'a str, String> {
+    fn read(&self, stem: &str, extension: &str) -> Result<&'a str, String> {
+        let path = [stem, extension].concat();
         let found = self.files.iter().find(|(name, _)| *name == path);
-        found.map(|(_, text)| *text).ok_or_else(|| path.to_owned())
+        found.map(|(_, text)| *text).ok_or(path)
     }
 }
 
@@ -233,7 +234,7 @@ mod tests {
         let mut assembler = Assembler::new(&files);
         assembler.add("a").unwrap();
         assert_eq!(
-            assembler.text,
+            assembler.pieces.concat(),
             "\nIFS= read -rN 1000000 WF_C <<'AWK' || true\n1\n2\nAWK\n\nb\n\na\n"
         );
         assert_eq!(assembler.add("d"), Err("d.sh".to_owned()));
@@ -244,7 +245,7 @@ mod tests {
         let features = FILES
             .iter()
             .filter_map(|(path, _)| path.strip_suffix(".sh"));
-        let text = assemble(features).unwrap();
+        let text = assemble(features).unwrap().concat();
         assert!(!text.contains("\n# requires:") && !text.contains("\n# embed:"));
     }
 
@@ -255,8 +256,10 @@ mod tests {
             .iter()
             .filter_map(|(path, _)| path.strip_suffix(".sh"));
         let runtime = features.filter(|name| name.starts_with("runtime/"));
-        let runtime = assemble(["runtime/core/main"].into_iter().chain(runtime)).unwrap();
-        let driver = assemble(["driver/main"]).unwrap();
+        let runtime = assemble(["runtime/core/main"].into_iter().chain(runtime))
+            .unwrap()
+            .concat();
+        let driver = assemble(["driver/main"]).unwrap().concat();
         let job = "about() { :; }\njob() { :; }";
         for text in [
             format!("{job}{runtime}wf_main"),

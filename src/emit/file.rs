@@ -1,7 +1,7 @@
 //! A generated file, as a value.
 
-use std::fmt;
 use std::rc::Rc;
+use std::{fmt, iter};
 
 #[derive(Clone, Debug)]
 pub struct GeneratedFile {
@@ -11,32 +11,35 @@ pub struct GeneratedFile {
     pub executable: bool,
 }
 
+/// Pieces of the built-in templates, in order. Nothing is copied to join them.
+pub type Runtime = Rc<[&'static str]>;
+
 /// A file's text. Thousands of scripts can end in the same runtime, so they share it.
 #[derive(Clone, Debug)]
 pub struct FileText {
     own: String,
-    shared: Rc<str>,
+    shared: Runtime,
 }
 
 impl FileText {
-    pub fn new(own: String, shared: Rc<str>) -> Self {
+    pub fn new(own: String, shared: Runtime) -> Self {
         Self { own, shared }
     }
 
     /// The text in the order in which it is written.
-    pub fn parts(&self) -> [&str; 2] {
-        [&self.own, &self.shared]
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        iter::once(self.own.as_str()).chain(self.shared.iter().copied())
     }
 }
 
 impl From<String> for FileText {
     fn from(own: String) -> Self {
-        Self::new(own, Rc::from(""))
+        Self::new(own, Runtime::default())
     }
 }
 
 impl fmt::Display for FileText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.parts().iter().try_for_each(|part| f.write_str(part))
+        self.parts().try_for_each(|part| f.write_str(part))
     }
 }

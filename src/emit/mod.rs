@@ -11,6 +11,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use self::calls::{Layout, comment, render};
+use self::file::Runtime;
 pub use self::file::{FileText, GeneratedFile};
 use crate::plan::{JobPlan, LegPlan, Plan, Script};
 
@@ -44,7 +45,7 @@ const LAYOUTS: &[(&str, &str)] = &[
 
 pub struct Emitter {
     layouts: Environment<'static>,
-    runtimes: HashMap<Vec<&'static str>, Rc<str>>,
+    runtimes: HashMap<Vec<&'static str>, Runtime>,
     pub files: Vec<GeneratedFile>,
 }
 
@@ -72,9 +73,11 @@ impl Emitter {
         };
 
         let generated_by = &generated_by("");
-        let driver = &assemble(&["driver/main"]);
-        for name in ["run.sh", "common.mk", ".gitattributes"] {
-            let text = emitter.fill(name, context! { generated_by, driver });
+        let top = emitter.fill("run.sh", context! { generated_by });
+        let driver = assemble(&["driver/main"], "\ndriver_main \"$@\"\n");
+        emitter.add("run.sh".to_owned(), FileText::new(top, driver));
+        for name in ["common.mk", ".gitattributes"] {
+            let text = emitter.fill(name, context! { generated_by });
             emitter.add(name.to_owned(), text.into());
         }
         emitter
@@ -128,8 +131,7 @@ impl Emitter {
         };
         let top = self.fill("script.sbatch", values);
         let runtime = self.runtimes.entry(script.features.clone());
-        let runtime = runtime
-            .or_insert_with(|| format!("{}\nwf_main \"$@\"\n", assemble(&script.features)).into());
+        let runtime = runtime.or_insert_with(|| assemble(&script.features, "\nwf_main \"$@\"\n"));
         FileText::new(top, Rc::clone(runtime))
     }
 
@@ -155,8 +157,9 @@ fn generated_by(source: &str) -> String {
     comment(&line)
 }
 
-fn assemble(features: &[&str]) -> String {
-    features::assemble(features.iter().copied()).expect("every feature is listed")
+fn assemble(features: &[&'static str], last_line: &'static str) -> Runtime {
+    let pieces = features::assemble(features.iter().copied()).expect("every feature is listed");
+    pieces.into_iter().chain([last_line]).collect()
 }
 
 fn directives(script: &Script) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! What is known about `matrix`, `strategy` and `inputs` at one place in a workflow.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -10,7 +10,7 @@ use crate::expr::{EvalError, Expr, Function, Known, Object, Part, Template, Valu
 /// A context that is not here is read at run time.
 #[derive(Clone, Default)]
 pub struct Scope {
-    contexts: HashMap<&'static str, Rc<Context>>,
+    contexts: BTreeMap<&'static str, Rc<Context>>,
     /// This place may never be reached, so an expression that fails is left for run time.
     pub is_conditional: bool,
 }
@@ -29,6 +29,8 @@ struct Context {
     whole: Option<Value>,
     /// Each with its name as written, by that name in lower case.
     members: IndexMap<String, (String, Binding)>,
+    /// Whether any member is [`Binding::Inline`].
+    inlines: bool,
 }
 
 impl Scope {
@@ -78,7 +80,7 @@ impl Scope {
         } else {
             template.fold(self)?
         };
-        if self.contexts.values().all(|it| it.whole.is_some()) {
+        if !folded.has_expressions() || !self.contexts.values().any(|it| it.inlines) {
             return Ok(folded);
         }
         // What was moved in speaks of another scope, so it must not be folded in this one.
@@ -96,8 +98,16 @@ impl Scope {
         whole: Option<Value>,
         members: IndexMap<String, (String, Binding)>,
     ) -> Self {
-        self.contexts
-            .insert(name, Rc::new(Context { whole, members }));
+        let mut bindings = members.values().map(|(_, binding)| binding);
+        let inlines = bindings.any(|binding| matches!(binding, Binding::Inline(_)));
+        self.contexts.insert(
+            name,
+            Rc::new(Context {
+                whole,
+                members,
+                inlines,
+            }),
+        );
         self
     }
 

@@ -52,8 +52,11 @@ fn token<'a>(text: &'a str, previous: Option<&Token>) -> Result<(Token<'a>, usiz
         return Ok((Token::Symbol(symbol), symbol.len()));
     }
 
-    let ends_word =
-        |c: char| c.is_whitespace() || "()[],!<>=&|".contains(c) || (c == '.' && !is_number);
+    let ends_word = |c: char| match c {
+        '(' | ')' | '[' | ']' | ',' | '!' | '<' | '>' | '=' | '&' | '|' => true,
+        '.' => !is_number,
+        _ => c.is_whitespace(),
+    };
     let end = text.char_indices().skip(1).find(|(_, c)| ends_word(*c));
     let word = &text[..end.map_or(text.len(), |(end, _)| end)];
     let is_key = previous == Some(&Token::Symbol("."));

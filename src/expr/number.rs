@@ -40,8 +40,8 @@ pub fn to_exact_text(number: f64) -> String {
 
 /// What C's `printf` gives for `%.*G`.
 fn with_digits(number: f64, digits: i32) -> String {
-    if number == 0.0 {
-        return "0".to_owned();
+    if number == f64::from(number as i32) {
+        return (number as i32).to_string();
     }
     let scientific = format!("{number:.*e}", digits as usize - 1);
     let Some((mantissa, exponent)) = scientific.split_once('e') else {

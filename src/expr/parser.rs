@@ -18,7 +18,7 @@ impl Expr {
     /// Reads an expression without its `${{ }}`. Any name is taken as a context: which ones
     /// exist depends on the place, so the caller checks `paths`.
     pub fn parse(text: &str) -> Result<Expr, ParseError> {
-        if text.encode_utf16().count() > MAX_LENGTH {
+        if text.len() > MAX_LENGTH && text.encode_utf16().count() > MAX_LENGTH {
             let message = format!("this expression is longer than {MAX_LENGTH} characters");
             let error = ParseError::new(message, 0..text.len());
             return Err(error.with_help("split it, or move the work into a step"));
@@ -147,7 +147,11 @@ impl Parser<'_> {
     }
 
     fn logical(&mut self, logic: Logic, operand: fn(&mut Self) -> Parsed) -> Parsed {
-        let mut operands = vec![operand(self)?];
+        let first = operand(self)?;
+        if !self.eat(logic.symbol()) {
+            return Ok(first);
+        }
+        let mut operands = vec![first, operand(self)?];
         while self.eat(logic.symbol()) {
             operands.push(operand(self)?);
         }
@@ -221,5 +225,5 @@ impl Parser<'_> {
 }
 
 fn depth(expr: &Expr) -> usize {
-    1 + expr.operands().into_iter().map(depth).max().unwrap_or(0)
+    1 + expr.operands().map(depth).max().unwrap_or(0)
 }

@@ -11,8 +11,14 @@ impl Display for Expr {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let own = precedence(self);
         // Operators group to the left, so one of the same level needs parentheses on the right.
-        let left = |operand| parenthesized(operand, precedence(operand) < own);
-        let right = |operand| parenthesized(operand, precedence(operand) <= own);
+        let left = |expr| Operand {
+            expr,
+            needs_parentheses: precedence(expr) < own,
+        };
+        let right = |expr| Operand {
+            expr,
+            needs_parentheses: precedence(expr) <= own,
+        };
         match self {
             Expr::Literal(value) => f.write_str(&literal(value)),
             Expr::Context(name) => f.write_str(name),
@@ -28,7 +34,7 @@ impl Display for Expr {
                 write!(f, "{} {} {}", left(a), operator.symbol(), right(b))
             }
             Expr::Logical(logic, operands) => {
-                let operands: Vec<_> = operands.iter().map(left).collect();
+                let operands: Vec<_> = operands.iter().map(|it| left(it).to_string()).collect();
                 f.write_str(&operands.join(&format!(" {} ", logic.symbol())))
             }
             Expr::Call(function, arguments) => {
@@ -63,11 +69,18 @@ fn precedence(expr: &Expr) -> Precedence {
     }
 }
 
-fn parenthesized(expr: &Expr, needed: bool) -> String {
-    if needed {
-        format!("({expr})")
-    } else {
-        expr.to_string()
+struct Operand<'a> {
+    expr: &'a Expr,
+    needs_parentheses: bool,
+}
+
+impl Display for Operand<'_> {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        if self.needs_parentheses {
+            write!(f, "({})", self.expr)
+        } else {
+            self.expr.fmt(f)
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Text with `${{ }}` in it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
@@ -21,7 +22,7 @@ pub struct Template(Rc<Pieces>);
 #[derive(Clone, Debug, Default)]
 struct Pieces {
     parts: Vec<Part>,
-    /// For each part, the bytes of the parsed text that it came from.
+    /// For each expression, the bytes of the parsed text that it came from.
     ranges: Vec<Range<usize>>,
 }
 
@@ -33,25 +34,31 @@ pub enum Part {
 
 impl Template {
     pub fn parse(text: &str) -> Result<Template, ParseError> {
+        if !text.contains(OPEN) {
+            return Ok(Template::literal(text));
+        }
         let mut template = Template::default();
         let mut position = 0;
         while let Some(offset) = text[position..].find(OPEN) {
             let open = position + offset;
-            template.push(Part::Text(text[position..open].to_owned()), position..open);
+            template.push_text(&text[position..open]);
             let (expr, length) = expression(&text[open..]).map_err(|error| error.shifted(open))?;
             position = open + length;
-            template.push(Part::Expr(expr), open..position);
+            template.push_expression(expr, open..position);
         }
-        template.push(
-            Part::Text(text[position..].to_owned()),
-            position..text.len(),
-        );
+        template.push_text(&text[position..]);
         Ok(template)
     }
 
     /// Text in which `${{` means nothing.
     pub fn literal(text: impl Into<String>) -> Template {
-        Template::from_iter([Part::Text(text.into())])
+        match text.into() {
+            text if text.is_empty() => Template::default(),
+            text => Template(Rc::new(Pieces {
+                parts: vec![Part::Text(text)],
+                ranges: Vec::new(),
+            })),
+        }
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -60,14 +67,11 @@ impl Template {
 
     /// Each expression, with the bytes of its `${{ }}` in the parsed text.
     pub fn expressions(&self) -> impl Iterator<Item = (&Expr, Range<usize>)> {
-        self.0
-            .parts
-            .iter()
-            .zip(&self.0.ranges)
-            .filter_map(|(part, range)| match part {
-                Part::Expr(expr) => Some((expr, range.clone())),
-                Part::Text(_) => None,
-            })
+        let expressions = self.0.parts.iter().filter_map(|part| match part {
+            Part::Expr(expr) => Some(expr),
+            Part::Text(_) => None,
+        });
+        expressions.zip(self.0.ranges.iter().cloned())
     }
 
     /// The value, if nothing is left to evaluate. Exactly one expression keeps its type.
@@ -82,7 +86,19 @@ impl Template {
 
     /// The text, if nothing is left to evaluate.
     pub fn as_text(&self) -> Option<String> {
-        self.as_value().map(|value| value.to_text())
+        self.as_value().map(Value::into_text)
+    }
+
+    /// What `to_string` gives, without a copy of plain text.
+    pub fn printed(&self) -> Cow<'_, str> {
+        match self.parts() {
+            [Part::Text(text)] if !text.contains(OPEN) => text.into(),
+            _ => self.to_string().into(),
+        }
+    }
+
+    pub fn has_expressions(&self) -> bool {
+        !matches!(self.parts(), [] | [Part::Text(_)])
     }
 
     /// The expression, if the template is exactly one.
@@ -118,21 +134,21 @@ impl Template {
         &self,
         fold: impl Fn(&Expr) -> Result<Expr, EvalError>,
     ) -> Result<Template, EvalError> {
-        if let [] | [Part::Text(_)] = self.parts() {
+        if !self.has_expressions() {
             return Ok(self.clone());
         }
         let typed = self.as_expression().is_some();
         let mut folded = Template::default();
-        for (part, range) in self.0.parts.iter().zip(&self.0.ranges) {
-            let part = match part {
-                Part::Text(_) => part.clone(),
-                Part::Expr(expr) => match fold(expr)? {
-                    Expr::Literal(Value::String(text)) => Part::Text(text),
-                    Expr::Literal(value) if !typed => Part::Text(value.to_text()),
-                    left => Part::Expr(left),
+        let mut ranges = self.0.ranges.iter().cloned();
+        for part in &self.0.parts {
+            match part {
+                Part::Text(text) => folded.push_text(text),
+                Part::Expr(expr) => match (fold(expr)?, ranges.next()) {
+                    (Expr::Literal(Value::String(text)), _) => folded.push_text(text),
+                    (Expr::Literal(value), _) if !typed => folded.push_text(value.to_text()),
+                    (left, range) => folded.push_expression(left, range.unwrap_or_default()),
                 },
-            };
-            folded.push(part, range.clone());
+            }
         }
         // An expression whose neighbours all came out empty must still give a string.
         if !typed && folded.as_expression().is_some() {
@@ -157,30 +173,32 @@ impl Template {
         Expr::Call(Function::Format, arguments)
     }
 
-    fn push(&mut self, part: Part, range: Range<usize>) {
-        let pieces = Rc::make_mut(&mut self.0);
-        match (&part, pieces.parts.last_mut(), pieces.ranges.last_mut()) {
-            (Part::Text(text), ..) if text.is_empty() => {}
-            (Part::Text(text), Some(Part::Text(last)), Some(last_range)) => {
-                last.push_str(text);
-                last_range.end = range.end;
-            }
-            _ => {
-                pieces.parts.push(part);
-                pieces.ranges.push(range);
-            }
+    fn push_text(&mut self, text: impl AsRef<str> + Into<String>) {
+        if text.as_ref().is_empty() {
+            return;
         }
+        let parts = &mut Rc::make_mut(&mut self.0).parts;
+        match parts.last_mut() {
+            Some(Part::Text(last)) => last.push_str(text.as_ref()),
+            _ => parts.push(Part::Text(text.into())),
+        }
+    }
+
+    fn push_expression(&mut self, expr: Expr, range: Range<usize>) {
+        let pieces = Rc::make_mut(&mut self.0);
+        pieces.parts.push(Part::Expr(expr));
+        pieces.ranges.push(range);
     }
 }
 
 /// The expression in the `${{ }}` that starts `text`, and the length of it all.
 fn expression(text: &str) -> Result<(Expr, usize), ParseError> {
     let mut quoted = false;
-    let close = text.char_indices().find(|&(position, c)| {
-        quoted ^= c == '\'';
-        !quoted && text[position..].starts_with(CLOSE)
+    let close = text.as_bytes().windows(CLOSE.len()).position(|pair| {
+        quoted ^= pair[0] == b'\'';
+        !quoted && pair == CLOSE.as_bytes()
     });
-    let Some((close, _)) = close else {
+    let Some(close) = close else {
         let error = ParseError::new("this `${{` is not closed", 0..OPEN.len());
         return Err(error.with_help("add `}}`, or the quote that ends a string inside it"));
     };
@@ -199,7 +217,10 @@ impl FromIterator<Part> for Template {
     fn from_iter<Parts: IntoIterator<Item = Part>>(parts: Parts) -> Self {
         let mut template = Template::default();
         for part in parts {
-            template.push(part, 0..0);
+            match part {
+                Part::Text(text) => template.push_text(text),
+                Part::Expr(expr) => template.push_expression(expr, 0..0),
+            }
         }
         template
     }
@@ -221,6 +242,7 @@ impl PartialEq for Template {
 impl fmt::Display for Template {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.parts.iter().try_for_each(|part| match part {
+            Part::Text(text) if !text.contains(OPEN) => f.write_str(text),
             Part::Text(text) => f.write_str(&text.replace(OPEN, "${{ '${{' }}")),
             Part::Expr(expr) => write!(f, "{OPEN} {expr} {CLOSE}"),
         })

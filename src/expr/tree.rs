@@ -69,25 +69,27 @@ impl Expr {
 
     /// The context and keys, if the expression is nothing but a path such as `env.CC`.
     pub fn as_path(&self) -> Option<Vec<&str>> {
-        match self {
-            Expr::Context(name) => Some(vec![name]),
-            Expr::Index(base, key) => {
-                let Expr::Literal(Value::String(key)) = &**key else {
-                    return None;
-                };
-                let mut path = base.as_path()?;
-                path.push(key);
-                Some(path)
-            }
-            _ => None,
-        }
+        self.path_with_room(0)
+    }
+
+    fn path_with_room(&self, keys_to_come: usize) -> Option<Vec<&str>> {
+        let (mut path, last) = match self {
+            Expr::Context(name) => (Vec::with_capacity(1 + keys_to_come), name),
+            Expr::Index(base, key) => match &**key {
+                Expr::Literal(Value::String(key)) => (base.path_with_room(keys_to_come + 1)?, key),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        path.push(last.as_str());
+        Some(path)
     }
 
     /// The paths that are read, each as far as its keys are constant strings.
     pub fn paths(&self) -> Vec<Vec<&str>> {
         match self.as_path() {
             Some(path) => vec![path],
-            None => self.operands().into_iter().flat_map(Expr::paths).collect(),
+            None => self.operands().flat_map(Expr::paths).collect(),
         }
     }
 
@@ -97,7 +99,7 @@ impl Expr {
             Expr::Call(function, _) => Some(*function),
             _ => None,
         };
-        let inner = self.operands().into_iter().flat_map(Expr::functions);
+        let inner = self.operands().flat_map(Expr::functions);
         own.into_iter().chain(inner).collect()
     }
 
@@ -115,13 +117,16 @@ impl Expr {
         }
     }
 
-    pub fn operands(&self) -> Vec<&Expr> {
-        match self {
-            Expr::Literal(_) | Expr::Context(_) => Vec::new(),
-            Expr::Filter(operand) | Expr::Not(operand) => vec![operand],
-            Expr::Index(left, right) | Expr::Compare(_, left, right) => vec![left, right],
-            Expr::Logical(_, operands) | Expr::Call(_, operands) => operands.iter().collect(),
-        }
+    pub fn operands(&self) -> impl Iterator<Item = &Expr> {
+        let (first, rest) = match self {
+            Expr::Literal(_) | Expr::Context(_) => (None, &[][..]),
+            Expr::Filter(operand) | Expr::Not(operand) => (Some(&**operand), &[][..]),
+            Expr::Index(left, right) | Expr::Compare(_, left, right) => {
+                (Some(&**left), std::slice::from_ref(&**right))
+            }
+            Expr::Logical(_, operands) | Expr::Call(_, operands) => (None, operands.as_slice()),
+        };
+        first.into_iter().chain(rest)
     }
 }
 

@@ -42,6 +42,13 @@ impl Value {
         }
     }
 
+    pub fn into_text(self) -> String {
+        match self {
+            Self::String(text) => text,
+            other => other.to_text(),
+        }
+    }
+
     /// The number that a comparison sees: NaN for anything that is not one.
     pub fn to_number(&self) -> f64 {
         match self {

@@ -92,9 +92,8 @@ impl Syntax {
         if let Some(name) = written.strip_prefix("--") {
             return (self.long(name), written.to_owned(), value);
         }
-        if let Some(known) = self
-            .exact(&written[1..])
-            .filter(|_| self.style == Style::Argparse)
+        if self.style == Style::Argparse
+            && let Some(known) = self.exact(&written[1..])
         {
             return (Some(known), written.to_owned(), value);
         }
@@ -130,11 +129,9 @@ impl Syntax {
     }
 
     fn exact(&self, name: &str) -> Option<Listed> {
-        let is_it = |(spellings, _): &(&str, bool)| {
-            let mut spellings = spellings.as_bytes().split(|byte| *byte == b'|');
-            spellings.any(|it| it == name.as_bytes())
-        };
-        self.flags().find(is_it).map(listed)
+        let valued = flag_spelt(self.valued, name).map(|flag| (flag, true));
+        let bare = || flag_spelt(self.bare, name).map(|flag| (flag, false));
+        valued.or_else(bare).map(listed)
     }
 
     /// Each flag's spellings, and whether it has a value.
@@ -145,6 +142,15 @@ impl Syntax {
             .map(|flag| (flag, true));
         valued.chain(self.bare.split_ascii_whitespace().map(|flag| (flag, false)))
     }
+}
+
+/// All spellings of the flag in this list that has the given one.
+fn flag_spelt(list: &'static str, spelling: &str) -> Option<&'static str> {
+    list.match_indices(spelling).find_map(|(at, _)| {
+        let start = list[..at].rfind(' ').map_or(0, |blank| blank + 1);
+        let flag = list[start..].split_ascii_whitespace().next()?;
+        flag.split('|').any(|it| it == spelling).then_some(flag)
+    })
 }
 
 /// A flag's name, and whether it has a value.

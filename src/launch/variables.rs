@@ -104,6 +104,11 @@ impl<'a> Variables<'a> {
     }
 
     fn read(&self, parts: &[Part], splitting: bool) -> Vec<Fields> {
+        if let [Part::Text(text)] = parts
+            && !text.is_empty()
+        {
+            return bounded(vec![vec![text.as_str().into()]]);
+        }
         let mut readings = vec![vec![Value::default()]];
         for part in parts {
             let choices = self.read_part(part, splitting);

@@ -6,16 +6,16 @@ use crate::expand::{Caller, Job, Leg, Variables};
 use crate::expr::{Expr, Template};
 
 impl Planner<'_> {
-    /// `body` is the leg's `job`, which decides what it must be given.
-    pub(super) fn about(&self, job: &Job, leg: &Leg, body: &[Call]) -> Vec<Call> {
+    /// `body` is the leg's `job`, and `late` its sizing. They decide what it must be given.
+    pub(super) fn about(&self, job: &Job, leg: &Leg, body: &[Call], late: &[Call]) -> Vec<Call> {
         let mut calls = Vec::new();
         for caller in &job.callers {
             calls.push(Call::new("wf_job").word(&caller.id));
             calls.extend(needs(&caller.needs));
             calls.extend(hand_over(caller));
         }
-        let is_alone_blind =
-            reads(&calls, "needs") || reads(&calls, "matrix") || reads(body, "needs");
+        let reads_needs = [&calls, body, late].iter().any(|it| reads(it, "needs"));
+        let is_alone_blind = reads_needs || reads(&calls, "matrix");
 
         calls.push(Call::new("wf_job").words([&job.id.value, &job.folder, &leg.stem]));
         calls.extend(needs(&job.needs));
@@ -32,7 +32,7 @@ impl Planner<'_> {
         let mut top = vec![table::heading("wf_workflow", self.workflow)];
         top.extend(table::state("wf_state", self.site));
         top.extend(is_alone_blind.then(|| Call::new("wf_needs_a_run")));
-        if [&calls, body].into_iter().any(may_read_inputs) {
+        if [&calls, body, late].into_iter().any(may_read_inputs) {
             let inputs = table::inputs(self.workflow);
             top.extend(inputs.map(|input| table::input("wf_input", input)));
         }

@@ -22,7 +22,7 @@ impl Planner<'_> {
             Work::Never => (vec![Call::new(":")], Vec::new(), None),
         };
         let is_late = !late.is_empty() || waits_for_needs(job, leg);
-        let mut about = self.about(job, leg, &[body.as_slice(), &late].concat());
+        let mut about = self.about(job, leg, &body, &late);
         if let Some(script) = &mut script {
             features::complete(
                 &mut script.features,

@@ -1,6 +1,6 @@
 //! Remembers what legs and workflows would each work out again from the same text.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::labels::labels_in;
 use crate::expr::Template;
@@ -9,8 +9,8 @@ use crate::source::{FileId, SourceMap};
 
 #[derive(Default)]
 pub struct Memo {
-    labels: HashMap<FileId, Vec<String>>,
-    scripts: HashMap<String, Reading>,
+    labels: BTreeMap<FileId, Vec<String>>,
+    scripts: BTreeMap<String, Reading>,
 }
 
 /// What the runtime must know of a step's script.

@@ -93,7 +93,7 @@ impl Walk<'_, '_> {
     fn run(&mut self, step: &Step, run: &Run, env: &Variables) {
         let is_shell = is_shell(run.shell.as_ref());
         let script = StepScript {
-            name: &step.name.to_string(),
+            name: &step.name.printed(),
             span: run.script.span,
             written: self.planner.files.text_of(run.script.span),
             script: &run.script.value,

@@ -9,14 +9,18 @@ pub fn quote(text: &str) -> String {
     } else if text.chars().any(is_invisible) {
         ansi_quote(text)
     } else if !text.contains('\'') {
-        format!("'{text}'")
+        ["'", text, "'"].concat()
     } else {
         double_quote(text)
     }
 }
 
 fn needs_no_quotes(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "_-+=.,:/@%".contains(character)
+    character.is_ascii_alphanumeric()
+        || matches!(
+            character,
+            '_' | '-' | '+' | '=' | '.' | ',' | ':' | '/' | '@' | '%'
+        )
 }
 
 /// Control characters, and those that break or reorder a line in a reviewer's browser.

@@ -33,15 +33,18 @@ impl Reader<'_> {
 
     /// Text in a place that takes no expression.
     pub fn string(&mut self, node: &Node) -> Option<Spanned<String>> {
-        let text = self.text(node, Scope::NOTHING)?;
-        Some(Spanned::new(text.value.as_text()?, node.span))
+        let mut text = self.scalar_text(node)?;
+        if text.contains(OPEN) {
+            text = self.template(&text, node.span, Scope::NOTHING)?.as_text()?;
+        }
+        Some(Spanned::new(text, node.span))
     }
 
     pub fn scalar(&mut self, node: &Node, value: Value, scope: Scope) -> Option<Data> {
-        let Value::String(text) = &value else {
-            return Some(Data::Scalar(value));
+        let template = match &value {
+            Value::String(text) if text.contains(OPEN) => self.template(text, node.span, scope)?,
+            _ => return Some(Data::Scalar(value)),
         };
-        let template = self.template(text, node.span, scope)?;
         Some(match template.expressions().count() {
             0 => Data::Scalar(template.as_value()?),
             _ => Data::Template(template),
@@ -55,6 +58,9 @@ impl Reader<'_> {
         scope: Scope,
     ) -> Option<(Spanned<String>, Option<Template>)> {
         let written = self.scalar_text(node)?;
+        if !written.is_empty() && !written.contains('$') {
+            return Some((Spanned::new(written, node.span), None));
+        }
         if written.split_whitespace().collect::<String>() == "${{insert}}" {
             let error = Diagnostic::error("unsupported-key", "`insert` is not supported");
             self.report(error.at(node.span).help("write the entries out"));
@@ -117,7 +123,7 @@ impl Reader<'_> {
             }
         };
         // GitHub takes a lone string as the text itself, so it may stand anywhere.
-        if let Some(Value::String(text)) = template.as_value() {
+        if let Some(Expr::Literal(Value::String(text))) = template.as_expression() {
             return Some(Template::literal(text));
         }
         let mut is_sound = true;

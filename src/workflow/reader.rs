@@ -158,8 +158,8 @@ impl<'a> Reader<'a> {
         let Content::Mapping(pairs) = &node.content else {
             return self.wrong_type(node, "a mapping");
         };
-        let mut seen = HashSet::new();
-        let mut entries = Vec::new();
+        let mut seen = HashSet::with_capacity(pairs.len());
+        let mut entries = Vec::with_capacity(pairs.len());
         for (key, value) in pairs.iter() {
             let Some(name) = self.scalar_text(key) else {
                 continue;
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
     /// Any scalar as GitHub turns it into text, so `3.10` gives `3.1`.
     pub fn scalar_text(&mut self, node: &Node) -> Option<String> {
         match &node.content {
-            Content::Scalar(scalar) => Some(value_of(scalar).to_text()),
+            Content::Scalar(scalar) => Some(value_of(scalar).into_text()),
             _ => self.wrong_type(node, "text"),
         }
     }

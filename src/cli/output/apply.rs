@@ -1,7 +1,7 @@
 //! Writes the changes so that no file is ever seen half written.
 
 use std::fs::{self, Permissions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -80,8 +80,8 @@ fn stage(file: &GeneratedFile, target: &Path) -> io::Result<TempPath> {
         .prefix(UNFINISHED_PREFIX)
         .permissions(Permissions::from_mode(mode))
         .tempfile_in(folder)?;
-    for part in file.text.parts() {
-        unfinished.as_file_mut().write_all(part.as_bytes())?;
-    }
+    let mut writer = BufWriter::with_capacity(super::BLOCK, unfinished.as_file_mut());
+    write!(writer, "{}", file.text)?;
+    writer.into_inner()?;
     Ok(unfinished.into_temp_path())
 }

@@ -5,7 +5,7 @@ mod diff;
 mod stale;
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::compile::Compilation;
 use crate::diagnostic::Diagnostic;
 use crate::emit::{FileText, GENERATED_BY, GeneratedFile};
 
-const PIECE: usize = 32 * 1024;
+const BLOCK: usize = 32 * 1024;
 
 /// What it takes to bring the output folder up to date.
 pub struct Changes<'a> {
@@ -74,7 +74,7 @@ fn is_current(out: &Path, file: &GeneratedFile) -> Result<bool, Diagnostic> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
         other => other.map_err(unreadable)?,
     };
-    let length: usize = file.text.parts().iter().map(|part| part.len()).sum();
+    let length: usize = file.text.parts().map(str::len).sum();
     let could_be_same = metadata.is_file() && metadata.len() == length as u64;
     if could_be_same && starts_with(&path, &file.text).map_err(unreadable)? {
         return Ok(!file.executable || metadata.permissions().mode() & 0o100 != 0);
@@ -85,19 +85,18 @@ fn is_current(out: &Path, file: &GeneratedFile) -> Result<bool, Diagnostic> {
     Ok(false)
 }
 
-/// Reads in pieces, as a fresh buffer for each whole file costs more than the comparison.
+/// Reads in blocks, as a fresh buffer for each whole file costs more than the comparison.
 fn starts_with(path: &Path, text: &FileText) -> io::Result<bool> {
-    let mut file = File::open(path)?;
-    let mut buffer = [0; PIECE];
-    for expected in text
-        .parts()
-        .iter()
-        .flat_map(|part| part.as_bytes().chunks(PIECE))
-    {
-        let found = &mut buffer[..expected.len()];
-        file.read_exact(found)?;
-        if found != expected {
-            return Ok(false);
+    let mut file = BufReader::with_capacity(BLOCK, File::open(path)?);
+    for mut expected in text.parts().map(str::as_bytes) {
+        while !expected.is_empty() {
+            let found = file.fill_buf()?;
+            let length = found.len().min(expected.len());
+            if length == 0 || found[..length] != expected[..length] {
+                return Ok(false);
+            }
+            file.consume(length);
+            expected = &expected[length..];
         }
     }
     Ok(true)

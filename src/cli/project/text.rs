@@ -7,6 +7,9 @@ use std::path::Path;
 /// Only bounds memory. The readers have lower limits of their own.
 const MAX_BYTES: u64 = 16 << 20;
 
+/// Room for most files, which are then read in one call.
+const USUAL_BYTES: usize = 32 << 10;
+
 /// Returns the text with LF line ends and no byte order mark, or `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>, String> {
     match fs::metadata(path) {
@@ -16,7 +19,7 @@ pub fn read(path: &Path) -> Result<Option<String>, String> {
         Ok(metadata) if metadata.is_dir() => return Err("it is a folder".to_owned()),
         _ => {}
     }
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| error.to_string())?;
@@ -36,6 +39,9 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
         [0xFE, 0xFF, ..] | [0, _, ..] => utf16(bytes, u16::from_be_bytes)?,
         _ => utf8(bytes)?,
     };
+    if !text.starts_with('\u{FEFF}') && !text.contains('\r') {
+        return Ok(text);
+    }
     Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"))
 }
 

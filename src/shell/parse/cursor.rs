@@ -11,7 +11,10 @@ pub(super) const EXPRESSION: u8 = 0xff;
 
 /// Whether this byte ends an unquoted word.
 pub(super) fn is_delimiter(byte: u8) -> bool {
-    b" \t\n;&|()<>".contains(&byte)
+    matches!(
+        byte,
+        b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>'
+    )
 }
 
 impl<'a> Parser<'a> {

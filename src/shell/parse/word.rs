@@ -12,9 +12,16 @@ impl Parts {
     pub(super) fn push_text(&mut self, text: &str) {
         match self.0.last_mut() {
             Some(Part::Text(last)) => last.push_str(text),
+            // Most words are one part, and a `push` would make room for four.
+            None => self.0 = vec![Part::Text(text.to_owned())],
             _ => self.0.push(Part::Text(text.to_owned())),
         }
     }
+}
+
+/// Whether this byte is mere text to all who read pieces, so that a run of them is one piece.
+fn is_ordinary(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'/' | b'=' | b':')
 }
 
 impl Parser<'_> {
@@ -102,7 +109,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Reads one character, escape, quoted string or expansion of text that stands at `place`.
+    /// Reads one run of characters, escape, quoted string or expansion of text that stands at `place`.
     pub(super) fn piece(&mut self, parts: &mut Parts, place: Place) -> Parsed<()> {
         let bare = place == Place::Bare;
         match self.rest() {
@@ -113,6 +120,7 @@ impl Parser<'_> {
             [b'$', b'\'', ..] if bare => self.ansi_quoted(parts)?,
             [b'"', ..] | [b'$', b'"', ..] if bare => self.double_quoted(parts)?,
             [b'$' | b'`', ..] => self.expansion(parts, place)?,
+            [first, ..] if is_ordinary(*first) => parts.push_text(self.take_ascii(is_ordinary)),
             _ => parts.push_text(self.take_character()),
         }
         Ok(())
@@ -143,6 +151,7 @@ impl Parser<'_> {
             match byte {
                 b'\'' => break,
                 EXPRESSION => self.expression(parts, Place::Single),
+                _ if is_ordinary(byte) => parts.push_text(self.take_ascii(is_ordinary)),
                 _ => parts.push_text(self.take_character()),
             }
         }

@@ -85,7 +85,7 @@ fn kind_of(program: &str) -> Option<Kind> {
 }
 
 fn lists(names: &str, name: &str) -> bool {
-    names.split_ascii_whitespace().any(|listed| listed == name)
+    names.contains(name) && names.split_ascii_whitespace().any(|listed| listed == name)
 }
 
 /// Returns how many of the arguments need no further look.
