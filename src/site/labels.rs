@@ -85,12 +85,31 @@ const CARDS: &[&str] = &[
     "mi300a", "mi300x", "mi325", "mi325x", "mi355", "mi355x", "p40", "p100", "t4", "v100", "v100s",
 ];
 
+/// Sites name GeForce cards by their number alone.
+const GEFORCE_CARDS: &[&str] = &[
+    "1080", "2080", "3060", "3070", "3080", "3090", "4060", "4070", "4080", "4090", "5070", "5080",
+    "5090",
+];
+
+/// With a number after it, each of these names a card or its architecture: `gfx90a`, `navi31`.
+const CARD_FAMILIES: &[&str] = &["gfx", "gtx", "navi"];
+
 fn is_gpu_word(word: &str) -> bool {
-    matches!(word, "gpu" | "gpus")
+    let without_vendor = ["amd", "intel", "nvidia"]
+        .iter()
+        .find_map(|vendor| word.strip_prefix(vendor));
+    matches!(without_vendor.unwrap_or(word), "gpu" | "gpus")
 }
 
 fn is_card(word: &str) -> bool {
-    CARDS.contains(&word) || word.starts_with("rtx")
+    let is_of_family = |family: &&str| {
+        let model = word.strip_prefix(family);
+        model.is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    CARDS.contains(&word)
+        || GEFORCE_CARDS.contains(&word.trim_end_matches("ti"))
+        || CARD_FAMILIES.iter().any(is_of_family)
+        || word.starts_with("rtx")
 }
 
 fn mentions_gpus(words: &[&str]) -> bool {
@@ -193,6 +212,9 @@ fn instance_type(words: &[&str]) -> Option<Instance> {
     {
         let gpus = gpu_count(words.get(at + 1)?.strip_suffix('g')?)?;
         return Some(Instance { gpus, cpus: 0 });
+    }
+    if words.windows(2).any(|pair| pair == ["g4dn", "metal"]) {
+        return Some(Instance { gpus: 8, cpus: 96 });
     }
     let (at, size) = words.iter().enumerate().find_map(|(at, word)| {
         let size = match word.strip_suffix("xlarge")? {

@@ -154,11 +154,15 @@ fn labels_give_their_gpus() {
         ),
         (
             Gpus::Count(8),
-            "linux.g5.48xlarge.nvidia.gpu p4d.24xlarge 8xH100 8-gpu-runner",
+            "linux.g5.48xlarge.nvidia.gpu p4d.24xlarge 8xH100 8-gpu-runner aws-g4dn-metal 8x4090",
         ),
         (
             Gpus::Uncounted,
             "gpu GPU v100 a6000 gaudi2 cuda gpu-2 gpu01 ubuntu-22.04-gpu rhel-8-gpu 4-core-ubuntu-gpu-t4",
+        ),
+        (
+            Gpus::Uncounted,
+            "amdgpu nvidiagpu box-3090 2080ti navi31 gfx90a gtx1080",
         ),
         (
             Gpus::None,
@@ -204,6 +208,8 @@ fn other_labels_say_nothing() {
         "darwin",
         "no-gpu",
         "xlarge",
+        "navigator",
+        "build-2024",
         "",
     ] {
         assert_eq!(known_label(label), None, "{label}");

@@ -45,6 +45,15 @@ const NEEDLESS: &[&str] = &[
     "-w",
 ];
 
+/// How the paths of devices start that Slurm gives only to a job that asks for them.
+const GPU_DEVICES: &[&str] = &["/dev/dri", "/dev/kfd", "/dev/nvidia"];
+const OTHER_ACCELERATORS: &[&str] = &[
+    "/dev/accel",
+    "/dev/cambricon",
+    "/dev/davinci",
+    "/dev/neuron",
+];
+
 pub fn read_options(
     options: &Template,
     span: Span,
@@ -123,6 +132,14 @@ fn take_option(
         }
         ("--gpus", _) => request.gpus = gpus(text.as_deref().unwrap_or("all")),
         ("--runtime", Some("nvidia")) => request.gpus = request.gpus.or(Some(ContainerGpus::All)),
+        ("--device", Some(path)) if starts_with_any(path, GPU_DEVICES) => {
+            request.gpus = request.gpus.or(Some(ContainerGpus::Device));
+        }
+        ("--device", Some(path)) if starts_with_any(path, OTHER_ACCELERATORS) => {
+            let message = "`--device` does not ask Slurm for this accelerator".to_owned();
+            let help = "give the job or its label `gres` and `gpus` in the config";
+            diagnostics.push(warning(message, span).help(help));
+        }
         ("--net" | "--network" | "--pid" | "--uts" | "--userns", Some("host")) => {}
         ("--pull", Some("missing" | "never")) => {}
         ("-p" | "--publish" | "--expose", _) => diagnostics.push(ports_warning(span)),
@@ -149,6 +166,10 @@ fn take_option(
             diagnostics.push(warning(message, span).help(why_left_out(flag)));
         }
     }
+}
+
+fn starts_with_any(path: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| path.starts_with(start))
 }
 
 fn take_variable(entry: Template, request: &mut Request) {

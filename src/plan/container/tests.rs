@@ -40,10 +40,23 @@ fn gpus_are_counted_however_they_are_written() {
         ("--gpus 2 --runtime=nvidia", Some(ContainerGpus::Count(2))),
         ("--runtime nvidia", Some(ContainerGpus::All)),
         ("--gpus 0", None),
+        ("--device /dev/kfd", Some(ContainerGpus::Device)),
+        ("--gpus 2 --device=/dev/dri", Some(ContainerGpus::Count(2))),
+        ("--device /dev/infiniband", None),
     ] {
         let (request, warnings) = read(options);
         assert_eq!((request.gpus, warnings), (expected, vec![]), "{options}");
     }
+}
+
+#[test]
+fn another_accelerator_is_not_taken_for_a_gpu() {
+    let (request, warnings) = read("--device=/dev/neuron0");
+    assert_eq!(request.gpus, None);
+    assert_eq!(
+        warnings,
+        ["`--device` does not ask Slurm for this accelerator"]
+    );
 }
 
 #[test]

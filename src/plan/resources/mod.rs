@@ -37,11 +37,13 @@ pub struct Request<'a> {
     pub demands: &'a [Demand],
 }
 
-/// Docker's `--gpus`.
+/// Docker's `--gpus`, or what stands for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ContainerGpus {
     All,
     Count(u32),
+    /// A `--device` that is a GPU's, which is how cards other than NVIDIA's are handed over.
+    Device,
 }
 
 #[derive(Clone, Debug, Default)]

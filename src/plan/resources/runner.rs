@@ -45,6 +45,9 @@ impl<'a> Runner<'a> {
             Some(super::ContainerGpus::All) => {
                 runner.uncounted_gpus = Some("the container's --gpus all".to_owned())
             }
+            Some(super::ContainerGpus::Device) => {
+                runner.uncounted_gpus = Some("the container's --device".to_owned())
+            }
             None => {}
         }
         runner.gpus.retain(|asked| asked.size != Size::Known(0));
