@@ -7,6 +7,7 @@ mod colossalai;
 mod declared;
 mod deepspeed;
 mod demand;
+mod docker;
 mod each_node;
 mod findings;
 mod flags;

@@ -7,7 +7,7 @@ use super::findings::Findings;
 use super::value::Value;
 use super::variables::{Fields, Variables};
 use super::{
-    accelerate, colossalai, deepspeed, horovod, mpi, prefix, srun, sudo, torchrun, wrapper,
+    accelerate, colossalai, deepspeed, docker, horovod, mpi, prefix, srun, sudo, torchrun, wrapper,
 };
 use crate::shell::{Script, Word};
 
@@ -25,6 +25,7 @@ pub const NAMES: &[&str] = &[
     "horovodrun",
     "mpirun",
     "mpiexec",
+    "docker",
 ];
 
 /// Searches the step's own script, or the one that the argument `outer` holds.
@@ -92,6 +93,7 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
             mpi::inspect(call, program, findings);
         }
         ("sudo", _) => sudo::inspect(call, findings),
+        ("docker" | "docker-compose" | "nvidia-docker", _) => docker::inspect(findings),
         ("cd" | "pushd" | "popd", _) => findings.directory.follow(call),
         ("eval", _) => search_string(call, &joined(call.after(1)), findings),
         _ => {

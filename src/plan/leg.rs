@@ -7,7 +7,7 @@ use super::call::{paths, push_paragraph, reads};
 use super::container::container;
 use super::resources::{Request, resources};
 use super::steps::{Steps, output_calls};
-use super::{Call, LegPlan, Planner, Resources, Script, features, outputs, table};
+use super::{Call, LegPlan, Planner, Resources, Script, devices, features, outputs, table};
 use crate::diagnostic::Diagnostic;
 use crate::expand::{Caller, Job, Leg, Runner, Work};
 
@@ -63,6 +63,7 @@ impl Planner<'_> {
             demands: &steps.demands,
         };
         let resources = resources(&request, self.diagnostics);
+        devices::check(runner, &resources, request.job, self.diagnostics);
         let mut late = self.late_labels(&runner.labels, &request, &resources);
         late.extend(
             resources

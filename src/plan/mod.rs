@@ -3,6 +3,7 @@
 mod about;
 mod call;
 mod container;
+mod devices;
 mod features;
 mod labels;
 mod leg;

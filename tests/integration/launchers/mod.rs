@@ -5,6 +5,7 @@ mod headers;
 mod others;
 mod srun;
 mod torchrun;
+mod warnings;
 
 use crate::support::{Outcome, Repo, lab};
 
