@@ -44,3 +44,25 @@ pub const GCE: BuiltIn = BuiltIn {
     outputs: Some(&["label"]),
     ..EC2
 };
+
+/// The service behind `faas-url` chooses the machine, so there is no type to give as the label.
+pub const VOLCENGINE: BuiltIn = BuiltIn {
+    names: &["volcengine/vemlp-github-runner"],
+    runtime_name: "untyped-runner",
+    inputs: &[
+        (
+            "faas-url",
+            Ignored(
+                "no machine is rented and `runner-label` is empty; a job that runs on it \
+                 gets the size of the label after its `||`, else of its entry in the config",
+            ),
+        ),
+        ("image", IMAGE),
+        ("mlp-image", IMAGE),
+        ("mlp-task-id", Irrelevant),
+        ("mode", Irrelevant),
+        ("task-id", Irrelevant),
+    ],
+    outputs: Some(&["mlp-task-id", "runner-label", "task-id"]),
+    ..EC2
+};

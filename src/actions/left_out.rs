@@ -1,4 +1,4 @@
-//! The actions that are left out with a warning, and those that cannot run without Docker.
+//! The actions and workflows that are left out with a warning, and those that cannot run without Docker.
 //!
 //! An action belongs in the first table if a run's verdict does not rest on it. Names are in lower
 //! case, and `/*` stands for a repository and every action in it.
@@ -108,6 +108,7 @@ const LEFT_OUT: &[(&str, &[&str])] = &[
         "it publishes a report",
         &[
             "5monkeys/cobertura-action",
+            "apbard/pytest-benchmark-commenter",
             "benchmark-action/github-action-benchmark",
             "codacy/codacy-coverage-reporter-action",
             "codecov/codecov-action",
@@ -122,8 +123,13 @@ const LEFT_OUT: &[(&str, &[&str])] = &[
             "ossf/scorecard-action",
             "pmeier/pytest-results-action",
             "py-cov-action/python-coverage-comment-action",
+            "pytorch/test-infra/.github/actions/gather-benchmark-metadata",
+            "pytorch/test-infra/.github/actions/gather-dependencies",
+            "pytorch/test-infra/.github/actions/gather-runners-info",
             "pytorch/test-infra/.github/actions/upload-benchmark-results",
             "pytorch/test-infra/.github/actions/upload-claude-usage",
+            "pytorch/test-infra/.github/workflows/upload_benchmark_results.yml",
+            "rubbaboy/byob",
             "schneegans/dynamic-badges-action",
             "sonarsource/sonarcloud-github-action",
             "sonarsource/sonarqube-scan-action",
@@ -140,7 +146,9 @@ const LEFT_OUT: &[(&str, &[&str])] = &[
             "actions/upload-pages-artifact",
             "actions/upload-release-asset",
             "googleapis/release-please-action",
+            "huggingface/doc-builder/.github/workflows/upload_pr_documentation.yml",
             "jamesives/github-pages-deploy-action",
+            "mhausenblas/mkdocs-deploy-gh-pages",
             "ncipollo/release-action",
             "peaceiris/actions-gh-pages",
             "pypa/gh-action-pypi-publish",
@@ -182,6 +190,7 @@ const LEFT_OUT: &[(&str, &[&str])] = &[
             "catchpoint/workflow-telemetry-action",
             "easimon/maximize-build-space",
             "endersonmenezes/free-disk-space",
+            "huggingface/tailscale-action",
             "insightsengineering/disk-space-reclaimer",
             "jlumbroso/free-disk-space",
             "lhotari/action-upterm",

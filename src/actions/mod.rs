@@ -37,6 +37,7 @@ const BUILT_IN: &[&BuiltIn] = &[
     &checkout::CHECKOUT,
     &cloud_runner::EC2,
     &cloud_runner::GCE,
+    &cloud_runner::VOLCENGINE,
     &paths_filter::PATHS_FILTER,
     &pre_commit::PRE_COMMIT,
     &retry::RETRY,
@@ -68,7 +69,7 @@ pub enum Known {
     NeedsDocker,
 }
 
-/// Looks up a step's `uses`, with or without its `@ref`.
+/// Looks up the `uses` of a step or a job, with or without its `@ref`.
 pub fn lookup(uses: &str) -> Option<Known> {
     let name = name_of(uses);
     BUILT_IN

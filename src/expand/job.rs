@@ -9,7 +9,9 @@ use super::model::{ANY_LEG, Caller, Job, Leg, Strategy, Work};
 use super::runner::Placement;
 use super::scope::Scope;
 use super::strategy::Variant;
+use super::uses::left_out_warning;
 use super::values::is_never;
+use crate::actions::{self, Known};
 use crate::diagnostic::Diagnostic;
 use crate::site::ActionRule;
 use crate::source::FileId;
@@ -103,6 +105,11 @@ impl Expander<'_, '_> {
             self.jobs.push(job);
             return Some(());
         }
+        if let Some(reason) = self.leave_out_call(written) {
+            job.left_out = Some(reason.to_owned());
+            self.jobs.push(job);
+            return Some(());
+        }
         self.job_with_legs(job, written, frame)
     }
 
@@ -192,6 +199,19 @@ impl Expander<'_, '_> {
             JobBody::Steps(_) => None,
         };
         settings.is_some_and(|it| it.skip) || rule.is_some_and(|it| it.value == ActionRule::Skip)
+    }
+
+    /// Warns and gives the reason, if the job calls a workflow that has no part in a run.
+    fn leave_out_call(&mut self, job: &workflow::Job) -> Option<&'static str> {
+        let JobBody::Call(workflow::Call { uses, .. }) = &job.body else {
+            return None;
+        };
+        let rule = self.site.action(&uses.value);
+        let (None, Some(Known::LeftOut(reason))) = (rule, actions::lookup(&uses.value)) else {
+            return None;
+        };
+        self.report(left_out_warning(&uses.value, reason).at(uses.span));
+        Some(reason)
     }
 
     fn folder(&mut self, job: &workflow::Job, frame: &Frame) -> Option<String> {

@@ -11,6 +11,7 @@ mod limits;
 pub mod matrix;
 mod model;
 pub mod names;
+mod other_systems;
 mod runner;
 mod scope;
 mod steps;

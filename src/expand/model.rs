@@ -55,6 +55,11 @@ impl Job {
         self.callers.first().map_or(&self.id.value, |it| &it.id)
     }
 
+    /// The path of the call that it is in, or nothing. Jobs can need only those that share it.
+    pub fn scope(&self) -> &str {
+        self.callers.last().map_or("", |caller| &caller.path)
+    }
+
     pub fn is_call(&self) -> bool {
         let mut legs = self.legs.iter();
         legs.any(|leg| matches!(leg.work, Work::Call(_)))

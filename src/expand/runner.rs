@@ -3,6 +3,7 @@
 use super::Expander;
 use super::job::Frame;
 use super::model::{Job, Labels, Runner, Work};
+use super::other_systems::is_for_other_system;
 use super::scope::Scope;
 use super::steps::{Surroundings, with_pre_steps};
 use crate::diagnostic::Diagnostic;
@@ -15,7 +16,7 @@ pub enum Placement {
     Elsewhere(&'static str),
 }
 
-const NOT_LINUX: &str = "it runs on Windows or macOS";
+pub(super) const NOT_LINUX: &str = "it runs on Windows or macOS";
 
 /// Why a leg with this label has no place on the cluster, if it has none.
 pub fn reason_to_leave_out(label: &str, site: &Site) -> Option<&'static str> {
@@ -34,8 +35,7 @@ impl Expander<'_, '_> {
         scope: &Scope,
     ) -> Option<Placement> {
         let labels = self.labels(&written.runs_on, frame, scope)?;
-        let mut known = labels.known.iter();
-        if let Some(reason) = known.find_map(|label| reason_to_leave_out(label, self.site)) {
+        if let Some(reason) = self.reason_to_go_elsewhere(&labels, job) {
             if reason == NOT_LINUX {
                 self.report(not_linux(job).at(labels.span));
             }
@@ -62,6 +62,15 @@ impl Expander<'_, '_> {
             steps: with_pre_steps(steps),
             outputs: self.outputs(&written.outputs, scope),
         }))))
+    }
+
+    fn reason_to_go_elsewhere(&self, labels: &Labels, job: &Job) -> Option<&'static str> {
+        let mut late = labels.late.iter();
+        let is_not_linux = late.any(|label| is_for_other_system(label, job, &self.jobs));
+        let mut known = labels.known.iter();
+        known
+            .find_map(|label| reason_to_leave_out(label, self.site))
+            .or(is_not_linux.then_some(NOT_LINUX))
     }
 
     fn labels(&mut self, runs_on: &Field, frame: &Frame, scope: &Scope) -> Option<Labels> {

@@ -63,13 +63,7 @@ impl Expander<'_, '_> {
                 Some(self.built_in(action, uses, &with, around))
             }
             (None, Some(Known::LeftOut(reason))) => {
-                let message = format!("`{}` is left out: {reason}", name_of(&name));
-                let help = format!(
-                    "to say that this is meant, add `{} = \"skip\"` under [actions] in wf2slurm.toml",
-                    toml_key(name_of(&name))
-                );
-                let warning = Diagnostic::warning("action-left-out", message);
-                self.report(warning.at(uses.span).help(help));
+                self.report(left_out_warning(&name, reason).at(uses.span));
                 Some(left_out(reason))
             }
             (None, Some(Known::NeedsDocker)) => {
@@ -166,6 +160,15 @@ impl Expander<'_, '_> {
             features: invocation.features,
         }
     }
+}
+
+pub fn left_out_warning(uses: &str, reason: &str) -> Diagnostic {
+    let name = name_of(uses);
+    let help = format!(
+        "to say that this is meant, add `{} = \"skip\"` under [actions] in wf2slurm.toml",
+        toml_key(name)
+    );
+    Diagnostic::warning("action-left-out", format!("`{name}` is left out: {reason}")).help(help)
 }
 
 /// The config's `run`, with the variables through which it gets its inputs, as an action would.

@@ -7,9 +7,11 @@ use super::call::{paths, push_paragraph, reads};
 use super::container::container;
 use super::resources::{Request, resources};
 use super::steps::{Steps, output_calls};
-use super::{Call, LegPlan, Planner, Resources, Script, devices, features, outputs, table};
+use super::{
+    Call, LegPlan, Planner, Resources, Script, devices, features, job_outputs, outputs, table,
+};
 use crate::diagnostic::Diagnostic;
-use crate::expand::{Caller, Job, Leg, Runner, Work};
+use crate::expand::{Caller, Job, Leg, Outputs, Runner, Work};
 
 impl Planner<'_> {
     pub(super) fn leg(&mut self, job: &Job, leg: &Leg) -> LegPlan {
@@ -47,7 +49,7 @@ impl Planner<'_> {
 
     /// The calls of `job`, those by which the driver sizes the leg, and the rest of its script.
     fn script(&mut self, job: &Job, leg: &Leg, runner: &Runner) -> (Vec<Call>, Vec<Call>, Script) {
-        outputs::check_steps(&runner.steps, &runner.outputs, self.diagnostics);
+        self.check_outputs(job, runner);
         let steps = Steps::plan(runner, self);
         let container = runner.container.as_ref();
         let container =
@@ -92,6 +94,14 @@ impl Planner<'_> {
             features,
         };
         (body, late, script)
+    }
+
+    /// An output of the job that nothing can read may stay empty.
+    fn check_outputs(&mut self, job: &Job, runner: &Runner) {
+        let is_read = !runner.outputs.is_empty() && job_outputs::have_reader(job, self.workflow);
+        let none = Outputs::new();
+        let read = if is_read { &runner.outputs } else { &none };
+        outputs::check_steps(&runner.steps, read, self.diagnostics);
     }
 
     /// What comes before the first step.

@@ -5,6 +5,7 @@ mod call;
 mod container;
 mod devices;
 mod features;
+mod job_outputs;
 mod labels;
 mod leg;
 mod memo;
@@ -137,7 +138,7 @@ impl JobPlan {
 impl Planner<'_> {
     fn job(&mut self, job: &Job) -> JobPlan {
         if job.left_out.is_none() {
-            outputs::check_needs(job, self.workflow, self.diagnostics);
+            job_outputs::check_needs(job, self.workflow, self.diagnostics);
         }
         let stem = job.path.replace(['/', '*'], ".");
         let has_only_condition = job.left_out.is_some() && job.condition.is_some();

@@ -1,7 +1,7 @@
-//! Finds outputs that are read but that nothing here sets, which would silently be empty.
+//! Finds outputs of steps that are read but that nothing here sets, which would silently be empty.
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::expand::{Job, Outputs, Step, StepBody, Work, Workflow};
+use crate::expand::{Outputs, Step, StepBody};
 use crate::expr::{Expr, Template};
 use crate::site::toml_key;
 use crate::source::Span;
@@ -24,28 +24,6 @@ pub fn check_steps(steps: &[Step], outputs: &Outputs, diagnostics: &mut Diagnost
     for step in steps {
         if let StepBody::Composite { steps, outputs, .. } = &step.body {
             check_steps(steps, outputs, diagnostics);
-        }
-    }
-}
-
-/// Checks that a job reads no output of one that is left out.
-pub fn check_needs(job: &Job, workflow: &Workflow, diagnostics: &mut Diagnostics) {
-    let scope = job.path.strip_suffix(&job.id.value).unwrap_or_default();
-    let left_out = workflow.jobs.iter().filter_map(|other| {
-        let reason = other.left_out.as_ref()?;
-        let id = other.path.strip_prefix(scope)?;
-        job.needs
-            .iter()
-            .any(|needed| needed == id)
-            .then_some((id, reason))
-    });
-    for (id, reason) in left_out {
-        let is_read = |path: Vec<&str>| matches!(path[..], ["needs", read, "outputs", ..] if read.eq_ignore_ascii_case(id));
-        if of_job(job).into_iter().flat_map(Expr::paths).any(is_read) {
-            let message =
-                format!("this job reads the outputs of `{id}`, which is left out: {reason}");
-            let error = Diagnostic::error("left-out-output", message).at(job.id.span);
-            diagnostics.push(error.help("let that job run, or skip this one too in wf2slurm.toml"));
         }
     }
 }
@@ -84,26 +62,8 @@ fn check_step_output(
     }
 }
 
-fn of_job(job: &Job) -> Vec<&Expr> {
-    let mut templates: Vec<&Template> = job.strategy.late_matrix.iter().collect();
-    let mut found: Vec<&Expr> = job.condition.iter().collect();
-    for leg in &job.legs {
-        match &leg.work {
-            Work::Steps(runner) => {
-                templates.extend(runner.env.values().chain(&runner.labels.late));
-                templates.extend(runner.outputs.values().map(|output| &output.value));
-                found.extend(runner.steps.iter().flat_map(expressions));
-            }
-            Work::Call(caller) => templates.extend(caller.inputs.iter().map(|input| &input.value)),
-            Work::Never => {}
-        }
-    }
-    found.extend(templates.into_iter().flat_map(inside));
-    found
-}
-
 /// What a step evaluates in its own scope.
-fn expressions(step: &Step) -> impl Iterator<Item = &Expr> {
+pub fn expressions(step: &Step) -> impl Iterator<Item = &Expr> {
     let mut templates: Vec<&Template> = step.env.values().collect();
     let mut condition = step.condition.as_ref();
     match &step.body {
@@ -116,6 +76,6 @@ fn expressions(step: &Step) -> impl Iterator<Item = &Expr> {
     templates.into_iter().flat_map(inside).chain(condition)
 }
 
-fn inside(template: &Template) -> impl Iterator<Item = &Expr> {
+pub fn inside(template: &Template) -> impl Iterator<Item = &Expr> {
     template.expressions().map(|(expr, _)| expr)
 }

@@ -53,6 +53,35 @@ fn a_rented_runner_becomes_an_allocation_of_its_size() {
 }
 
 #[test]
+fn a_runner_of_no_stated_type_leaves_the_size_to_the_next_label() {
+    if !lab() {
+        return;
+    }
+    let repo = Repo::new();
+    build_workflow(
+        &repo,
+        r#"
+        on: push
+        jobs:
+          start:
+            runs-on: ubuntu-latest
+            outputs: { label: "${{ steps.rent.outputs.runner-label }}" }
+            steps:
+              - id: rent
+                uses: volcengine/vemlp-github-runner@v1
+                with: { mode: create, faas-url: "https://runners.invalid" }
+          test:
+            needs: start
+            runs-on: ["${{ needs.start.outputs.label || 'a100x2' }}"]
+            steps: [run: 'echo "$SLURM_GPUS_ON_NODE GPUs" >>"$TRACE"']
+        "#,
+    );
+    repo.build(&[]).succeeds().says("no machine is rented");
+    repo.make("main", &["run"]).succeeds();
+    assert_eq!(repo.trace(), ["2 GPUs"]);
+}
+
+#[test]
 fn the_sites_gpu_tools_stand_in_for_downloads() {
     let repo = Repo::new();
     repo.stand_in(

@@ -6,6 +6,7 @@ mod changes;
 mod checkout;
 mod checkout_remote;
 mod copies;
+mod left_out;
 mod linux_job;
 mod machines;
 mod small;
