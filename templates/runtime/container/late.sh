@@ -69,7 +69,9 @@ wf_take_docker_option() {
     -e:?*=* | --env:?*=*) WF_CONTAINER_ENV[${2%%=*}]=${2#*=} ;;
     -e:?* | --env:?*) WF_HOST_VARIABLES+=("$2") ;;
     -u:?* | --user:?*) WF_CONTAINER_OPTIONS[user]=$2 ;;
-    --gpus:*) wf_container_has_gpus || wf_warn "--gpus came too late to size this job; set its \`gpus\` in the config" ;;
+    --gpus:* | --device:/dev/dri* | --device:/dev/kfd* | --device:/dev/nvidia*)
+      wf_container_has_gpus || wf_warn "$1 came too late to size this job; set its \`gpus\` in the config"
+      ;;
     --device:* | --entrypoint:* | --init:* | --ipc:* | --name:* | --rm:* | --shm-size:* | --runtime:nvidia) ;;
     --net:host | --network:host | --pid:host | --uts:host | --userns:host | -[it]: | -it: | -ti:) ;;
     *) wf_warn "the container option $1 is left out" ;;

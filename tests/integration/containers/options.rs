@@ -102,7 +102,7 @@ fn an_earlier_job_can_choose_the_container() {
               whole: >-
                 {"image": "tiny", "env": {"A": "a $b"}, "volumes": ["/made"],
                 "options": "--rm --env=B=\"b c\" -eC=c --privileged"}
-              options: -e A=late --tmpfs /made --mount type=volume,target=/opt/too
+              options: -e A=late --tmpfs /made --mount type=volume,target=/opt/too --device /dev/kfd
             steps: [run: 'true']
           whole:
             needs: choose
@@ -128,7 +128,9 @@ fn an_earlier_job_can_choose_the_container() {
     let mut reports = reports(&outcome);
     reports.sort_unstable();
     assert_eq!(reports, ["host", "image,a $b,b c,c", "image,late"]);
-    outcome.says("the container option --privileged is left out");
+    outcome
+        .says("the container option --privileged is left out")
+        .says("--device came too late to size this job");
 }
 
 fn build_job(keys: &str) -> (Repo, Outcome) {
