@@ -6,7 +6,7 @@
 use super::Resources;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::expand::{Runner, Step, StepBody, Variables};
-use crate::expr::Template;
+use crate::expr::{Part, Template};
 use crate::site::heading;
 use crate::source::Span;
 use crate::workflow::Field;
@@ -85,10 +85,12 @@ fn in_variable(name: &str, value: &Template, span: Span) -> Option<Choice> {
 /// Each `NAME=0,1` in a script or among Docker's options.
 fn in_text(template: &Template, span: Span) -> Vec<Choice> {
     let mut choices = Vec::new();
-    let text = template.to_string();
-    let lines = text.lines().map(str::trim_start);
-    let code = lines.filter(|line| line.contains("_VISIBLE_DEVICES=") && !line.starts_with('#'));
-    for line in code {
+    let texts = template.parts().iter().filter_map(|part| match part {
+        Part::Text(text) if text.contains("_VISIBLE_DEVICES=") => Some(text),
+        _ => None,
+    });
+    let lines = texts.flat_map(|text| text.lines()).map(str::trim_start);
+    for line in lines.filter(|line| !line.starts_with('#')) {
         for variable in VARIABLES {
             let values = line.split(variable).skip(1);
             let values = values.filter_map(|rest| rest.strip_prefix('='));

@@ -79,10 +79,40 @@ fn is_hosted(label: &str) -> bool {
 }
 
 const CARDS: &[&str] = &[
-    "a10", "a10g", "a16", "a30", "a40", "a100", "a800", "a4000", "a5000", "a6000", "b200", "b300",
-    "gaudi", "gaudi2", "gaudi3", "gb200", "gb300", "gh200", "h20", "h100", "h200", "h800", "k80",
-    "l4", "l20", "l40", "l40s", "mi50", "mi100", "mi200", "mi210", "mi250", "mi250x", "mi300",
-    "mi300a", "mi300x", "mi325", "mi325x", "mi355", "mi355x", "p40", "p100", "t4", "v100", "v100s",
+    "a10",
+    "a10g",
+    "a16",
+    "a30",
+    "a40",
+    "a100",
+    "a800",
+    "a4000",
+    "a5000",
+    "a6000",
+    "b200",
+    "b300",
+    "blackwell",
+    "gaudi",
+    "gaudi2",
+    "gaudi3",
+    "gb200",
+    "gb300",
+    "gh200",
+    "h20",
+    "h100",
+    "h200",
+    "h800",
+    "hopper",
+    "k80",
+    "l4",
+    "l20",
+    "l40",
+    "l40s",
+    "p40",
+    "p100",
+    "t4",
+    "v100",
+    "v100s",
 ];
 
 /// Sites name GeForce cards by their number alone.
@@ -91,8 +121,8 @@ const GEFORCE_CARDS: &[&str] = &[
     "5090",
 ];
 
-/// With a number after it, each of these names a card or its architecture: `gfx90a`, `navi31`.
-const CARD_FAMILIES: &[&str] = &["gfx", "gtx", "navi"];
+/// With a number after it, each of these names a card or its architecture: `gfx90a`, `mi300x`.
+const CARD_FAMILIES: &[&str] = &["gfx", "gtx", "mi", "navi"];
 
 fn is_gpu_word(word: &str) -> bool {
     let without_vendor = ["amd", "intel", "nvidia"]
@@ -231,7 +261,7 @@ fn instance_type(words: &[&str]) -> Option<Instance> {
         ("p2", 16) => 16,
         ("g3" | "g3s" | "g4ad" | "g4dn" | "g5" | "g5g" | "g6" | "g6e" | "gr6" | "p2" | "p3", _)
         | ("p5", 4) => 1,
-        ("p3dn" | "p4d" | "p4de" | "p5" | "p5e" | "p5en", _) => 8,
+        ("dl1" | "p3dn" | "p4d" | "p4de" | "p5" | "p5e" | "p5en", _) => 8,
         // PyTorch's fleet leaves out the family of its oldest GPU machines.
         ("linux", 4 | 8 | 16) if words.contains(&"gpu") => size / 4,
         ("linux" | "arm64", _) => 0,

@@ -154,7 +154,7 @@ fn labels_give_their_gpus() {
         ),
         (
             Gpus::Count(8),
-            "linux.g5.48xlarge.nvidia.gpu p4d.24xlarge 8xH100 8-gpu-runner aws-g4dn-metal 8x4090",
+            "linux.g5.48xlarge.nvidia.gpu p4d.24xlarge 8xH100 8-gpu-runner aws-g4dn-metal dl1.24xlarge 8x4090",
         ),
         (
             Gpus::Uncounted,
@@ -162,7 +162,7 @@ fn labels_give_their_gpus() {
         ),
         (
             Gpus::Uncounted,
-            "amdgpu nvidiagpu box-3090 2080ti navi31 gfx90a gtx1080",
+            "amdgpu nvidiagpu box-3090 2080ti navi31 gfx90a gtx1080 mi308x mi35x-1 hopper",
         ),
         (
             Gpus::None,
@@ -209,6 +209,7 @@ fn other_labels_say_nothing() {
         "no-gpu",
         "xlarge",
         "navigator",
+        "mirror",
         "build-2024",
         "",
     ] {
