@@ -48,7 +48,7 @@ pass_on() {
 
 # Prints the folders of the workflows that the event starts, and says why it starts no other.
 choose_workflows() {
-  local table message
+  local table
   read_options
   wf_find_repository "$WF_OUT"
   wf_workflow '' '' '' push
@@ -58,8 +58,7 @@ choose_workflows() {
   [[ $WF_EVENT != workflow_dispatch ]] || wf_die 'workflow_dispatch names one workflow: make -C slurm/WORKFLOW'
   set_context HEAD
   if [[ $WF_EVENT == push || $WF_EVENT == pull_request ]]; then
-    message=$(wf_git log -1 --format=%B "$WF_COMMIT" --)
-    if [[ ${message,,} =~ \[(skip\ ci|ci\ skip|no\ ci|skip\ actions|actions\ skip)\]|skip-checks:\ ?true$ ]]; then
+    if [[ ${WF_MESSAGE,,} =~ \[(skip\ ci|ci\ skip|no\ ci|skip\ actions|actions\ skip)\]|skip-checks:\ ?true$ ]]; then
       wf_say "the commit's message says ${BASH_REMATCH[0]}"
       return 0
     fi

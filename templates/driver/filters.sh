@@ -140,7 +140,7 @@ list_files_of_new_branch() {
   wf_default_branch
   base=$(wf_git merge-base "refs/remotes/origin/$REPLY" "$WF_COMMIT" 2>/dev/null ||
     wf_git merge-base "refs/heads/$REPLY" "$WF_COMMIT" 2>/dev/null)
-  if [[ $base ]] && wf_git rev-parse -q --verify "$WF_COMMIT^" >/dev/null; then
+  if [[ $base && $WF_PARENT ]]; then
     list=(diff -z --name-only --no-renames "$base" "$WF_COMMIT" --)
   fi
   mapfile -td '' WF_CHANGED_FILES < <(wf_git "${list[@]}")

@@ -16,7 +16,7 @@ follow_run() {
   [[ ! -t 1 || ${TERM:-dumb} == dumb ]] || WF_IS_LIVE=1
   [[ $WF_LEADER == "process $HOSTNAME $$" ]] || check_run
 
-  until run_is_over && ((${#WF_LOCAL_PIDS[@]} == 0)); do
+  while true; do
     [[ -z $WF_INTERRUPTED ]] || stop_following
     if leads_local_run; then
       ! collect_local_legs || changed=1
@@ -27,6 +27,9 @@ follow_run() {
       check_holder
       check_run
       checked=$SECONDS changed=1
+    fi
+    if run_is_over && ((${#WF_LOCAL_PIDS[@]} == 0)); then
+      break
     fi
     ((!changed && ticks % 25)) || show_progress
     changed=0 ticks=$((ticks + 1))

@@ -123,12 +123,13 @@ choose_commit() {
     return 0
   fi
   local folder tree
+  wf_read_commit HEAD
   folder=$(mktemp -d) || exit 1
   (cd "$WF_TOP" && cp -p "$(git rev-parse --git-path index)" "$folder/index") 2>/dev/null
   tree=$(export GIT_INDEX_FILE=$folder/index && wf_git add --all && wf_git write-tree)
   rm -rf "$folder"
   REPLY=$(wf_git -c user.name=wf2slurm -c user.email=wf2slurm@invalid -c commit.gpgSign=false \
-    commit-tree -p HEAD -m "$(wf_git log -1 --format=%B)" "$tree") ||
+    commit-tree -p HEAD -m "$WF_MESSAGE" "$tree") ||
     wf_die 'cannot take a snapshot of the working tree'
 }
 

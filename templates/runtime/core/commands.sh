@@ -7,8 +7,6 @@ declare -A WF_SAVED=()
 # Applies what the step that just ended printed as commands, and wrote to the GITHUB_* files.
 wf_apply_commands() {
   local status=0 folder
-  [[ -s $WF_FILES/commands || -s $WF_STEP_FILES.env || -s $WF_STEP_FILES.output ||
-    -s $WF_STEP_FILES.state || -s $WF_STEP_FILES.path || -s $WF_STEP_FILES.summary ]] || return 0
   [[ ! -e $WF_STEP_FILES.untrusted ]] || WF_STEP_TAINT=1
   if [[ -s $WF_FILES/commands ]]; then
     wf_apply_printed_commands <"$WF_FILES/commands" || status=1

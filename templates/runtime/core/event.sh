@@ -4,11 +4,10 @@ WF_EVENT_INPUTS=() # name, value, ...
 
 # Makes a plausible payload, so that ordinary guards pass. Its pull request has no number.
 wf_invent_event() {
-  local ref branch actor base message before base_commit
+  local ref branch actor base before base_commit
   wf_get github.ref && ref=$REPLY branch=${REPLY#refs/*/}
   wf_get github.actor && actor=$REPLY
   wf_default_branch && base=$REPLY
-  message=$(wf_git log -1 --format=%B "$WF_COMMIT" --)
 
   local user repository head fields=()
   wf_json user login "$actor"
@@ -17,8 +16,8 @@ wf_invent_event() {
     html_url "$WF_SERVER/$WF_REPOSITORY" default_branch "$base" fork: false
   case $WF_EVENT in
     push)
-      before=$(wf_git rev-parse -q --verify "$WF_COMMIT^") || before=${WF_COMMIT//?/0}
-      wf_json head id "$WF_COMMIT" message "$message"
+      before=${WF_PARENT:-${WF_COMMIT//?/0}}
+      wf_json head id "$WF_COMMIT" message "$WF_MESSAGE"
       fields=(ref "$ref" before "$before" after "$WF_COMMIT" head_commit: "$head" commits: "[$head]"
         created: false deleted: false forced: false)
       ;;
@@ -29,7 +28,7 @@ wf_invent_event() {
       wf_set github base_ref "$base"
       wf_json head ref "$branch" sha "$WF_COMMIT" repo: "$repository"
       wf_json base ref "$base" sha "$base_commit" repo: "$repository"
-      wf_json head title "${message%%$'\n'*}" state open draft: false merged: false labels: '[]' \
+      wf_json head title "${WF_MESSAGE%%$'\n'*}" state open draft: false merged: false labels: '[]' \
         user: "$user" head: "$head" base: "$base"
       fields=(action synchronize pull_request: "$head")
       ;;

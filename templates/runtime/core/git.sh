@@ -27,10 +27,19 @@ wf_find_repository() {
 
 wf_git() { git -C "$WF_TOP" "$@"; }
 
+# Sets WF_COMMIT, WF_PARENT and WF_MESSAGE. `git log` would add what the user's config asks for.
+wf_read_commit() {
+  local text
+  text=$(wf_git rev-list -1 --parents --format=%B "$1" -- 2>/dev/null) ||
+    wf_die "the repository in $WF_TOP has no commit yet"
+  read -r _ WF_COMMIT WF_PARENT _ <<<"${text%%$'\n'*}"
+  WF_MESSAGE=
+  [[ $text != *$'\n'* ]] || WF_MESSAGE=${text#*$'\n'}
+}
+
 # Fills the `github` context for a commit.
 wf_context_from_git() {
-  WF_COMMIT=$(wf_git rev-parse -q --verify "$1^{commit}") ||
-    wf_die "the repository in $WF_TOP has no commit yet"
+  wf_read_commit "$1"
   printf -v WF_RUN_ID '%(%s)T' -1
   WF_ATTEMPT=1 WF_EVENT=${WF_EVENT:-$WF_DEFAULT_EVENT}
 

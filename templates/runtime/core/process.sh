@@ -37,7 +37,10 @@ wf_run_process() {
     wf_fail_job 'cannot write the log; is the state folder full?'
     return 1
   fi
-  wf_apply_commands || return
+  if [[ -s $WF_FILES/commands || -s $WF_STEP_FILES.env || -s $WF_STEP_FILES.output ||
+    -s $WF_STEP_FILES.state || -s $WF_STEP_FILES.path || -s $WF_STEP_FILES.summary ]]; then
+    wf_apply_commands || return
+  fi
   return "$wf_status"
 }
 
@@ -49,21 +52,24 @@ wf_await_step() {
     [[ $WF_SIGNAL$WF_STEP_TIMED_OUT ]] || wait "$1" 2>/dev/null
     status=$?
     [[ $WF_SIGNAL$WF_STEP_TIMED_OUT ]] || return "$status"
-
-    if [[ $WF_STEP_TIMED_OUT ]]; then
-      WF_STEP_TIMED_OUT=
-      WF_LAST_ERROR='it ran longer than its timeout-minutes'
-      break
-    fi
-    # As on GitHub, a step whose condition holds in a cancelled job goes on.
-    wf_notice_cancellation
-    if [[ $WF_SKIP_ALL ]] || ! wf_evaluate test "${WF_STEP[if]}" || [[ $REPLY != true ]]; then
-      WF_STEP[cancelled]=1
-      break
-    fi
+    wf_step_survives_signal || break
   done
   wf_stop_group "$1"
   return 1
+}
+
+wf_step_survives_signal() {
+  if [[ $WF_STEP_TIMED_OUT ]]; then
+    WF_STEP_TIMED_OUT=
+    WF_LAST_ERROR='it ran longer than its timeout-minutes'
+    return 1
+  fi
+  # As on GitHub, a step whose condition holds in a cancelled job goes on.
+  wf_notice_cancellation
+  if [[ $WF_SKIP_ALL ]] || ! wf_evaluate test "${WF_STEP[if]}" || [[ $REPLY != true ]]; then
+    WF_STEP[cancelled]=1
+    return 1
+  fi
 }
 
 wf_stop_group() {
@@ -120,7 +126,6 @@ wf_start_step_timer() {
 }
 
 wf_stop_step_timer() {
-  [[ ${WF_STEP[timer]-} ]] || return 0
   wf_stop_timer "${WF_STEP[timer]}"
   WF_STEP_TIMED_OUT=
 }

@@ -17,7 +17,7 @@ wf_step() {
 }
 
 wf_write_script() {
-  wf_paste_option dir shell || return
+  [[ ${WF_STEP[*]} != *'${{'* ]] || wf_paste_option dir shell || return
   wf_choose_shell "${WF_STEP[shell]:-$WF_DEFAULT_SHELL}" || return
 
   # What a step makes of outsiders' text is outsiders' text too.
@@ -25,7 +25,7 @@ wf_write_script() {
   [[ $WF_STEP_TEXT != *[Gg][Ii][Tt]* || ! $WF_STEP_TEXT =~ $sources ]] || WF_STEP_TAINT=1
   # Any script that a step calls can read the branch's name, too.
   wf_is_plain "$GITHUB_REF$GITHUB_HEAD_REF" || WF_STEP_TAINT=1
-  wf_note_tainted_env
+  [[ ${WF_ENV_TAINTS[*]} != *1* && -z ${WF_STEP_ENV[*]} ]] || wf_note_tainted_env
   [[ -z ${WF_STEP[quoting]-} ]] || wf_paste_script || return
   printf %s "$WF_STEP_TEXT" >"$WF_SCRIPT"
 }
@@ -34,7 +34,6 @@ wf_is_plain() { [[ $1 != *[^A-Za-z0-9_./:@%+=,-]* ]]; }
 
 wf_paste_option() {
   local option
-  [[ ${WF_STEP[*]} == *'${{'* ]] || return 0
   for option; do
     wf_text "${WF_STEP[$option]-}" || return
     WF_STEP["$option"]=$REPLY
@@ -45,14 +44,12 @@ wf_paste_option() {
 # syntax on. A secret needs no such mark, as it is known by its value.
 wf_note_tainted_env() {
   local i
-  if [[ ${WF_ENV_TAINTS[*]} == *1* ]]; then
-    for i in "${!WF_ENV_TAINTS[@]}"; do
-      ((${WF_ENV_TAINTS[$i]})) || continue
-      if [[ $WF_STEP_TEXT == *"$i"* ]] || ! { wf_is_plain "${WF_ENV[$i]}" || wf_is_secret "${WF_ENV[$i]}"; }; then
-        WF_STEP_TAINT=1
-      fi
-    done
-  fi
+  for i in "${!WF_ENV_TAINTS[@]}"; do
+    ((${WF_ENV_TAINTS[$i]})) || continue
+    if [[ $WF_STEP_TEXT == *"$i"* ]] || ! { wf_is_plain "${WF_ENV[$i]}" || wf_is_secret "${WF_ENV[$i]}"; }; then
+      WF_STEP_TAINT=1
+    fi
+  done
   for ((i = 2; i < ${#WF_STEP_ENV[@]}; i += 3)); do
     WF_STEP_TAINT=$((WF_STEP_TAINT | WF_STEP_ENV[i]))
   done
@@ -89,22 +86,10 @@ wf_split_shell() {
 
 # In the step's own process: takes on its folder and its environment.
 wf_enter_step() {
-  local wf_name wf_i wf_folder=${WF_STEP[dir]-}
-  [[ -z $WF_CONTAINER ]] || wf_folder='' # That folder is entered inside.
-  [[ $wf_folder == /* ]] || wf_folder=$WF_WORKSPACE/$wf_folder
-  [[ $wf_folder -ef . ]] || cd "$wf_folder" 2>/dev/null || wf_die "the working directory $wf_folder does not exist"
-
-  WF_MACHINE_PATH=$PATH
-  WF_EACH_NODE=${WF_STEP[each-node]-}
-  WF_STEP_VARIABLES=()
-  WF_ODD_VARIABLES=()
+  WF_MACHINE_PATH=$PATH WF_EACH_NODE=${WF_STEP[each-node]-} WF_STEP_VARIABLES=() WF_ODD_VARIABLES=()
+  [[ -z ${WF_STEP[dir]-} && $WF_WORKSPACE -ef . ]] || wf_enter_folder "${WF_STEP[dir]-}"
   wf_restore_locale
-  for wf_name in "${!WF_ENV[@]}"; do
-    wf_export_variable "$wf_name" "${WF_ENV[$wf_name]}"
-  done
-  for ((wf_i = 0; wf_i < ${#WF_STEP_ENV[@]}; wf_i += 3)); do
-    wf_export_variable "${WF_STEP_ENV[wf_i]}" "${WF_STEP_ENV[wf_i + 1]}"
-  done
+  ((${#WF_ENV[@]} + ${#WF_STEP_ENV[@]} == 0)) || wf_export_env
 
   wf_inside "$WF_STEP_FILES"
   export GITHUB_ENV=$REPLY.env GITHUB_OUTPUT=$REPLY.output GITHUB_PATH=$REPLY.path \
@@ -117,6 +102,23 @@ wf_enter_step() {
   else
     PATH=$WF_BIN:${WF_PATH_ADDED:+$WF_PATH_ADDED:}$PATH
   fi
+}
+
+wf_enter_folder() {
+  local wf_folder=$1
+  [[ -z $WF_CONTAINER ]] || wf_folder='' # That folder is entered inside.
+  [[ $wf_folder == /* ]] || wf_folder=$WF_WORKSPACE/$wf_folder
+  [[ $wf_folder -ef . ]] || cd "$wf_folder" 2>/dev/null || wf_die "the working directory $wf_folder does not exist"
+}
+
+wf_export_env() {
+  local wf_name wf_i
+  for wf_name in "${!WF_ENV[@]}"; do
+    wf_export_variable "$wf_name" "${WF_ENV[$wf_name]}"
+  done
+  for ((wf_i = 0; wf_i < ${#WF_STEP_ENV[@]}; wf_i += 3)); do
+    wf_export_variable "${WF_STEP_ENV[wf_i]}" "${WF_STEP_ENV[wf_i + 1]}"
+  done
 }
 
 # Bash cannot export some names. `env` sets those from a carrier, so no value is on a command line.

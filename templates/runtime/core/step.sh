@@ -58,44 +58,55 @@ wf_left_out() {
 }
 
 # Reads a step's options, and succeeds if the step is to run.
+# Bash copies a function at each call, so what few steps need stands in functions of its own.
 wf_begin_step() {
   wf_read_options "$@"
   [[ -z $WF_SKIP_ALL ]] || return 1
   [[ -z $WF_SIGNAL ]] || wf_notice_cancellation
-  WF_LAST_ERROR='' WF_STEP_TAINT=0
-  WF_STEP_FILES=$WF_FILES/$((++WF_STEP_COUNT))
+  WF_LAST_ERROR='' WF_STEP_TAINT=0 WF_STEP_FILES=$WF_FILES/$((++WF_STEP_COUNT))
   local hook
   for hook in "${WF_BEGIN_HOOKS[@]}"; do
     "$hook"
   done
 
-  local verdict=failure
-  if [[ ${WF_STEP[if]}${WF_OWN_ENV[*]} == 'success()' && $WF_STATUS$WF_ACTION_STATUS == success ]]; then
-    WF_STEP_ENV=() verdict=true # Most steps are this plain.
+  if [[ $# == 1 && $1 != *'${{'* && $WF_STATUS$WF_ACTION_STATUS == success ]]; then
+    WF_STEP_ENV=()
+    wf_announce_step "$1"
   else
-    wf_read_step_env && wf_evaluate test "${WF_STEP[if]}" && verdict=$REPLY
+    wf_decide_step "$1"
   fi
-  REPLY=$1
-  [[ $1 != *'${{'* ]] || wf_text "$1" 2>/dev/null || REPLY=$1
-  wf_one_line "$WF_TITLE_PREFIX$REPLY"
-  WF_STEP[title]=$REPLY
+}
 
+wf_decide_step() {
+  local verdict=failure
+  wf_read_step_env && wf_evaluate test "${WF_STEP[if]}" && verdict=$REPLY
+  wf_text "$1" 2>/dev/null || REPLY=$1
   if [[ $verdict == false ]]; then
-    echo "==> ${WF_STEP[title]} (skipped, needs ${WF_STEP[if]})"
+    wf_one_line "$WF_TITLE_PREFIX$REPLY"
+    WF_STEP[title]=$REPLY
+    echo "==> $REPLY (skipped, needs ${WF_STEP[if]})"
     wf_record_step skipped skipped
     return 1
   fi
-  echo "==> ${WF_STEP[title]}"
-  wf_record_step running
+  wf_announce_step "$REPLY"
   [[ $verdict == true ]] && wf_start_step_timer && return
   wf_end_step 1
   return 1
 }
 
+wf_announce_step() {
+  wf_one_line "$WF_TITLE_PREFIX$1"
+  WF_STEP[title]=$REPLY
+  echo "==> $REPLY"
+  wf_record_step running
+}
+
 wf_read_options() {
-  WF_STEP=([if]='success()' [id]='')
-  WF_OWN_ENV=() WF_WITH=() WF_DEFAULTS=()
-  shift
+  WF_STEP=([if]='success()' [id]='') WF_OWN_ENV=() WF_WITH=() WF_DEFAULTS=()
+  (($# == 1)) || wf_take_options "${@:2}"
+}
+
+wf_take_options() {
   while (($#)); do
     case $1 in
       --each-node | --copy)
@@ -125,37 +136,45 @@ wf_read_step_env() {
 
 # wf_end_step STATUS: gives the step its outcome, and the job or the action its status.
 wf_end_step() {
-  local outcome=success conclusion why=${WF_LAST_ERROR:-exit code $1}
-  wf_stop_step_timer
+  [[ -z ${WF_STEP[timer]-} ]] || wf_stop_step_timer
+  if [[ $1 == 0 && -z ${WF_STEP[cancelled]-} ]]; then
+    wf_record_step success success
+  else
+    wf_end_failed_step "${WF_LAST_ERROR:-exit code $1}"
+  fi
+  WF_STEP_ENV=("${WF_OUTER_ENV[@]}")
+}
+
+# wf_end_failed_step WHY
+wf_end_failed_step() {
+  [[ $WF_STATUS == failure ]] || WF_FAILED_ENV=("${WF_STEP_ENV[@]}")
   if [[ ${WF_STEP[cancelled]-} ]]; then
-    outcome=cancelled
-  elif (($1 != 0)); then
-    outcome=failure
-    wf_say "step failed: ${WF_STEP[title]}: $why"
+    wf_record_step cancelled cancelled
+    return
   fi
 
-  conclusion=$outcome
-  [[ $outcome == success || $WF_STATUS == failure ]] || WF_FAILED_ENV=("${WF_STEP_ENV[@]}")
-  if [[ $outcome == failure ]]; then
-    if wf_text "${WF_STEP[continue-on-error]-}" && [[ $REPLY == true ]]; then
-      conclusion=success
-      wf_say 'going on, as the step has continue-on-error'
-    elif [[ $WF_ACTION_STATUS ]]; then
-      WF_ACTION_STATUS=failure
-      WF_ACTION_REASON=${WF_ACTION_REASON:-$why}
-    else
-      WF_REASON=${WF_REASON:-"step '${WF_STEP[title]}': $why"}
-      wf_set_status failure
-    fi
+  local conclusion=failure
+  wf_say "step failed: ${WF_STEP[title]}: $1"
+  if wf_text "${WF_STEP[continue-on-error]-}" && [[ $REPLY == true ]]; then
+    conclusion=success
+    wf_say 'going on, as the step has continue-on-error'
+  elif [[ $WF_ACTION_STATUS ]]; then
+    WF_ACTION_STATUS=failure
+    WF_ACTION_REASON=${WF_ACTION_REASON:-$1}
+  else
+    WF_REASON=${WF_REASON:-"step '${WF_STEP[title]}': $1"}
+    wf_set_status failure
   fi
-  wf_record_step "$outcome" "$conclusion"
-  WF_STEP_ENV=("${WF_OUTER_ENV[@]}")
+  wf_record_step failure "$conclusion"
 }
 
 # wf_record_step OUTCOME [CONCLUSION]
 wf_record_step() {
   printf '%(%s)T\t%s\t%s\n' -1 "$1" "${WF_STEP[title]}" >>"$WF_LEG/leg.steps"
-  [[ ${WF_STEP[id]} ]] || return 0
+  [[ -z ${WF_STEP[id]} ]] || wf_publish_step "$@"
+}
+
+wf_publish_step() {
   if [[ $1 == running || $1 == skipped ]]; then
     wf_set "steps.${WF_STEP[id]}" outputs '{}' 0 json
   fi
