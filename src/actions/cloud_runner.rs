@@ -54,7 +54,7 @@ pub const VOLCENGINE: BuiltIn = BuiltIn {
             "faas-url",
             Ignored(
                 "no machine is rented and `runner-label` is empty; a job that runs on it \
-                 gets the size of the label after its `||`, else of its entry in the config",
+                 needs a label after `||`, which gives its size",
             ),
         ),
         ("image", IMAGE),

@@ -41,6 +41,9 @@ impl Expander<'_, '_> {
             }
             return Some(Placement::Elsewhere(reason));
         }
+        if written.steps.is_empty() {
+            self.report(no_steps(job));
+        }
         self.refuse_services(written.services.as_ref(), job, scope);
         self.warn_of_environment(written.environment.as_ref(), scope);
 
@@ -150,6 +153,13 @@ fn collect_labels(data: &Data, labels: &mut Labels) {
 fn not_linux(job: &Job) -> Diagnostic {
     let message = format!("job `{}` is left out on Windows and macOS", job.id.value);
     Diagnostic::warning("not-linux", message).help("only what runs on Linux gets a script")
+}
+
+/// GitHub's parser accepts such a job, and the run then fails to start.
+fn no_steps(job: &Job) -> Diagnostic {
+    let message = format!("job `{}` has no steps", job.id.value);
+    let error = Diagnostic::error("missing-key", message).at(job.id.span);
+    error.help("add `steps:` with at least one, or remove the job")
 }
 
 fn merge(job: &RunDefaults, workflow: &RunDefaults) -> RunDefaults {

@@ -22,6 +22,8 @@ pub struct Findings<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// Where in the step's script the search is.
     offset: Option<usize>,
+    /// The line at `offset`, once something has needed it.
+    span: Option<Span>,
 }
 
 impl<'a> Findings<'a> {
@@ -36,26 +38,31 @@ impl<'a> Findings<'a> {
             notes: Vec::new(),
             diagnostics: Vec::new(),
             offset: None,
+            span: None,
         }
     }
 
     pub fn move_to(&mut self, offset: usize) {
         self.offset = Some(offset);
+        self.span = None;
     }
 
-    fn span(&self) -> Span {
+    fn span(&mut self) -> Span {
         let StepScript { written, span, .. } = *self.step;
         let line = |offset| span_of_line(written, span, self.script.text(), offset);
-        self.offset.map_or(span, line)
+        *self
+            .span
+            .get_or_insert_with(|| self.offset.map_or(span, line))
     }
 
     /// Records that the words `source` of a call need something.
     pub fn ask(&mut self, call: &Call, source: impl Into<String>, need: Need) {
+        let span = self.span();
         self.demands.push(Demand {
             need,
             source: source.into(),
             step: self.step.name.to_owned(),
-            span: self.span(),
+            span,
             through_srun: call.within.srun.is_some(),
         });
     }
@@ -87,7 +94,8 @@ impl<'a> Findings<'a> {
     pub fn report(&mut self, diagnostic: Diagnostic) {
         let mut said = self.diagnostics.iter();
         if said.all(|it| it.message != diagnostic.message) {
-            self.diagnostics.push(diagnostic.at(self.span()));
+            let span = self.span();
+            self.diagnostics.push(diagnostic.at(span));
         }
     }
 }

@@ -26,7 +26,7 @@ impl Memo {
     }
 
     pub fn read(&mut self, script: &Template) -> &Reading {
-        let entry = self.scripts.entry(script.to_string());
+        let entry = self.scripts.entry(script.printed().into_owned());
         entry.or_insert_with_key(|text| {
             if !text.contains("${{") && !Script::could_use_conda(text) {
                 return Reading {

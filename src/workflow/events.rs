@@ -298,3 +298,11 @@ fn plain_kind(type_name: Option<&str>) -> InputKind {
         _ => InputKind::String,
     }
 }
+
+#[test]
+fn dispatch_knows_the_same_events() {
+    let driver = include_str!("../../templates/driver/dispatch.sh");
+    let (_, rest) = driver.split_once("WF_ALL_EVENTS='").expect("the list");
+    let (listed, _) = rest.split_once('\'').expect("its end");
+    assert_eq!(Vec::from_iter(listed.split_whitespace()), EVENTS);
+}

@@ -143,7 +143,13 @@ answer_leg() {
 
 flags_of_labels() {
   local label flag_lines='' labels
+  local card='(^|[^a-wyz])(g?[abhv][1-8]00|a10|l[24]0|mi[0-9]{2}|gfx[0-9]|rtx|gaudi)'
+  local instance='(^|[^a-z])[gp][0-9][a-z]*[._-][0-9]*xlarge'
   wf_text "$1" || return
+  if [[ -z $REPLY ]]; then
+    wf_error "\`runs-on\` names no runner, as \`$1\` is empty"
+    return 1
+  fi
   labels=("$REPLY")
   if [[ $WF_TYPE == array || $WF_TYPE == object ]]; then
     wf_split "$1"
@@ -156,7 +162,7 @@ flags_of_labels() {
       flag_lines+=${WF_LABELS[${label,,}]}$'\n'
     elif [[ ${label,,} =~ windows|macos ]]; then
       flag_lines+=$'--left-out=it runs on Windows or macOS\n'
-    elif [[ ${label,,} =~ gpu|nvidia|cuda|rocm ]]; then
+    elif [[ ${label,,} =~ gpu|nvidia|cuda|rocm|$card|$instance ]]; then
       wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in wf2slurm.toml"
       return 1
     fi

@@ -95,7 +95,7 @@ refuse_run() {
     *memory*) key=mem ;;
     *cpu* | *processor*) key=cpus ;;
     *'node count'*) key=nodes ;;
-    *'node configuration'*) key='partition`, `gpus`, `cpus` or `mem' ;;
+    *'node configuration'*) key='partition`, `nodes`, `gpus`, `gres`, `cpus` or `mem' ;;
     *) key='sbatch' ;;
   esac
   wf_error "Slurm refused ${WF_LEG_FILES[$2]}, so the run is cancelled:"

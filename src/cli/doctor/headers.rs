@@ -152,3 +152,23 @@ fn explain(answer: &str, refused: &[(&Header, &String)], checkup: &mut Checkup) 
     }
     checkup.problem(&what, &fix);
 }
+
+#[test]
+fn the_driver_names_the_same_keys() {
+    let driver = include_str!("../../../templates/driver/sbatch.sh");
+    let branches = driver.lines().filter_map(|line| line.split_once(") key="));
+    let mut found = Vec::new();
+    for (patterns, key) in branches {
+        let key = format!("`{}`", key.trim_matches([' ', '\'', ';']));
+        let words = patterns
+            .split('|')
+            .map(|it| it.trim_matches([' ', '*', '\'']));
+        found.extend(
+            words
+                .filter(|it| !it.is_empty())
+                .map(|it| (it, key.clone())),
+        );
+    }
+    let expected = KEYS.iter().map(|(words, key)| (*words, (*key).to_owned()));
+    assert_eq!(found, Vec::from_iter(expected));
+}

@@ -4,6 +4,7 @@ mod apply;
 mod diff;
 mod stale;
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
@@ -14,6 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::emit::{FileText, GENERATED_BY, GeneratedFile};
 
 const BLOCK: usize = 32 * 1024;
+const IS_A_LINK: &str = "is a link, which could lead anywhere";
 
 /// What it takes to bring the output folder up to date.
 pub struct Changes<'a> {
@@ -32,8 +34,10 @@ impl<'a> Changes<'a> {
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut writes = Vec::new();
         let mut obstacles = Vec::new();
+        let mut folders = HashSet::new();
         for file in &compilation.files {
-            match is_current(out, file) {
+            let way = check_folders(out, Path::new(&file.path), &mut folders);
+            match way.and_then(|()| is_current(out, file)) {
                 Ok(true) => {}
                 Ok(false) => writes.push(file),
                 Err(obstacle) => obstacles.push(obstacle),
@@ -51,27 +55,41 @@ impl<'a> Changes<'a> {
     }
 }
 
-fn is_current(out: &Path, file: &GeneratedFile) -> Result<bool, Diagnostic> {
-    let mut path = out.to_owned();
-    let mut found = fs::metadata(out);
-    for part in Path::new(&file.path).components() {
-        assert!(
-            matches!(part, Component::Normal(_)),
-            "generated paths stay below the output folder"
-        );
-        if found.is_ok_and(|metadata| !metadata.is_dir()) {
-            return Err(in_the_way(&path, "is not a folder"));
-        }
-        path.push(part);
-        found = path.symlink_metadata();
-        if found.as_ref().is_ok_and(fs::Metadata::is_symlink) {
-            return Err(in_the_way(&path, "is a link, which could lead anywhere"));
+/// Generated files must not go through a link. `sound` holds the folders that have passed.
+fn check_folders<'a>(
+    out: &Path,
+    file: &'a Path,
+    sound: &mut HashSet<&'a Path>,
+) -> Result<(), Diagnostic> {
+    let Some(folder) = file.parent().filter(|folder| !sound.contains(folder)) else {
+        return Ok(());
+    };
+    check_folders(out, folder, sound)?;
+    let (path, found) = match folder.as_os_str().is_empty() {
+        true => (out.to_owned(), fs::metadata(out)),
+        false => (out.join(folder), out.join(folder).symlink_metadata()),
+    };
+    match found {
+        Ok(metadata) if metadata.is_symlink() => Err(in_the_way(&path, IS_A_LINK)),
+        Ok(metadata) if !metadata.is_dir() => Err(in_the_way(&path, "is not a folder")),
+        _ => {
+            sound.insert(folder);
+            Ok(())
         }
     }
+}
 
+fn is_current(out: &Path, file: &GeneratedFile) -> Result<bool, Diagnostic> {
+    let mut parts = Path::new(&file.path).components();
+    assert!(
+        parts.all(|part| matches!(part, Component::Normal(_))),
+        "generated paths stay below the output folder"
+    );
+    let path = out.join(&file.path);
     let unreadable = |error| failed("read", &path, &error);
-    let metadata = match found {
+    let metadata = match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+        Ok(metadata) if metadata.is_symlink() => return Err(in_the_way(&path, IS_A_LINK)),
         other => other.map_err(unreadable)?,
     };
     let length: usize = file.text.parts().map(str::len).sum();

@@ -164,3 +164,13 @@ fn a_warning_marks_the_text_that_it_is_about() {
         );
     }
 }
+
+#[test]
+fn a_job_without_steps_is_refused_and_cannot_pass() {
+    for rest in ["", ", steps: []"] {
+        let repo = Repo::new();
+        let job = format!("test: {{ runs-on: self-hosted{rest} }}");
+        repo.workflow("main", &format!("on: push\njobs:\n  {job}"));
+        repo.build(&[]).fails().says("job `test` has no steps");
+    }
+}

@@ -125,3 +125,24 @@ fn a_label_that_another_file_picks_still_sizes_the_job() {
         ["  wf_label l40s-4gpu --gres=gpu:4 --cpus-per-task=16"]
     );
 }
+
+#[test]
+fn a_late_label_that_is_empty_or_hides_a_gpu_fails_the_job() {
+    let repo = Repo::new();
+    let test = job("test", "${{ vars.RUNNER }}", r#"echo ran >>"$TRACE""#);
+    repo.workflow("main", &format!("on: push\njobs:\n{test}"));
+    repo.commit();
+    repo.build(&[]).succeeds();
+    let run = |label: &str| repo.make("main", &["local", &format!("VAR_RUNNER={label}")]);
+
+    run("").fails().says("`runs-on` names no runner");
+    for label in ["big-gpu", "box-H100", "8xa800", "aws-g5-12xlarge", "mi300x"] {
+        run(label).fails().says(&format!("[labels.\"{label}\"]"));
+    }
+    assert!(repo.trace().is_empty());
+
+    for label in ["self-hosted", "lab100", "c5.2xlarge", "ubuntu-22.04"] {
+        run(label).succeeds();
+    }
+    assert_eq!(repo.trace().len(), 4);
+}
