@@ -1,4 +1,5 @@
-// A build makes many small allocations, most of them in the YAML parser. This saves a tenth of its time.
+// A build makes many small allocations, and this saves a tenth of its time.
+#[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

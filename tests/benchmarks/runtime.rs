@@ -20,6 +20,10 @@ fn repo_with(steps: &str) -> Repo {
 
 pub fn steps() {
     let Some(_) = program("act") else { return };
+    let repo = repo_with("- run: echo step");
+    let [ours, act] = medians(11, [&|| shell(&repo, LOCAL), &|| shell(&repo, ACT)]);
+    row("One trivial step", ours.seconds, "act", act.seconds, "s");
+
     let repo = repo_with(&"- run: echo step\n".repeat(100));
     repo.write("step", "echo step\n");
     let bare = || shell(&repo, "for i in {1..100}; do bash -e step; done");
