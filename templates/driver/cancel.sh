@@ -99,11 +99,13 @@ close_leg() {
 
 # stop_leg PLACE REASON CLAIM: only the job's shell is signalled, so its allocation lasts for clean-up.
 stop_leg() {
+  local host pid
   wf_write_once "$1/leg.cancel" "$2" || return 0
+  read -r _ host pid _ <<<"$3"
   case $3 in
     'slurm '*) WF_TO_SIGNAL[$1]=${3#slurm } ;;
-    "local $HOSTNAME "*) ! is_alive "$3" || kill -TERM "${3##* }" ;;
-    *) wf_warn "$1 runs on another machine (${3#local }); stop it there" ;;
+    "local $HOSTNAME "*) ! is_alive "$3" || kill -TERM "$pid" ;;
+    *) wf_warn "$1 runs on $host, as process $pid; stop it there" ;;
   esac
 }
 

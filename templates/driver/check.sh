@@ -59,20 +59,20 @@ read_queue() {
   done <<<"$listing"
 }
 
-# is_queued ID PLACE: the folder tells a reused id from ours.
+# is_queued ID PLACE: the folder tells a reused id from ours. Another host may have it by another path.
 is_queued() {
-  [[ ${WF_QUEUED_FOLDER[$1]-} == */"$WF_RUN_ID/private/attempt-$WF_ATTEMPT/jobs/$2" ]]
+  local listed=${WF_QUEUED_FOLDER[$1]-} own=$WF_TRY/jobs/$2
+  [[ $listed == "$own" || $listed -ef $own ]]
 }
 
-# is_alive "slurm ID" | "KIND HOST PID" [FOLDER]: a process elsewhere shows life by changing FOLDER.
+# is_alive "slurm ID" | "KIND PROCESS" [FOLDER]: a process elsewhere shows life by changing FOLDER.
 is_alive() {
-  local kind host pid command=()
-  read -r kind host pid <<<"$1"
+  local kind host pid REPLY
+  read -r kind host pid _ <<<"$1"
   if [[ $kind == slurm ]]; then
     [[ ${WF_QUEUED_FOLDER[$host]-} ]]
   elif [[ $host == "$HOSTNAME" ]]; then
-    { mapfile -td '' command <"/proc/$pid/cmdline"; } 2>/dev/null
-    [[ ${command[*]} == *run.sh* || ${command[*]} == *.sbatch* ]]
+    wf_name_process "$pid" && [[ $1 == "$kind $REPLY" ]]
   else
     [[ -z ${2-} || ! -e $2 ]] || ! is_older_than "$2" 1800
   fi

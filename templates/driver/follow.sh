@@ -14,7 +14,7 @@ follow_run() {
   local ticks=0 checked=$SECONDS changed=1
   trap 'WF_INTERRUPTED=1' INT TERM HUP
   [[ ! -t 1 || ${TERM:-dumb} == dumb ]] || WF_IS_LIVE=1
-  [[ $WF_LEADER == "process $HOSTNAME $$" ]] || check_run
+  [[ $WF_LEADER == "process $WF_PROCESS" ]] || check_run
 
   while true; do
     [[ -z $WF_INTERRUPTED ]] || stop_following

@@ -51,7 +51,7 @@ launch_job() {
 
 # The file names who is submitting, so that others can tell when they have died.
 take_submitting() {
-  local who="process $HOSTNAME $$"
+  local who="process $WF_PROCESS"
   [[ -z $WF_OWN_JOB ]] || who="slurm $WF_OWN_JOB"
   wf_write_once "$1" "$who"
 }

@@ -28,7 +28,7 @@ queue_locally() {
   echo local >"$1/leg.id"
 }
 
-leads_local_run() { [[ $WF_BACKEND == local && $WF_LEADER == "process $HOSTNAME $$" ]]; }
+leads_local_run() { [[ $WF_BACKEND == local && $WF_LEADER == "process $WF_PROCESS" ]]; }
 
 # Succeeds if a leg's process has ended since the last call.
 collect_local_legs() {

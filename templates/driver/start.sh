@@ -97,7 +97,7 @@ make_attempt() {
   WF_SBATCH_FLAGS=${WF_OPTIONS[SBATCH_FLAGS]-${WF_SBATCH_FLAGS-}}
   WF_SBATCH_GPU_FLAGS=${WF_OPTIONS[SBATCH_GPU_FLAGS]-${WF_SBATCH_GPU_FLAGS-}}
   split_words "$WF_SBATCH_FLAGS $WF_SBATCH_GPU_FLAGS"
-  WF_LEADER="process $HOSTNAME $$"
+  WF_LEADER="process $WF_PROCESS"
   printf -v WF_STARTED '%(%s)T' -1
 
   mkdir -p "$draft/jobs" || return

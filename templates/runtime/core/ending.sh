@@ -54,7 +54,8 @@ wf_stop_processes() {
     "$hook"
   done
   for group in "${WF_BACKGROUND_GROUPS[@]}"; do
-    wf_signal_group KILL "$group"
+    # Its leader was a step, which has ended. A process with that number now leads someone else's.
+    [[ -e /proc/$group ]] || wf_signal_group KILL "$group"
   done
   wf_kill_strays "$WF_LEG"
 }

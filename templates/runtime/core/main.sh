@@ -38,7 +38,7 @@ wf_join_run() {
   [[ -e ${WF_LEG%/*}.go ]] || wf_call_driver admit "$WF_PLACE" || exit
 
   wf_catch_signals
-  local claim="local $HOSTNAME $$"
+  local claim="local $WF_PROCESS"
   if [[ ${SLURM_JOB_ID-} ]]; then claim="slurm $SLURM_JOB_ID"; else WF_IS_LOCAL=1; fi
   if ! wf_write_once "$WF_LEG/leg.claim" "$claim"; then
     wf_say 'this job was skipped or cancelled before it started'

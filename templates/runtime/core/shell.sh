@@ -12,10 +12,21 @@ wf_prepare_shell() {
   WF_USER_LOCALE=${LC_ALL-}
   LC_ALL=C
   export -n LC_ALL
+  wf_name_process $$
+  WF_PROCESS=$REPLY
 
   # mawk is the faster filter, but without this flag it holds input back until its buffer is full.
   WF_LIVE_AWK=(awk)
   ! hash mawk 2>/dev/null || WF_LIVE_AWK=("${BASH_CMDS[mawk]}" -W interactive)
+}
+
+# Sets REPLY to "HOST PID START", as a pid alone is given out again. Fails if the process has ended.
+wf_name_process() {
+  local line='' fields
+  read -r line 2>/dev/null <"/proc/$1/stat"
+  read -ra fields <<<"${line##*) }"
+  REPLY="$HOSTNAME $1 ${fields[19]-}"
+  [[ $line && ${fields[0]} != Z ]]
 }
 
 wf_restore_locale() {

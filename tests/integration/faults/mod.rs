@@ -1,6 +1,7 @@
 //! A run never reports success that it did not have, hangs, or leaves anything behind.
 
 mod cluster;
+mod neighbours;
 mod output;
 mod races;
 mod secrets;
@@ -47,6 +48,15 @@ fn states(repo: &Repo) -> Vec<String> {
 
 fn has_traced(repo: &Repo, line: &str) -> bool {
     repo.trace().iter().any(|it| it == line)
+}
+
+fn kill_job_shell(repo: &Repo, script: &str) {
+    let processes = repo.processes().into_iter();
+    let shells =
+        processes.filter(|(_, command)| command.contains(script) && command.contains("--leg"));
+    for (pid, _) in shells {
+        repo.run("kill", &["-KILL", &pid]);
+    }
 }
 
 /// Wraps a Slurm command. The body calls the real one as `real`, and knows its call's `$number`.

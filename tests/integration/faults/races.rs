@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CHAIN, has_traced, intercept, states, submit_and_hold};
+use super::{CHAIN, intercept, states, submit_and_hold};
 use crate::support::{Repo, Row, Running, lab, wait_until};
 
 #[track_caller]
@@ -153,29 +153,6 @@ fn a_job_that_ends_while_the_queue_is_read_is_not_lost() {
     wait_until("no job is left", || repo.queue().is_empty());
     repo.release("squeue");
     status.wait().succeeds().says("attempt 1: success");
-}
-
-#[test]
-fn an_id_that_now_names_another_job_is_not_cancelled() {
-    if !lab() {
-        return;
-    }
-    let repo = Repo::with_workflow(CHAIN);
-    repo.make("main/work", &["submit", "SBATCH_FLAGS=--hold"])
-        .succeeds();
-    repo.run("scancel", &[&repo.queue()[0]]).succeeds();
-    let other = repo
-        .run("sbatch", &["--parsable", "--hold", "--wrap=true"])
-        .succeeds()
-        .stdout;
-    let files = repo.files(repo.state());
-    let id_file = files.iter().find(|path| path.ends_with("leg.id")).unwrap();
-    repo.write(repo.state().join(id_file), &other);
-
-    repo.make("main/work", &["cancel"]).succeeds();
-    assert_eq!(repo.queue(), [other.trim()]);
-    repo.run("scancel", &[other.trim()]).succeeds();
-    assert!(!has_traced(&repo, "work"));
 }
 
 #[test]
