@@ -77,16 +77,29 @@ wf_remove_temporary() {
 
 # Finds a leg's processes by a variable that they inherit, also those that left their group.
 wf_kill_strays() {
-  local process variables variable
-  for process in /proc/[0-9]*; do
-    [[ -O $process ]] || continue
-    # This reads in blocks and drops the NULs, so it only tells which processes need a closer look.
-    variable=
-    read -rN 100000000 variable <"$process/environ"
-    [[ $variable == *"WF2SLURM_LEG=$1"* ]] || continue
-    mapfile -td '' variables <"$process/environ" || continue
-    for variable in "${variables[@]}"; do
-      [[ $variable != "WF2SLURM_LEG=$1" ]] || kill -KILL "${process#/proc/}"
+  local process again=1
+  local -A seen=()
+  # A process may start another between the listing and its own end.
+  while [[ $again ]]; do
+    again=
+    for process in /proc/[0-9]*; do
+      [[ -O $process && -z ${seen[$process]-} ]] || continue
+      seen[$process]=1
+      wf_is_of_leg "$process" "$1" || continue
+      kill -KILL "${process#/proc/}"
+      again=1
     done
   done 2>/dev/null
+}
+
+# wf_is_of_leg /proc/PID LEG
+wf_is_of_leg() {
+  local variables variable=''
+  # This reads in blocks and drops the NULs, so it only tells which processes need a closer look.
+  read -rN 100000000 variable <"$1/environ"
+  [[ $variable == *"WF2SLURM_LEG=$2"* ]] && mapfile -td '' variables <"$1/environ" || return
+  for variable in "${variables[@]}"; do
+    [[ $variable != "WF2SLURM_LEG=$2" ]] || return 0
+  done
+  return 1
 }

@@ -36,7 +36,7 @@ fn check_power_cut(nodes: usize, victim: usize) {
     repo.make("main", &["wait"]).fails().says("node");
     assert_eq!(states(&repo), ["failure", "skipped", "success"]);
     assert!(has_traced(&repo, "report failure"));
-    wait_until("no process is left", || repo.processes().is_empty());
+    repo.await_no_process();
 }
 
 #[test]

@@ -160,7 +160,7 @@ fn ctrl_c_cancels_a_local_run() {
             .iter()
             .all(|row| row.state == "cancelled")
     );
-    assert_eq!(repo.processes(), []);
+    repo.await_no_process();
 }
 
 #[test]

@@ -51,7 +51,23 @@ fn a_step_that_runs_too_long_fails_and_its_processes_end() {
         .fails()
         .says("longer than its timeout-minutes");
     assert_eq!(repo.trace().last().unwrap(), "failure");
-    assert_eq!(repo.processes(), []);
+    repo.await_no_process();
+}
+
+#[test]
+fn a_daemon_that_keeps_starting_workers_ends_with_all_of_them() {
+    let repo = Repo::new();
+    let daemon = r#"
+        while [[ -e $TRACE ]]; do
+          hold worker &
+          sleep 0.005
+          [[ -z $previous ]] || kill "$previous"
+          previous=$!
+        done"#;
+    repo.stand_in("daemon", daemon);
+    let steps = r#"- run: setsid daemon & until [ -s "$TRACE" ]; do sleep 0.1; done"#;
+    repo.run_steps(steps).succeeds();
+    repo.await_no_process();
 }
 
 #[test]

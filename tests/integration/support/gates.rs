@@ -63,6 +63,12 @@ impl Repo {
     #[track_caller]
     pub fn await_nothing_left(&self) {
         wait_until("no job is left", || self.queue().is_empty());
+        self.await_no_process();
+    }
+
+    /// A process that has been killed is still listed until the kernel gives it a turn to end in.
+    #[track_caller]
+    pub fn await_no_process(&self) {
         wait_until("no process is left", || self.processes().is_empty());
     }
 
