@@ -99,9 +99,9 @@ wf_notice_cancellation() {
     reason=$(<"$WF_LEG/leg.cancel")
   elif [[ ${SLURM_JOB_ID-} ]]; then
     WF_SLURM_IS_KILLING=1
-    case $(timeout 1 squeue --noheader --jobs="$SLURM_JOB_ID" --format=%r 2>/dev/null) in
-      TimeLimit*) reason="the job reached Slurm's time limit" ;;
-      NodeDown*) reason='a node of the job went down' status=failure ;;
+    case $(wf_print_slurms_reason) in
+      TimeLimit* | *'DUE TO TIME LIMIT'*) reason="the job reached Slurm's time limit" ;;
+      NodeDown* | *'DUE TO NODE FAILURE'*) reason='a node of the job went down' status=failure ;;
       *) reason='cancelled through Slurm' ;;
     esac
   fi
@@ -114,6 +114,19 @@ wf_notice_cancellation() {
   wf_start_timer USR1 5
   WF_JOB_TIMER=$REPLY
 }
+
+# A busy controller does not answer in the seconds that are left, but the node writes why to the log.
+wf_print_slurms_reason() {
+  local log=/proc/$$/fd/$WF_RAW_LOG notice=''
+  if [[ -f $log ]]; then
+    notice=$(tail -c 1000000 "$log" | awk "/JOB $SLURM_JOB_ID ON .* DUE TO/")
+  fi
+  if [[ $notice ]]; then
+    echo "$notice"
+  else
+    timeout 1 squeue --noheader --jobs="$SLURM_JOB_ID" --format=%r
+  fi
+} 2>/dev/null
 
 wf_timeout() {
   wf_start_timer USR1 "$1" || wf_fail_job "the job's timeout-minutes is not valid"

@@ -35,7 +35,7 @@ wf_end_queued() {
 # wf_cancel_queued PARENT
 wf_cancel_queued() {
   local jobs id comment
-  jobs=$(squeue --noheader --user="$UID" --format='%i %k') || return
+  jobs=$(unset "${!SQUEUE_@}" && squeue --noheader --all --user="$UID" --format='%i %k') || return
   while read -r id comment; do
     if [[ $comment == "wf2slurm-parent-$1" ]]; then scancel "$id" || return; fi
   done <<<"$jobs"

@@ -1,6 +1,6 @@
 //! A job is ended from outside in the middle of a step.
 
-use super::{CHAIN, has_traced, states, submit_and_hold};
+use super::{CHAIN, has_traced, intercept, kill_job_shell, states, submit_and_hold};
 use crate::support::{Repo, lab};
 
 fn check_ending(end: impl Fn(&Repo, &str), expected: [&str; 3], reason: &str) -> Repo {
@@ -37,33 +37,50 @@ fn make_cancel_lets_the_job_clean_up_and_starts_no_other() {
     assert!(has_traced(&repo, "cleaned") && !has_traced(&repo, "report cancelled"));
 }
 
+fn reach_time_limit(repo: &Repo, id: &str) {
+    let job = format!("job={id}");
+    repo.run("scontrol", &["update", &job, "EndTime=now+2"])
+        .succeeds();
+}
+
 #[test]
-fn slurms_time_limit_is_named() {
+fn slurms_time_limit_is_named_however_slow_the_controller_is() {
     if !lab() {
         return;
     }
-    let shorten = |repo: &Repo, id: &str| {
-        repo.run(
-            "scontrol",
-            &["update", &format!("job={id}"), "EndTime=now+2"],
-        )
-        .succeeds();
+    let end = |repo: &Repo, id: &str| {
+        let slow_in_jobs = r#"[[ -z $SLURM_JOB_ID ]] || exec sleep 60; real "$@""#;
+        intercept(repo, "squeue", slow_in_jobs);
+        reach_time_limit(repo, id);
     };
     let repo = check_ending(
-        shorten,
+        end,
         ["cancelled", "skipped", "success"],
         "Slurm's time limit",
     );
     assert!(has_traced(&repo, "cleaned"));
 }
 
-fn kill_job_shell(repo: &Repo, script: &str) {
-    let processes = repo.processes().into_iter();
-    let shells =
-        processes.filter(|(_, command)| command.contains(script) && command.contains("--leg"));
-    for (pid, _) in shells {
-        repo.run("kill", &["-KILL", &pid]);
+#[test]
+fn the_users_squeue_filter_does_not_hide_an_srun_that_has_queued() {
+    if !lab() {
+        return;
     }
+    let repo = Repo::new();
+    repo.config("[defaults]\nenv = { SQUEUE_PARTITION = 'cpu' }");
+    repo.steps(
+        "
+        - run: setsid srun --gres=gpu:$(echo 1) hold queued &
+        - run: hold work
+        ",
+    );
+    repo.commit();
+    repo.build(&[]).succeeds().says("srun-queues");
+    repo.make("main", &["submit"]).succeeds();
+    repo.await_trace("queued");
+    repo.release("work");
+    repo.make("main", &["wait"]).succeeds();
+    repo.await_nothing_left();
 }
 
 #[test]
@@ -84,5 +101,5 @@ fn a_local_job_that_is_killed_outright_has_failed() {
     kill_job_shell(&repo, "work.sbatch");
     run.wait().fails().says("was lost");
     assert_eq!(states(&repo), ["failure", "skipped", "success"]);
-    assert_eq!(repo.processes(), []);
+    repo.await_no_process();
 }
