@@ -22,6 +22,7 @@ read_options() {
   for name in SBATCH_FLAGS SBATCH_GPU_FLAGS; do
     [[ -z ${!name+set} ]] || WF_OPTIONS[$name]=${!name}
     unset "$name"
+    split_words "${WF_OPTIONS[$name]-}" # An open quote is refused before a run is begun.
   done
   if [[ " ${WF_OPTIONS[SBATCH_FLAGS]-} ${WF_OPTIONS[SBATCH_GPU_FLAGS]-}" =~ \ (-M|--cluster) ]]; then
     wf_die 'name another cluster by SLURM_CLUSTERS in the environment, which squeue and scancel obey too'
