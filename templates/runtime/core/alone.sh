@@ -26,8 +26,8 @@ wf_start_alone() {
 
 wf_needs_a_run() { [[ $WF_PLACE ]] || WF_NOT_ALONE='it reads what other jobs give it'; }
 wf_matrix() { [[ $WF_PLACE ]] || WF_NOT_ALONE='its matrix is known only in a run'; }
-wf_sbatch() { [[ $WF_PLACE ]] || wf_warn "only make adds $1 by itself; give it to sbatch"; }
-wf_runs_on() { [[ $WF_PLACE ]] || wf_warn "only make sizes this job by its label, $1"; }
+wf_sbatch() { [[ $WF_PLACE ]] || wf_warn "only make works out $1; give sbatch that flag with its value"; }
+wf_runs_on() { [[ $WF_PLACE ]] || wf_warn "only make sizes this job by its label, $1; give sbatch the size"; }
 
 # These are for the driver, which decides before a job has an allocation.
 wf_if() { :; }
