@@ -9,6 +9,7 @@ mod docs;
 mod faults;
 mod launchers;
 mod limits;
+mod messages;
 mod old_shell;
 mod projects;
 mod run;

@@ -3,6 +3,7 @@
 mod environment;
 mod files;
 mod images;
+mod messages;
 mod nodes;
 mod options;
 mod pyxis;

@@ -134,6 +134,9 @@ fn a_git_hook_can_start_what_a_commit_would() {
 fn a_misspelt_event_or_trigger_is_named() {
     let repo = repo_with(&[("main", "push")]);
     dispatch(&repo, &["pusj"]).fails().says("no event `pusj`");
+    dispatch(&repo, &["workflow_dispatch"])
+        .fails()
+        .says("names one workflow: make -C slurm/WORKFLOW");
     dispatch(&repo, &["watch"])
         .succeeds()
         .says("No workflow starts");

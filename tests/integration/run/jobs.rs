@@ -1,6 +1,6 @@
 //! Conditions, strategies and sizes that the driver decides.
 
-use crate::support::{Repo, lab, wait_until};
+use crate::support::{Repo, lab};
 
 #[test]
 fn a_gpu_job_whose_condition_is_false_is_never_allocated() {
@@ -228,10 +228,8 @@ fn a_job_that_reads_needs_says_how_to_run_it() {
     assert_eq!(repo.trace(), ["gated"]);
     repo.run("bash", &["slurm/main/reader/reader.sbatch"])
         .fails()
-        .says("make -C slurm/main/reader");
-    wait_until("the scripts leave no process", || {
-        repo.processes().is_empty()
-    });
+        .says("as it reads what other jobs give it; run: make -C slurm/main/reader");
+    repo.await_no_process();
 }
 
 #[test]
