@@ -70,6 +70,8 @@ fn a_secret_is_nowhere_to_be_seen_however_the_run_ends() {
         repo.release("work");
         let ended = repo.make("main", &["wait"]).never_says(SECRET);
         assert_eq!(ended.code == 0, ending == "success", "{ended}");
+        // A job gives its verdict first, and removes its temporary files after.
+        repo.await_nothing_left();
         for text in ["plum-walrus-903", "cGx1bS13YWxydXMt"] {
             assert_eq!(repo.state_files_with(text), [""; 0], "{ending}");
         }
