@@ -59,10 +59,12 @@ read_queue() {
   done <<<"$listing"
 }
 
-# is_queued ID PLACE: the folder tells a reused id from ours. Another host may have it by another path.
+# is_queued ID PLACE: the folder tells a reused id from ours. One that this host cannot see may be
+# ours by another path, and a job that runs must not be taken for lost.
 is_queued() {
-  local listed=${WF_QUEUED_FOLDER[$1]-} own=$WF_TRY/jobs/$2
-  [[ $listed == "$own" || $listed -ef $own ]]
+  local listed=${WF_QUEUED_FOLDER[$1]-}
+  [[ $listed == */"$WF_RUN_ID/private/attempt-$WF_ATTEMPT/jobs/$2" ]] || return 1
+  [[ $listed -ef $WF_TRY/jobs/$2 || ! -e $listed ]]
 }
 
 # is_alive "slurm ID" | "KIND PROCESS" [FOLDER]: a process elsewhere shows life by changing FOLDER.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{CHAIN, has_traced, kill_job_shell, states};
+use super::{CHAIN, has_traced, intercept, kill_job_shell, states};
 use crate::support::{Repo, lab};
 
 /// The file of this name in the folder of the leg `work`.
@@ -26,7 +26,9 @@ fn an_id_that_now_names_another_repositorys_job_is_not_cancelled() {
     // A run of the same second has the same id, so only the repository's folder differs.
     let id_file = file_of_work(&repo, "leg.id");
     let folder = id_file.parent().unwrap().to_string_lossy();
-    let chdir = format!("--chdir={}", folder.replace("acme-widgets", "acme-gadgets"));
+    let twin = folder.replace("acme-widgets", "acme-gadgets");
+    std::fs::create_dir_all(&twin).unwrap();
+    let chdir = format!("--chdir={twin}");
     let other = repo
         .run("sbatch", &["--parsable", "--hold", &chdir, "--wrap=true"])
         .succeeds()
@@ -38,6 +40,20 @@ fn an_id_that_now_names_another_repositorys_job_is_not_cancelled() {
     repo.run("scancel", &[other.trim()]);
     assert_eq!(left, [other.trim()]);
     assert!(!has_traced(&repo, "work"));
+}
+
+#[test]
+fn a_job_is_not_lost_to_a_host_that_has_its_folder_by_another_path() {
+    if !lab() {
+        return;
+    }
+    let repo = Repo::with_workflow(CHAIN);
+    repo.make("main/work", &["submit", "SBATCH_FLAGS=--hold"])
+        .succeeds();
+    intercept(&repo, "squeue", r#"real "$@" | sed 's,|/,|/elsewhere/,'"#);
+    assert_eq!(states(&repo), ["pending"]);
+    repo.make("main/work", &["cancel"]).succeeds();
+    repo.await_nothing_left();
 }
 
 #[test]
