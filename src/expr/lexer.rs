@@ -33,8 +33,8 @@ pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, ParseError> 
 
 /// Whether a key can follow a dot.
 pub fn is_name(text: &str) -> bool {
-    let inside = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && text.chars().all(inside)
+    let inside = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && text.bytes().all(inside)
 }
 
 /// The first token of `text`, and its length.

@@ -16,7 +16,9 @@ pub struct Cost {
 
 /// A linter that finds something, or a build that leaves a job out, may exit with 1.
 pub fn cost_of(command: &mut Command, highest_status: i32) -> Cost {
+    // Cargo sets this for its own programs, and the search slows the start of every other.
     command
+        .env_remove("LD_LIBRARY_PATH")
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null());

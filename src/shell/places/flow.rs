@@ -54,6 +54,9 @@ pub(super) fn evaluated_bytes(
 
 /// Marks the bytes that lie in any of the ranges.
 pub(super) fn cover(ranges: &[Range<usize>], length: usize) -> Vec<bool> {
+    if ranges.is_empty() {
+        return vec![false; length];
+    }
     let mut ends = vec![0; length + 1];
     for range in ranges {
         ends[range.start] = range.end.max(ends[range.start]);
