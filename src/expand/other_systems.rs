@@ -2,24 +2,36 @@
 
 use super::model::Job;
 use super::runner::NOT_LINUX;
-use crate::expr::{Part, Template};
-use crate::site::{Os, known_label};
+use crate::expr::{Expr, Part, Template};
+use crate::site::{Os, Site, known_label};
 
 /// Whether a label that is completed only at submit time cannot be a Linux machine's.
-pub fn is_for_other_system(label: &Template, job: &Job, earlier_jobs: &[Job]) -> bool {
+pub fn is_for_other_system(label: &Template, job: &Job, earlier_jobs: &[Job], site: &Site) -> bool {
     // The workflow's own jobs get an error instead: the config can skip those, but not one leg of a call.
     let is_called = !job.callers.is_empty();
-    names_other_system(label) || (is_called && is_chosen_on_other_system(label, job, earlier_jobs))
+    (names_other_system(label) && !may_be_in_config(label, site))
+        || (is_called && is_chosen_on_other_system(label, job, earlier_jobs))
 }
 
 /// As `windows-${{ matrix.year }}` does.
 fn names_other_system(label: &Template) -> bool {
-    // A letter stands for each expression, which may go on with the word beside it.
+    // A letter stands for each expression, which may go on with the word beside it. No system has a `q`.
     let pieces = label.parts().iter().map(|part| match part {
         Part::Text(text) => text.as_str(),
-        Part::Expr(_) => "x",
+        Part::Expr(_) => "q",
     });
     known_label(&pieces.collect::<String>()).is_some_and(|known| known.os != Os::Linux)
+}
+
+/// A label of the config is the cluster's, whatever its name.
+fn may_be_in_config(label: &Template, site: &Site) -> bool {
+    let fits = |name: &String| {
+        label.parts().iter().all(|part| match part {
+            Part::Text(text) => name.to_lowercase().contains(&text.to_lowercase()),
+            Part::Expr(_) => true,
+        })
+    };
+    site.labels.keys().any(fits)
 }
 
 /// A job that builds on Windows may also name the machine that tests what it built.
@@ -31,9 +43,6 @@ fn is_chosen_on_other_system(label: &Template, job: &Job, earlier_jobs: &[Job]) 
                 && other.id.value.eq_ignore_ascii_case(id)
         })
     };
-    let paths = label.as_expression().map(|expr| expr.paths());
-    match paths.as_deref() {
-        Some([path]) => matches!(path[..], ["needs", id, "outputs", ..] if is_elsewhere(id)),
-        _ => false,
-    }
+    let path = label.as_expression().and_then(Expr::as_path);
+    matches!(path.as_deref(), Some(["needs", id, "outputs", ..]) if is_elsewhere(id))
 }

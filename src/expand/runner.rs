@@ -69,7 +69,7 @@ impl Expander<'_, '_> {
 
     fn reason_to_go_elsewhere(&self, labels: &Labels, job: &Job) -> Option<&'static str> {
         let mut late = labels.late.iter();
-        let is_not_linux = late.any(|label| is_for_other_system(label, job, &self.jobs));
+        let is_not_linux = late.any(|label| is_for_other_system(label, job, &self.jobs, self.site));
         let mut known = labels.known.iter();
         known
             .find_map(|label| reason_to_leave_out(label, self.site))

@@ -84,14 +84,15 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
             through_srun: false,
         });
     }
-    let Some(name) = named_launcher(step) else {
+    let launcher = named_launcher(step);
+    if launcher.is_none() && !docker::is_named_in(step) {
         return launches;
-    };
+    }
 
     let script = Script::parse(step.script);
     let declared = Declared::of(step);
     let mut findings = Findings::new(step, site, &script);
-    if let Some(error) = script.error() {
+    if let (Some(error), Some(name)) = (script.error(), launcher) {
         let message = format!(
             "this script cannot be read ({error}), so any `{name}` in it is left as written"
         );

@@ -25,7 +25,6 @@ pub const NAMES: &[&str] = &[
     "horovodrun",
     "mpirun",
     "mpiexec",
-    "docker",
 ];
 
 /// Searches the step's own script, or the one that the argument `outer` holds.

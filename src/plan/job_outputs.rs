@@ -66,15 +66,21 @@ fn left_out_inside<'w>(
     name: Option<&str>,
     workflow: &'w Workflow,
 ) -> Option<(&'w str, &'w str)> {
-    let outputs = caller.outputs.iter();
-    let read = outputs.filter(|(key, _)| name.is_none_or(|name| key.eq_ignore_ascii_case(name)));
-    let mut paths = read.flat_map(|(_, output)| inside(&output.value).flat_map(Expr::paths));
-    paths.find_map(|path| match path[..] {
+    let source_of = |path: Vec<&str>| match path[..] {
         ["jobs", id, "outputs", ref name @ ..] => {
             let inner = find(workflow, &caller.path, id)?;
-            left_out_source(inner, name.first().copied(), workflow)
+            Some(left_out_source(inner, name.first().copied(), workflow))
         }
         _ => None,
+    };
+    let outputs = caller.outputs.iter();
+    let mut read =
+        outputs.filter(|(key, _)| name.is_none_or(|name| key.eq_ignore_ascii_case(name)));
+    // One job that sets it is enough, as in `jobs.linux.outputs.x || jobs.windows.outputs.x`.
+    read.find_map(|(_, output)| {
+        let paths = inside(&output.value).flat_map(Expr::paths);
+        let sources: Option<Vec<_>> = paths.filter_map(source_of).collect();
+        sources?.pop()
     })
 }
 

@@ -79,40 +79,9 @@ fn is_hosted(label: &str) -> bool {
 }
 
 const CARDS: &[&str] = &[
-    "a10",
-    "a10g",
-    "a16",
-    "a30",
-    "a40",
-    "a100",
-    "a800",
-    "a4000",
-    "a5000",
-    "a6000",
-    "b200",
-    "b300",
-    "blackwell",
-    "gaudi",
-    "gaudi2",
-    "gaudi3",
-    "gb200",
-    "gb300",
-    "gh200",
-    "h20",
-    "h100",
-    "h200",
-    "h800",
-    "hopper",
-    "k80",
-    "l4",
-    "l20",
-    "l40",
-    "l40s",
-    "p40",
-    "p100",
-    "t4",
-    "v100",
-    "v100s",
+    "a10", "a10g", "a16", "a30", "a40", "a100", "a800", "a4000", "a5000", "a6000", "b200", "b300",
+    "gaudi", "gaudi2", "gaudi3", "gb200", "gb300", "gh200", "h20", "h100", "h200", "h800", "k80",
+    "l4", "l20", "l40", "l40s", "p40", "p100", "t4", "v100", "v100s",
 ];
 
 /// Sites name GeForce cards by their number alone.
@@ -120,6 +89,8 @@ const GEFORCE_CARDS: &[&str] = &[
     "1080", "2080", "3060", "3070", "3080", "3090", "4060", "4070", "4080", "4090", "5070", "5080",
     "5090",
 ];
+
+const ARCHITECTURES: &[&str] = &["blackwell", "hopper"];
 
 /// With a number after it, each of these names a card or its architecture: `gfx90a`, `mi300x`.
 const CARD_FAMILIES: &[&str] = &["gfx", "gtx", "mi", "navi"];
@@ -133,10 +104,11 @@ fn is_gpu_word(word: &str) -> bool {
 
 fn is_card(word: &str) -> bool {
     let is_of_family = |family: &&str| {
-        let model = word.strip_prefix(family);
-        model.is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()))
+        let model = word.strip_prefix(family).map(str::as_bytes);
+        matches!(model, Some([b'0'..=b'9', b'0'..=b'9', ..]))
     };
     CARDS.contains(&word)
+        || ARCHITECTURES.contains(&word)
         || GEFORCE_CARDS.contains(&word.trim_end_matches("ti"))
         || CARD_FAMILIES.iter().any(is_of_family)
         || word.starts_with("rtx")
@@ -145,13 +117,14 @@ fn is_card(word: &str) -> bool {
 fn mentions_gpus(words: &[&str]) -> bool {
     let denied = |pair: &[&str]| matches!(pair[0], "no" | "non") && is_gpu_word(pair[1]);
     let names_gpu = |word: &&str| {
-        is_gpu_word(word.trim_end_matches(|c: char| c.is_ascii_digit())) || is_card(word)
+        is_gpu_word(word.trim_end_matches(|c: char| c.is_ascii_digit())) || CARDS.contains(word)
     };
-    // A vendor's name also labels the machines that only compile for its cards.
-    let names_vendor = |word: &&str| matches!(*word, "cuda" | "rocm" | "nvidia");
-    let vendor_alone =
-        words.iter().any(names_vendor) && !words.iter().any(|word| word.starts_with("cpu"));
-    !words.windows(2).any(denied) && (words.iter().any(names_gpu) || vendor_alone)
+    // These also label the machines that only compile for the cards.
+    let names_maker_or_kind =
+        |word: &&str| matches!(*word, "cuda" | "rocm" | "nvidia") || is_card(word);
+    let says_cpu = words.iter().any(|word| word.starts_with("cpu"));
+    let hints_at_gpu = words.iter().any(names_maker_or_kind) && !says_cpu;
+    !words.windows(2).any(denied) && (words.iter().any(names_gpu) || hints_at_gpu)
 }
 
 /// A count written as `4gpu`, `4-gpu`, `gpus-4`, `8xh100`, `a100x2`, `multi-gpu` or `linux.aws.h100.4`.
@@ -294,4 +267,18 @@ fn is_cpu_family(family: &str) -> bool {
         family.as_bytes(),
         [b'c' | b'm' | b'r' | b't', b'0'..=b'9', ..]
     )
+}
+
+#[test]
+fn the_driver_recognises_the_same_cards() {
+    let named = [CARDS, GEFORCE_CARDS, ARCHITECTURES].concat();
+    let mut labels: Vec<String> = named.iter().map(|card| format!("box-{card}")).collect();
+    labels.extend(CARD_FAMILIES.iter().map(|family| format!("8x{family}90")));
+    let script = r#"source "$0"; for label; do seems_to_name_gpu "$label" || echo "$label"; done"#;
+    let driver = concat!(env!("CARGO_MANIFEST_DIR"), "/templates/driver/ask.sh");
+    let mut bash = std::process::Command::new("bash");
+    let missed = bash.args(["-c", script, driver]).args(labels).output();
+    let missed = missed.expect("bash is installed");
+    assert_eq!(String::from_utf8_lossy(&missed.stdout), "");
+    assert!(missed.status.success());
 }

@@ -166,7 +166,7 @@ fn labels_give_their_gpus() {
         ),
         (
             Gpus::None,
-            "ubuntu-latest ubuntu-24.04-arm linux.4xlarge cpu nvidia-cpu c5.2xlarge",
+            "ubuntu-latest ubuntu-24.04-arm linux.4xlarge cpu nvidia-cpu rocm-gfx942-cpu cpu-4090 c5.2xlarge",
         ),
     ];
     for (gpus, labels) in table {
@@ -210,6 +210,7 @@ fn other_labels_say_nothing() {
         "xlarge",
         "navigator",
         "mirror",
+        "mi2-node",
         "build-2024",
         "",
     ] {

@@ -143,13 +143,7 @@ answer_leg() {
 
 flags_of_labels() {
   local label flag_lines='' labels
-  local card='(^|[^a-wyz])(g?[abhv][1-8]00|a10|l[24]0|mi[0-9]{2}|gfx[0-9]|rtx|gaudi)'
-  local instance='(^|[^a-z])[gp][0-9][a-z]*[._-][0-9]*xlarge'
   wf_text "$1" || return
-  if [[ -z $REPLY ]]; then
-    wf_error "\`runs-on\` names no runner, as \`$1\` is empty"
-    return 1
-  fi
   labels=("$REPLY")
   if [[ $WF_TYPE == array || $WF_TYPE == object ]]; then
     wf_split "$1"
@@ -157,17 +151,30 @@ flags_of_labels() {
     REPLY=${REPLY//'"group":'/} REPLY=${REPLY//'"labels":'/}
     IFS=, read -ra labels <<<"${REPLY//[]\[\{\}\"]/}"
   fi
+  if [[ ${labels[*]} != *[^\ ]* ]]; then
+    wf_error "a label of \`runs-on\` is empty: $1"
+    return 1
+  fi
   for label in "${labels[@]}"; do
     if [[ $label && ${WF_LABELS[${label,,}]+known} ]]; then
       flag_lines+=${WF_LABELS[${label,,}]}$'\n'
     elif [[ ${label,,} =~ windows|macos ]]; then
       flag_lines+=$'--left-out=it runs on Windows or macOS\n'
-    elif [[ ${label,,} =~ gpu|nvidia|cuda|rocm|$card|$instance ]]; then
+    elif seems_to_name_gpu "$label"; then
       wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in wf2slurm.toml"
       return 1
     fi
   done
   REPLY=$flag_lines
+}
+
+# A looser form of what the build knows of labels, for one that it never saw.
+seems_to_name_gpu() {
+  local model='[abhklpv]([1-8]0{1,2}[gs]?|16|[456]000)|[lt]4|g[bh][23]00|[1-5]0[6-9]0(ti)?'
+  local kind='blackwell|hopper|gaudi[0-9]?|(gfx|gtx|mi|navi)[0-9]{2}[0-9a-z]*|rtx[0-9a-z]*'
+  local instance='(dl|g|p)[0-9][a-z]*[._-]([0-9]*xlarge|metal)'
+  local word="(^|[^a-z0-9]|[0-9]x)($model|$kind|$instance)($|[^a-z0-9]|x[0-9])"
+  [[ ${1,,} =~ gpu|nvidia|cuda|rocm|$word ]]
 }
 
 # Only digits reach the arithmetic, whatever the expressions in it gave.

@@ -17,7 +17,7 @@ follow_run() {
   [[ $WF_LEADER == "process $WF_PROCESS" ]] || check_run
 
   while true; do
-    [[ -z $WF_INTERRUPTED ]] || stop_following
+    [[ -z $WF_INTERRUPTED ]] || run_is_over || stop_following
     if leads_local_run; then
       ! collect_local_legs || changed=1
       ((!changed && ticks % 25)) || start_local_legs

@@ -80,6 +80,7 @@ fn an_output_is_followed_into_a_called_workflow() {
             outputs:
               tag: { value: "${{ jobs.image.outputs.tag }}" }
               version: { value: "${{ jobs.version.outputs.number }}" }
+              either: { value: "${{ jobs.version.outputs.number || jobs.image.outputs.tag }}" }
         jobs:
           image:
             runs-on: ubuntu-latest
@@ -106,6 +107,7 @@ fn an_output_is_followed_into_a_called_workflow() {
         build_skipping("prepare.image", &repo)
     };
     build_reading("version").succeeds();
+    build_reading("either").succeeds();
     build_reading("tag")
         .fails()
         .says("reads the outputs of `image`");
@@ -156,10 +158,34 @@ fn a_late_label_may_already_name_another_system() {
                 runs-on: LABEL
                 steps: [run: ./test]
         "#;
-        let repo = Repo::with_workflow(&dedent(workflow).replace("LABEL", label));
+        let repo = Repo::new();
+        repo.workflow("main", &dedent(workflow).replace("LABEL", label));
+        repo.config("[labels.mac-gpu-1]\ngpus = 1");
         repo.build(&[]).succeeds();
         repo.exists("slurm/main/test/test.sbatch")
     };
     assert!(!has_script("windows-${{ vars.YEAR }}"));
     assert!(has_script("mac${{ vars.REST_OF_WORD }}"));
+    assert!(has_script("rocky-os${{ vars.VERSION }}"));
+    assert!(has_script("mac-gpu-${{ vars.NUMBER }}"));
+}
+
+#[test]
+fn a_job_that_only_consults_one_on_another_system_is_not_dropped() {
+    let repo = Repo::new();
+    repo.workflow(
+        "called",
+        r#"
+        on: workflow_call
+        jobs:
+          build: { runs-on: windows-2025, outputs: { big: "true" }, steps: [run: "true"] }
+          test:
+            needs: build
+            runs-on: ${{ needs.build.outputs.big && 'ubuntu-24.04' || 'ubuntu-22.04' }}
+            steps: [run: ./test]
+        "#,
+    );
+    let call = "call: { uses: ./.github/workflows/called.yml }";
+    repo.workflow("main", &format!("on: push\njobs:\n  {call}"));
+    repo.build(&[]).fails().says("reads the outputs of `build`");
 }

@@ -135,13 +135,25 @@ fn a_late_label_that_is_empty_or_hides_a_gpu_fails_the_job() {
     repo.build(&[]).succeeds();
     let run = |label: &str| repo.make("main", &["local", &format!("VAR_RUNNER={label}")]);
 
-    run("").fails().says("`runs-on` names no runner");
-    for label in ["big-gpu", "box-H100", "8xa800", "aws-g5-12xlarge", "mi300x"] {
+    run("").fails().says("a label of `runs-on` is empty");
+    for label in [
+        "big-gpu",
+        "box-H100",
+        "8xa800",
+        "aws-g5-12xlarge",
+        "t4",
+        "g4dn.metal",
+    ] {
         run(label).fails().says(&format!("[labels.\"{label}\"]"));
     }
     assert!(repo.trace().is_empty());
 
-    for label in ["self-hosted", "lab100", "c5.2xlarge", "ubuntu-22.04"] {
+    for label in [
+        "self-hosted",
+        "runner-3f9a10c2",
+        "c5.2xlarge",
+        "ubuntu-22.04",
+    ] {
         run(label).succeeds();
     }
     assert_eq!(repo.trace().len(), 4);

@@ -19,6 +19,7 @@ fn a_call_of_docker_gets_a_warning() {
     for script in ["echo docker", "command -v docker", "ssh box docker ps"] {
         build(&job("test", "self-hosted", script)).never_says("calls-docker");
     }
+    build(&job("test", "self-hosted", "if docker info")).never_says("script-not-read");
 }
 
 #[test]
