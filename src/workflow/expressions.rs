@@ -45,10 +45,10 @@ impl Reader<'_> {
             Value::String(text) if text.contains(OPEN) => self.template(text, node.span, scope)?,
             _ => return Some(Data::Scalar(value)),
         };
-        Some(match template.expressions().count() {
-            0 => Data::Scalar(template.as_value()?),
-            _ => Data::Template(template),
-        })
+        if template.has_expressions() {
+            return Some(Data::Template(template));
+        }
+        template.as_value().map(Data::Scalar)
     }
 
     /// A mapping's key, and its template if it has to be computed.

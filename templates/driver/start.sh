@@ -96,7 +96,6 @@ make_attempt() {
   capture_environment
   WF_SBATCH_FLAGS=${WF_OPTIONS[SBATCH_FLAGS]-${WF_SBATCH_FLAGS-}}
   WF_SBATCH_GPU_FLAGS=${WF_OPTIONS[SBATCH_GPU_FLAGS]-${WF_SBATCH_GPU_FLAGS-}}
-  split_words "$WF_SBATCH_FLAGS $WF_SBATCH_GPU_FLAGS"
   WF_LEADER="process $WF_PROCESS"
   printf -v WF_STARTED '%(%s)T' -1
 
