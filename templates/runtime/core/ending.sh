@@ -33,7 +33,7 @@ wf_end_job() {
 
   wf_say "job ended: ${WF_VERDICT:-$WF_STATUS}${WF_REASON:+ ($WF_REASON)}"
   [[ $WF_STATUS == success ]] || wf_say "its workspace is kept in $WF_WORKSPACE"
-  wf_flush_log || wf_fail_job 'cannot write the log; is the state folder full?'
+  wf_flush_log || wf_fail_job "$WF_LOG_PROBLEM"
   wf_stop_log
   wf_record_result
 

@@ -2,7 +2,8 @@
 # embed: WF_LOG_FILTER runtime/core/log.awk
 
 WF_MASKS=()
-WF_LOG_STATE=flushed
+WF_LOG_PROBLEM=
+WF_LOG_PATIENCE=120 # seconds
 
 # Sends all later output through one filter, which masks secrets and obeys workflow commands.
 wf_start_log() {
@@ -11,22 +12,45 @@ wf_start_log() {
   coproc WF_FILTER {
     # The filter must outlive a cancellation, to show the steps that clean up.
     trap '' TERM INT HUP
-    wf_filter 2>&1 1>&"$WF_RAW_LOG"
+    wf_filter wf_cut_live_stream 2>&1 1>&"$WF_RAW_LOG"
   }
   local input=${WF_FILTER[1]}
   exec {WF_LOG_ANSWERS}<&"${WF_FILTER[0]}" 1>&"$input" 2>&1 {input}>&-
   echo "$WF_TOKEN"
 }
 
-# A write per line would be slow, so line ends are hidden and awk gets pieces of up to 4 kB.
-# A piece also ends at a tick, which keeps the log live, and where the stream has a \035.
+# wf_filter CUTTER: a write per line would be slow and an endless line would fill the memory. So
+# line ends are hidden, and awk reads pieces of bounded size, which the function CUTTER makes.
 wf_filter() {
+  local cutter=$1
+  LC_ALL=C "$cutter" | { LC_ALL=C "${WF_LIVE_AWK[@]}" "$WF_LOG_FILTER" || echo failed >&2; }
+}
+
+# A \035 in the stream ends a piece. The arguments, if any, are a command to run tr with.
+wf_hide_line_ends() { exec "$@" tr '\n\r\0\035' '\034\036 \n'; }
+
+wf_cut_live_stream() {
+  if wf_tools_pass_text_on; then
+    wf_cut_with_fold
+  else
+    wf_cut_at_each_read
+  fi
+}
+
+# Some versions of tr and fold hold text back until their input ends, also under stdbuf.
+wf_tools_pass_text_on() (
+  local feed
+  coproc probe { wf_hide_line_ends stdbuf -o0 | stdbuf -oL fold -b -w 1; } 2>/dev/null
+  feed=${probe[1]}
+  printf ab >&"$feed" && read -r -t 0.5 -u "${probe[0]}" _
+) 2>/dev/null
+
+# The fast way. A piece also ends at each tick, which keeps the log live.
+wf_cut_with_fold() {
   {
     exec {WF_TICKS}> >(wf_tick)
-    LC_ALL=C exec stdbuf -o0 tr '\n\r\0\035' '\034\036 \n'
-  } |
-    LC_ALL=C stdbuf -oL fold -b -w 4000 |
-    { LC_ALL=C "${WF_LIVE_AWK[@]}" "$WF_LOG_FILTER" || echo failed >&2; }
+    wf_hide_line_ends stdbuf -o0
+  } | stdbuf -oL fold -b -w 4000
 }
 
 # Prints ten empty lines a second, until its input closes.
@@ -36,14 +60,31 @@ wf_tick() {
   done
 }
 
-# Returns once the filter has caught up, or fails if it cannot write.
-wf_flush_log() {
-  [[ $WF_LOG_STATE == flushed ]] || return 1
-  printf '%s flush\n\035' "$WF_TOKEN" || return
-  until read -r -u "$WF_LOG_ANSWERS" WF_LOG_STATE; do
-    (($? > 128)) || return 1
+# The way that always works: each piece has a tr of its own, which can hold nothing back as it ends.
+wf_cut_at_each_read() {
+  local piece
+  # The dot keeps a piece's last line ends, so only the end of the input gives nothing else.
+  while piece=$(dd bs=65536 count=1 2>/dev/null | wf_hide_line_ends && echo .) && [[ $piece != . ]]; do
+    printf '%s\n' "${piece%.}"
   done
-  [[ $WF_LOG_STATE == flushed ]]
+}
+
+# Returns once the filter has caught up. Else it fails, and WF_LOG_PROBLEM says why.
+wf_flush_log() {
+  local answer='' part seconds=0
+  if [[ -z $WF_LOG_PROBLEM ]] && printf '%s flush\n\035' "$WF_TOKEN"; then
+    # Waits are counted, not timed, as the job may be suspended meanwhile.
+    while read -r -t 1 -u "$WF_LOG_ANSWERS" part; (($? > 128 && ++seconds < WF_LOG_PATIENCE)); do
+      answer+=$part
+    done
+    [[ $answer$part != flushed ]] || return 0
+  fi
+
+  if ((seconds == WF_LOG_PATIENCE)); then
+    WF_LOG_PROBLEM="the log filter gave no answer in $seconds s; does this machine's awk hold its input back?"
+  fi
+  WF_LOG_PROBLEM=${WF_LOG_PROBLEM:-cannot write the log; is the state folder full?}
+  return 1
 }
 
 wf_stop_log() {
@@ -93,7 +134,7 @@ wf_masked() {
     echo "$WF_TOKEN"
     printf '%s\n' "${WF_MASKS[@]/#/$WF_TOKEN mask }" "::stop-commands::$WF_TOKEN"
     cat
-  } | wf_filter
+  } | wf_filter wf_cut_at_each_read
 }
 
 # Sets REPLY to text that is fit for one field of a status line.

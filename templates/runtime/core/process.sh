@@ -34,7 +34,7 @@ wf_run_process() {
     WF_BACKGROUND_GROUPS+=("$wf_pid")
   fi
   if ! wf_flush_log; then
-    wf_fail_job 'cannot write the log; is the state folder full?'
+    wf_fail_job "$WF_LOG_PROBLEM"
     return 1
   fi
   if [[ -s $WF_FILES/commands || -s $WF_STEP_FILES.env || -s $WF_STEP_FILES.output ||

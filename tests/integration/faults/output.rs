@@ -112,3 +112,51 @@ fn a_progress_bar_reaches_the_log_while_its_step_runs() {
     repo.release("bar");
     run.wait().succeeds();
 }
+
+/// A step's output, with all that the filter must deal with, is in the log before the step ends.
+fn check_log_is_live(prepare: impl Fn(&Repo)) {
+    let repo = repo_running(r#"seq 30000; printf 'a\0b %s\r20%%\r' "$KEY"; hold bar"#);
+    prepare(&repo);
+    let run = repo.start_make("main", &["local"]);
+    repo.await_trace("bar");
+    let numbers: String = (1..=30000).map(|number| format!("{number}\n")).collect();
+    wait_until("the output is in the log", || {
+        let log = repo.read(log_of(&repo));
+        log.contains(&format!("{numbers}a b ***\n20%"))
+    });
+    repo.release("bar");
+    run.wait().succeeds();
+    repo.await_no_process();
+}
+
+#[test]
+fn the_log_is_live_when_tr_or_fold_holds_its_input_back() {
+    for tool in ["tr", "fold"] {
+        let Some(real) = program(tool) else { return };
+        let holding = format!(
+            r#"held=$(mktemp "$TRACE.XXXXXX"); cat >"$held"; exec {} "$@" <"$held""#,
+            real.display()
+        );
+        check_log_is_live(|repo| repo.stand_in(tool, &holding));
+    }
+}
+
+#[test]
+fn the_log_is_live_with_busyboxs_tools_and_no_stdbuf() {
+    let Some(_) = program("busybox") else { return };
+    check_log_is_live(|repo| {
+        for tool in ["dd", "fold", "stdbuf", "tr"] {
+            repo.stand_in(tool, &format!(r#"exec busybox {tool} "$@""#));
+        }
+    });
+}
+
+#[test]
+fn a_filter_that_never_answers_fails_the_job() {
+    let repo = repo_running("echo hello");
+    repo.config("[defaults]\nsetup = 'WF_LOG_PATIENCE=2'");
+    repo.stand_in("mawk", "cat >/dev/null");
+    repo.run_here(&[])
+        .fails()
+        .says("the log filter gave no answer in 2 s");
+}
