@@ -38,7 +38,8 @@ wf_each_node_main() {
     ((nodes > 1)) || exec ${WF_NODE_RUNNER:+"$WF_NODE_RUNNER"} "$@"
   fi
 
-  if [[ ! ${SLURM_STEP_ID-} ]]; then
+  # From Slurm 26.05 on, the batch script has a SLURM_STEP_ID too. Only a real step has tasks.
+  if [[ ! ${SLURM_STEP_NUM_TASKS-} ]]; then
     wf_fan_out "$nodes" "$@"
   elif ((SLURM_STEP_NUM_TASKS == nodes)); then # The script's own srun has done that.
     wf_on_node "$SLURM_PROCID" "$nodes" "$@"

@@ -80,3 +80,14 @@ fn a_step_on_each_node_fails_as_its_failing_node_does_and_the_first_gives_output
     repo.run_on_lab().fails().says(" 42");
     assert_eq!(repo.trace(), ["0 of 2"]);
 }
+
+#[test]
+fn a_launcher_fans_out_where_the_batch_script_has_a_step_id() {
+    let Some(repo) = on_lab() else { return };
+    // As on Slurm 26.05.
+    repo.config("[defaults]\nenv = { SLURM_STEP_ID = '-5', SLURM_STEPID = '-5' }");
+    repo.stand_in("torchrun", r#"echo "rank $NODE_RANK" >>"$TRACE""#);
+    repo.steps("- run: torchrun --nnodes=2 --nproc_per_node=1 train.py");
+    repo.run_on_lab().succeeds();
+    assert_eq!(repo.sorted_trace(), ["rank 0", "rank 1"]);
+}
