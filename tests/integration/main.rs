@@ -12,6 +12,7 @@ mod limits;
 mod messages;
 mod old_shell;
 mod projects;
+mod releases;
 mod run;
 mod saved_files;
 mod setup_actions;
