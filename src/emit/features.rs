@@ -142,6 +142,8 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/step-context.sh",
     "runtime/uses.sh",
     "runtime/with.sh",
+    "store/artifacts.sh",
+    "store/leg.sh",
 ];
 
 /// The text of features in pieces: each once, and after what it requires.
@@ -284,7 +286,7 @@ mod tests {
     #[test]
     fn every_file_is_listed() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("templates");
-        let mut folders = vec![root.join("runtime"), root.join("driver")];
+        let mut folders = Vec::from(["driver", "runtime", "store"].map(|name| root.join(name)));
         let mut missing = Vec::new();
         while let Some(folder) = folders.pop() {
             for entry in std::fs::read_dir(folder).unwrap() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/uses runtime/host-path
+# requires: store/artifacts runtime/uses runtime/host-path
 
 # actions/download-artifact. See upload-artifact for how artifacts are kept.
 wf_action_download_artifact() {
@@ -35,11 +35,14 @@ wf_artifact_find_store() {
   wf_in repository "$own"
   [[ ${REPLY,,} == "${own,,}" ]] || wf_die "the artifacts of $REPLY are on GitHub, not here"
   wf_in run-id "$WF_RUN_ID"
-  store=$WF_RUN/artifacts
-  if [[ $REPLY != "$WF_RUN_ID" ]]; then
-    store=${WF_HOME%/*}/runs/$REPLY/private/artifacts
-    [[ $REPLY =~ ^[0-9]+$ && -d $store ]] || wf_die "no run $REPLY has artifacts on this cluster"
+  local run=$REPLY
+  if [[ $run == "$WF_RUN_ID" ]]; then
+    wf_own_artifacts
+  else
+    wf_artifacts_of_run "$run"
+    [[ $run =~ ^[0-9]+$ && -d $REPLY ]] || wf_die "no run $run has artifacts on this cluster"
   fi
+  store=$REPLY
 }
 
 wf_artifact_choose() {

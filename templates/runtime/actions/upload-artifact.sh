@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/uses runtime/glob
+# requires: store/artifacts runtime/uses runtime/glob
 
 # actions/upload-artifact. An artifact is the folder `artifacts/NAME.artifact` of its run. In it is
 # one folder `ID.ATTEMPT` per upload, which arrives whole by a rename.
@@ -17,9 +17,10 @@ wf_action_upload_artifact() {
   fi
 
   id=$(date +%s%6N)
-  artifact=$WF_RUN/artifacts/$name.artifact
+  wf_own_artifacts
+  artifact=$REPLY/$name.artifact
   staged=$(mktemp -d "$WF_TEMP/artifact.XXXXXX")
-  wf_artifact_remove_expired
+  wf_for_artifacts_of_each_run wf_artifact_remove_expired
   wf_artifact_copy_files "$staged/$id.$WF_ATTEMPT"
   wf_in retention-days 90
   [[ $REPLY =~ ^[1-9][0-9]*$ ]] || REPLY=90
@@ -97,8 +98,8 @@ wf_artifact_publish() {
 }
 
 wf_artifact_remove_expired() {
-  local stamp
-  for stamp in "${WF_HOME%/*}"/runs/*/private/artifacts/*.artifact/expires; do
+  local folder=$1 stamp
+  for stamp in "$folder"/*.artifact/expires; do
     [[ ! -e $stamp || $stamp -nt $staged ]] || wf_artifact_remove "${stamp%/*}"
   done
 }

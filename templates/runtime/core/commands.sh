@@ -21,7 +21,7 @@ wf_apply_commands() {
     done <"$WF_STEP_FILES.path"
   fi
   if [[ -s $WF_STEP_FILES.summary ]]; then
-    wf_masked <"$WF_STEP_FILES.summary" >>"$WF_LEG/leg.summary"
+    wf_store_summary wf_masked <"$WF_STEP_FILES.summary"
   fi
   return "$status"
 }

@@ -38,15 +38,6 @@ wf_set_secret() {
   [[ ${1^^} != GITHUB_TOKEN ]] || wf_set github token "$2" 1
 }
 
-wf_thaw_context() {
-  local secrets=$WF_RUN/attempt-$WF_ATTEMPT/secrets
-  # shellcheck source=/dev/null
-  source "$WF_RUN/context" || wf_die "cannot read the run in $WF_RUN"
-  # shellcheck source=/dev/null
-  [[ ! -e $secrets ]] || source "$secrets"
-  wf_set github run_attempt "$WF_ATTEMPT"
-}
-
 # Sets REPLY, WF_TYPE and WF_TAINT to a plain path's value, and fails if there is none.
 wf_look_up() {
   local path=${1,,} i

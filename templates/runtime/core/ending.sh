@@ -19,7 +19,7 @@ wf_output() {
   elif wf_holds_secret "$REPLY"; then
     wf_warn "the output $1 is dropped, as it holds a secret"
   elif [[ $REPLY ]]; then
-    printf '%s %s\n%s\0' "$WF_TAINT" "$1" "$REPLY" >>"$WF_LEG/leg.outputs" ||
+    wf_store_output "$1" "$REPLY" "$WF_TAINT" ||
       wf_fail_job "cannot write the output $1; is the state folder full?"
   fi
 }
@@ -29,7 +29,7 @@ wf_end_job() {
   wf_stop_timer "$WF_JOB_TIMER"
   [[ -z $WF_SLURM_IS_KILLING ]] || wf_record_result
   wf_stop_processes
-  [[ $WF_STATUS == success ]] || wf_save_variables >"$WF_LEG/leg.variables"
+  [[ $WF_STATUS == success ]] || wf_store_variables wf_save_variables
 
   wf_say "job ended: ${WF_VERDICT:-$WF_STATUS}${WF_REASON:+ ($WF_REASON)}"
   [[ $WF_STATUS == success ]] || wf_say "its workspace is kept in $WF_WORKSPACE"
@@ -76,13 +76,12 @@ wf_save_variables() {
 
 # A result is the leg's state, what it counts as for the run, the time, and a reason.
 wf_record_result() {
-  local state=${WF_VERDICT:-$WF_STATUS} counts_as line
+  local state=${WF_VERDICT:-$WF_STATUS} counts_as
   counts_as=$state
   if [[ $state == failure && $WF_MAY_FAIL == true ]]; then
     counts_as=success
     WF_REASON+='; allowed by continue-on-error'
   fi
   wf_one_line "$WF_REASON"
-  printf -v line '%s\t%s\t%(%s)T\t%s' "$state" "$counts_as" -1 "$REPLY"
-  wf_write_once "$WF_LEG/leg.result" "$line"
+  wf_store_result "$state" "$counts_as" "$REPLY"
 }

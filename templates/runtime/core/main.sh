@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # requires: runtime/core/shell runtime/core/log runtime/core/context runtime/core/about
 # requires: runtime/core/workspace runtime/core/step runtime/core/script runtime/core/alone
-# requires: runtime/core/ending runtime/leave-conda runtime/launch/port runtime/launch/slots
+# requires: store/leg runtime/core/ending runtime/leave-conda runtime/launch/port runtime/launch/slots
 
 # Runs this job: as a leg of a run (--leg RUN ATTEMPT PATH), or alone.
 wf_main() {

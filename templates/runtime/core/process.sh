@@ -95,8 +95,8 @@ wf_notice_cancellation() {
 
   if [[ $signal == timeout ]]; then
     reason='the job ran longer than its timeout-minutes'
-  elif [[ -e $WF_LEG/leg.cancel ]]; then
-    reason=$(<"$WF_LEG/leg.cancel")
+  elif wf_read_cancellation; then
+    reason=$REPLY
   elif [[ ${SLURM_JOB_ID-} ]]; then
     WF_SLURM_IS_KILLING=1
     case $(wf_print_slurms_reason) in

@@ -170,7 +170,7 @@ wf_end_failed_step() {
 
 # wf_record_step OUTCOME [CONCLUSION]
 wf_record_step() {
-  printf '%(%s)T\t%s\t%s\n' -1 "$1" "${WF_STEP[title]}" >>"$WF_LEG/leg.steps"
+  wf_store_step "$1" "${WF_STEP[title]}"
   [[ -z ${WF_STEP[id]} ]] || wf_publish_step "$@"
 }
 

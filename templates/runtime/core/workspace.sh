@@ -6,7 +6,8 @@ WF_CONTAINER=
 
 wf_make_workspace() {
   local name=${WF_REPOSITORY##*/}
-  WF_WORK=$WF_LEG/leg.work
+  wf_work_folder
+  WF_WORK=$REPLY
   WF_WORKSPACE=$WF_WORK/$name/$name
   WF_TEMP=$WF_WORK/_temp
   # These are hidden, so that a step may empty $RUNNER_TEMP.
