@@ -1,12 +1,12 @@
 //! `wf2slurm build`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueHint};
 
 use super::diagnostics::{self, Format};
-use super::output::Changes;
+use super::output::{Changes, outdated_workflows};
 use super::project::{Project, Selection};
 use super::{counted, note, print};
 use crate::compile::Compilation;
@@ -36,12 +36,21 @@ pub struct Options {
 
 pub fn run(options: &Options) -> ExitCode {
     let mut project = Project::open(&options.selection);
+    let out = options.out.clone().unwrap_or_else(|| project.default_out());
+    // All workflows share the driver that this build writes, and it runs only its own format.
+    for workflow in outdated_workflows(&out) {
+        if project.include(&workflow) {
+            note(&format!(
+                "Also building `{workflow}`, as an earlier wf2slurm wrote its scripts."
+            ));
+        }
+    }
     let compilation = project.compile();
     // A script made from half a config would ask for the wrong resources.
     let may_go_on =
         !project.diagnostics.has_errors() || (options.keep_going && project.config_is_whole);
     let summary = may_go_on
-        .then(|| update(options, &compilation, &mut project))
+        .then(|| update(options, &out, &compilation, &mut project))
         .flatten();
 
     diagnostics::show(&project, options.format);
@@ -54,10 +63,14 @@ pub fn run(options: &Options) -> ExitCode {
 }
 
 /// Checks or writes the output folder, and sums up what was done, if anything.
-fn update(options: &Options, compilation: &Compilation, project: &mut Project) -> Option<String> {
-    let out = options.out.clone().unwrap_or_else(|| project.default_out());
+fn update(
+    options: &Options,
+    out: &Path,
+    compilation: &Compilation,
+    project: &mut Project,
+) -> Option<String> {
     let is_deleted = |source: &str| project.has_lost(source);
-    let changes = match Changes::find(&out, compilation, is_deleted) {
+    let changes = match Changes::find(out, compilation, is_deleted) {
         Ok(changes) => changes,
         Err(obstacles) => {
             obstacles

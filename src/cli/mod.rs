@@ -12,6 +12,7 @@ mod project;
 mod report;
 mod schema;
 mod state;
+mod store;
 mod words;
 
 use std::io::{self, Write};

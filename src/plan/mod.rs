@@ -20,6 +20,7 @@ pub use self::call::{Argument, Call, Stdin, Word};
 pub use self::container::Container;
 pub use self::memo::Memo;
 pub use self::resources::Resources;
+pub use self::table::FORMAT;
 use crate::diagnostic::Diagnostics;
 use crate::expand::names::slug;
 use crate::expand::{Job, Leg, Workflow};
@@ -51,6 +52,8 @@ pub struct JobPlan {
     /// Whether it is left out because it, or a job that it needs, has an error.
     pub is_broken: bool,
     pub is_call: bool,
+    /// Its `max-parallel`, if that is known now.
+    pub max_parallel: Option<u64>,
     pub legs: Vec<LegPlan>,
 }
 
@@ -130,6 +133,7 @@ impl JobPlan {
             condition: None,
             is_broken: true,
             is_call: false,
+            max_parallel: None,
             legs: Vec::new(),
         }
     }
@@ -142,6 +146,7 @@ impl Planner<'_> {
         }
         let stem = job.path.replace(['/', '*'], ".");
         let has_only_condition = job.left_out.is_some() && job.condition.is_some();
+        let limit = job.strategy.max_parallel.as_ref();
         JobPlan {
             path: job.path.clone(),
             folder: job.folder.clone(),
@@ -150,6 +155,7 @@ impl Planner<'_> {
             condition: has_only_condition.then(|| self.leg(job, &Leg::never(&stem))),
             is_broken: false,
             is_call: job.is_call(),
+            max_parallel: limit.and_then(|limit| limit.as_text()?.parse().ok()),
             legs: job.legs.iter().map(|leg| self.leg(job, leg)).collect(),
         }
     }

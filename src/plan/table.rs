@@ -8,10 +8,14 @@ use crate::expand::{Concurrency, Workflow};
 use crate::site::Site;
 use crate::workflow::{Event, Input, InputKind};
 
+/// The layout of a run, which the driver and the scripts must agree on.
+pub const FORMAT: u64 = 2;
+
 const PREFERRED_EVENTS: [&str; 3] = ["workflow_dispatch", "push", "pull_request"];
 
 pub fn table(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
-    let mut calls = vec![heading("workflow", workflow)];
+    let mut calls = vec![Call::new("format").word(FORMAT.to_string())];
+    calls.push(heading("workflow", workflow));
     calls.extend(state("state", site));
     calls.extend(workflow.events.iter().map(event));
     calls.extend(inputs(workflow).map(|it| input("input", it)));
@@ -76,6 +80,7 @@ fn job_row(job: &JobPlan) -> Call {
         .words([&job.path, &job.folder])
         .options("--needs", &job.needs)
         .options("--secret", secrets)
+        .options("--max-parallel", job.max_parallel.map(|it| it.to_string()))
         .flag_if(job.is_call, "--call")
         .flag_if(job.legs.iter().any(|leg| leg.is_late), "--late")
         .options("--left-out", &job.left_out)

@@ -1,204 +1,216 @@
 # shellcheck shell=bash
-# requires: runtime/evaluator runtime/call
+# requires: runtime/core/about runtime/terms runtime/evaluator runtime/call store/leg store/run store/jobs
+# requires: driver/tree driver/labels
 # embed: WF_MATRIX_PROGRAM driver/matrix.awk
 
-# A job's condition and strategy exist once, in the `about` of its script.
+# A job's condition and strategy exist once, in the `about` of its script. This asks that.
 declare -A WF_ANSWER=()
-WF_NOT_ALONE=
-WF_THAWED=
+WF_CALL_OUTPUTS=() # name, template, ...
+WF_THAWED_ATTEMPT=
 
-# ask PLACE LEG_SPEC QUESTION [ARGUMENT]...: evaluates `about` in a subshell, calls the function
-# QUESTION there, and takes over its WF_ANSWER. On failure WF_ANSWER[error] says why.
+# ask PLACE QUESTION [ARGUMENT]...: calls `about` and then the function QUESTION in a subshell, and
+# takes over the WF_ANSWER that they leave. On failure WF_ANSWER[error] says why.
 ask() {
-  local answer
+  local place=$1 key value
   thaw_context
-  answer=$(print_answer "$@" 2>/dev/null)
-  WF_ANSWER=([error]="cannot read ${WF_LEG_FILES[$2]}")
-  eval "$answer"
+  WF_ANSWER=([error]="cannot read ${WF_LEG_FILES[${WF_SPEC_OF[$place]}]}")
+  while IFS= read -rd '' key && IFS= read -rd '' value; do
+    WF_ANSWER[$key]=$value
+  done < <(print_answer "$@" 2>/dev/null)
   [[ -z ${WF_ANSWER[error]} ]]
-}
-
-print_answer() {
-  WF_ANSWER=()
-  WF_PLACE=$1 WF_SCOPE=$WF_TRY/jobs WF_LEG=$WF_TRY/jobs/$1 WF_QUESTION=$3 WF_LAST_ERROR=''
-  load_about "$2"
-  about
-  [[ $WF_LAST_ERROR ]] || "${@:3}"
-  WF_ANSWER[error]=$WF_LAST_ERROR
-  print_table WF_ANSWER
 }
 
 # No decision may read a secret, so the driver never loads them.
 thaw_context() {
-  [[ -z $WF_THAWED ]] || return 0
-  WF_THAWED=1
-  # shellcheck source=/dev/null
-  source "$WF_RUN/context"
-  wf_set github run_attempt "$WF_ATTEMPT"
+  [[ $WF_THAWED_ATTEMPT != "$WF_ATTEMPT" ]] || return 0
+  WF_THAWED_ATTEMPT=$WF_ATTEMPT
+  wf_thaw_context
 }
 
+print_answer() {
+  local place=$1 key
+  shift
+  WF_ANSWER=()
+  WF_LAST_ERROR=
+  wf_open_try "$place" 1
+  load_about "$place"
+  about
+  [[ $WF_LAST_ERROR ]] || "$@"
+  WF_ANSWER[error]=$WF_LAST_ERROR
+  for key in "${!WF_ANSWER[@]}"; do
+    printf '%s\0' "$key" "${WF_ANSWER[$key]}"
+  done
+}
+
+# Of a script this reads only the first function. A calling job's file has only `about` and `call`.
 load_about() {
-  local file=$WF_RUN/scripts/$WF_WORKFLOW/${WF_LEG_FILES[$1]} line text=''
-  if is_call "${1%/*}"; then
-    text=$(<"$file")
-  else
-    while IFS= read -r line && text+=$line$'\n' && [[ $line != '}' ]]; do :; done <"$file"
+  local place=$1 file line text=''
+  find_script "${WF_SPEC_OF[$place]}"
+  file=$REPLY
+  if is_call "$place"; then
+    # shellcheck source=/dev/null
+    source "$file"
+    return
   fi
+  while IFS= read -r line; do
+    text+=$line$'\n'
+    [[ $line != '}' ]] || break
+  done <"$file"
   eval "$text"
-  WF_CLAUSES=() WF_GROUPS=() WF_LATE_FLAGS=() WF_LATE_LABELS=() WF_OUTPUTS=()
-  declare -gA WF_LABELS=()
-  WF_MATRIX='' WF_FAIL_FAST=true WF_MAX_PARALLEL=''
-  # What a job asks before its needs are done cannot depend on the inputs of a call.
-  [[ $WF_QUESTION != answer_early_strategy ]] || WF_NOT_ALONE=early
 }
 
-# A calling job's file has replaced the table's `job`, which takes arguments, by its own.
-enter_call() { job "${WF_PLACE##*/}"; }
-
-wf_if() {
-  [[ $1 != --guard || -z $WF_FORCE ]] || set -- true
-  WF_CLAUSES+=("${*: -1}")
-}
-
-wf_matrix() { WF_MATRIX=$1; }
-wf_fail_fast() { WF_FAIL_FAST=$1; }
-wf_max_parallel() { WF_MAX_PARALLEL=$1; }
-wf_sbatch() { WF_LATE_FLAGS+=("$1"); }
-wf_runs_on() { WF_LATE_LABELS+=("$1"); }
-wf_label() { WF_LABELS[${1,,}]=$(printf '%s\n' "${@:2}"); }
-wf_output() { WF_OUTPUTS+=("$1" "$2"); }
-wf_needs_a_run() { :; }
+wf_output() { WF_CALL_OUTPUTS+=("$1" "$2"); }
 wf_fail_job() { WF_LAST_ERROR=$1${WF_LAST_ERROR:+: $WF_LAST_ERROR}; }
 
-# A called workflow's group reads its own inputs, so each group is evaluated where it stands.
-wf_concurrency() {
-  [[ $WF_QUESTION == answer_leg ]] || return 0
-  wf_text "$1" && WF_GROUPS+=("$REPLY")
-  wf_text "${2-false}" && WF_GROUPS+=("$REPLY")
+# Answers with why to `skip` the job, or else with its strategy. The status is that of its
+# ancestors, and comes with why it is not `success`.
+answer_condition() {
+  local status=$1 why_not_success=$2 index clause
+  WF_STATUS=$status
+  ((${#WF_CLAUSES[@]})) || wf_if 'success()'
+  for index in "${!WF_CLAUSES[@]}"; do
+    clause=${WF_CLAUSES[index]}
+    [[ -z ${WF_GUARDS[index]} || -z ${WF_MANIFEST[force]} ]] || continue
+    wf_evaluate test "$clause" || return
+    if [[ $REPLY == false ]]; then
+      explain_false_clause "$clause" "$why_not_success"
+      WF_ANSWER[skip]=$REPLY
+      return
+    fi
+  done
+  answer_strategy && answer_matrix
 }
 
-# answer_condition STATUS WHY_NOT_SUCCESS: gives `skip` a reason, or else `legs` if they are late.
-answer_condition() {
-  local clause
-  WF_STATUS=$1
-  ((${#WF_CLAUSES[@]})) || WF_CLAUSES=('success()')
-  for clause in "${WF_CLAUSES[@]}"; do
-    wf_evaluate test "$clause" || return
-    [[ $REPLY == false ]] || continue
-    if [[ ${clause,,} == 'success()' ]]; then
-      WF_ANSWER[skip]=$2
-    elif [[ $clause == false ]]; then
-      WF_ANSWER[skip]='its `if` is always false, as written or with the inputs that it is called with'
-    else
-      wf_ask_evaluator explain "$clause"
-      WF_ANSWER[skip]="\`$clause\` is false${REPLY:+: $REPLY}"
-    fi
-    return
-  done
+explain_false_clause() {
+  local clause=$1 why_not_success=$2
+  if [[ ${clause,,} == 'success()' ]]; then
+    REPLY=$why_not_success
+  elif [[ $clause == false ]]; then
+    REPLY='its `if` is always false, as written or with the inputs that it is called with'
+  else
+    wf_ask_evaluator explain "$clause"
+    REPLY="\`$clause\` is false${REPLY:+: $REPLY}"
+  fi
+}
 
+answer_strategy() {
+  local fail_fast max_parallel
+  wf_text "$WF_FAIL_FAST" && fail_fast=${REPLY:-true} || return
+  wf_text "$WF_MAX_PARALLEL" && max_parallel=${REPLY:-0} || return
+  if [[ $fail_fast != true && $fail_fast != false ]]; then
+    wf_error "fail-fast must be true or false, not '$fail_fast'"
+    return 1
+  elif [[ $max_parallel == *[^0-9]* ]]; then
+    wf_error "max-parallel must be a whole number, not '$max_parallel'"
+    return 1
+  fi
+  WF_ANSWER[fail-fast]=$fail_fast WF_ANSWER[max-parallel]=$((10#$max_parallel))
+}
+
+# Answers with the `legs` of a late matrix, a line `NAME<tab>JSON` for each, and their `taint`.
+answer_matrix() {
   [[ $WF_MATRIX ]] || return 0
-  answer_strategy || return
   wf_text "$WF_MATRIX" || return
+  WF_ANSWER[taint]=$WF_TAINT
   wf_new_context matrix
   wf_set - matrix "$REPLY" "$WF_TAINT" json
-  WF_ANSWER[taint]=$WF_TAINT
   WF_EVALUATOR+=$WF_MATRIX_PROGRAM
   if ! wf_ask_evaluator matrix matrix; then
-    WF_LAST_ERROR="the matrix is not valid: ${WF_LAST_ERROR#*\`: }"
+    wf_error "the matrix is not valid: ${WF_LAST_ERROR#*\`: }"
   fi
   WF_ANSWER[legs]=$REPLY
 }
 
-answer_early_strategy() {
-  WF_FAIL_FAST=true
-  answer_strategy
-}
-
-answer_strategy() {
-  wf_text "$WF_FAIL_FAST" && WF_ANSWER[fail-fast]=${REPLY:-true} || return
-  wf_text "$WF_MAX_PARALLEL" && WF_ANSWER[max-parallel]=${REPLY:-0} || return
-  if [[ ${WF_ANSWER[fail-fast]} != true && ${WF_ANSWER[fail-fast]} != false ]]; then
-    wf_error "fail-fast must be true or false, not '${WF_ANSWER[fail-fast]}'"
-  elif [[ $REPLY == *[^0-9]* ]]; then
-    wf_error "max-parallel must be a whole number, not '$REPLY'"
+# Answers with a late leg's concurrency groups, as `group-N` and `cancels-N`, and with its sbatch
+# `flags`, one a line. A label may also leave it out, and then `left-out` says why.
+answer_terms() {
+  local template
+  WF_ANSWER[flags]='' WF_ANSWER[groups]=0
+  answer_groups || return
+  if is_call "$WF_PLACE"; then
+    # The called workflow's own group reads the inputs that it is given.
+    call && answer_groups || return
   fi
-  [[ -z $WF_LAST_ERROR ]]
-}
-
-# Gives a leg's concurrency `groups` and its late sbatch `flags`, one per line.
-answer_leg() {
-  local template flag_lines=''
-  [[ ${1-} != call ]] || enter_call
   for template in "${WF_LATE_LABELS[@]}"; do
-    flags_of_labels "$template" || return
-    flag_lines+=$REPLY
+    answer_labels "$template" || return
   done
   for template in "${WF_LATE_FLAGS[@]}"; do
-    late_flag "$template" || return
-    flag_lines+=$REPLY$'\n'
+    answer_flag "$template" || return
   done
-  WF_ANSWER[flags]=$flag_lines
-  WF_ANSWER[groups]=${WF_GROUPS[*]@Q}
 }
 
-flags_of_labels() {
-  local label flag_lines='' labels
-  wf_text "$1" || return
+answer_groups() {
+  local index
+  for ((index = WF_ANSWER[groups]; 2 * index < ${#WF_GROUPS[@]}; index++)); do
+    wf_text "${WF_GROUPS[2 * index]}" && WF_ANSWER[group-$index]=$REPLY || return
+    wf_text "${WF_GROUPS[2 * index + 1]}" && WF_ANSWER[cancels-$index]=$REPLY || return
+  done
+  WF_ANSWER[groups]=$index
+}
+
+answer_labels() {
+  local template=$1 label labels
+  wf_text "$template" || return
   labels=("$REPLY")
   if [[ $WF_TYPE == array || $WF_TYPE == object ]]; then
-    wf_split "$1"
+    wf_split "$template"
     wf_ask_evaluator value "${WF_PIECES[1]}"
     REPLY=${REPLY//'"group":'/} REPLY=${REPLY//'"labels":'/}
     IFS=, read -ra labels <<<"${REPLY//[]\[\{\}\"]/}"
   fi
   if [[ ${labels[*]} != *[^\ ]* ]]; then
-    wf_error "a label of \`runs-on\` is empty: $1"
+    wf_error "a label of \`runs-on\` is empty: $template"
     return 1
   fi
   for label in "${labels[@]}"; do
-    if [[ $label && ${WF_LABELS[${label,,}]+known} ]]; then
-      flag_lines+=${WF_LABELS[${label,,}]}$'\n'
-    elif [[ ${label,,} =~ windows|macos ]]; then
-      flag_lines+=$'--left-out=it runs on Windows or macOS\n'
-    elif seems_to_name_gpu "$label"; then
-      wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in wf2slurm.toml"
-      return 1
-    fi
+    [[ -z $label ]] || answer_label "$label" || return
   done
-  REPLY=$flag_lines
 }
 
-# A looser form of what the build knows of labels, for one that it never saw.
-seems_to_name_gpu() {
-  local model='[abhklpv]([1-8]0{1,2}[gs]?|16|[456]000)|[lt]4|g[bh][23]00|[1-5]0[6-9]0(ti)?'
-  local kind='blackwell|hopper|gaudi[0-9]?|(gfx|gtx|mi|navi)[0-9]{2}[0-9a-z]*|rtx[0-9a-z]*'
-  local instance='(dl|g|p)[0-9][a-z]*[._-]([0-9]*xlarge|metal)'
-  local word="(^|[^a-z0-9]|[0-9]x)($model|$kind|$instance)($|[^a-z0-9]|x[0-9])"
-  [[ ${1,,} =~ gpu|nvidia|cuda|rocm|$word ]]
+answer_label() {
+  local label=$1
+  if [[ ${WF_LABEL_FLAGS[${label,,}]+known} ]]; then
+    WF_ANSWER[flags]+=${WF_LABEL_FLAGS[${label,,}]}$'\n'
+    return 0
+  elif [[ ${WF_LEFT_OUT_LABELS[${label,,}]-} ]]; then
+    WF_ANSWER[left-out]=${WF_LEFT_OUT_LABELS[${label,,}]}
+    return 0
+  fi
+  classify_label "$label"
+  case $REPLY in
+    other-system) WF_ANSWER[left-out]='it runs on Windows or macOS' ;;
+    accelerator)
+      wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in wf2slurm.toml"
+      return 1
+      ;;
+  esac
 }
 
 # Only digits reach the arithmetic, whatever the expressions in it gave.
-late_flag() {
-  local sum='^(.*)\$\(\(([-0-9+*/%()<>?: ]+)\)\)$' total
-  wf_text "$1" || return
-  if [[ $1 == *'$(('* ]]; then
-    [[ $REPLY =~ $sum ]] && total=$( (echo $((BASH_REMATCH[2]))) ) && REPLY=${BASH_REMATCH[1]}$total
+answer_flag() {
+  local template=$1 sum='^(.*)\$\(\(([-0-9+*/%()<>?: ]+)\)\)$' flag total
+  wf_text "$template" || return
+  flag=$REPLY
+  if [[ $template == *'$(('* && $flag =~ $sum ]] && total=$( (echo $((BASH_REMATCH[2]))) ); then
+    flag=${BASH_REMATCH[1]}$total
   fi
-  [[ $REPLY != *[=:] && $REPLY != *[[:cntrl:]]* && $REPLY != *'$(('* ]] && return
-  wf_error "the job's size is not valid: $REPLY"
-  return 1
+  if [[ $flag == *[=:] || $flag == *[[:cntrl:]]* || $flag == *'$(('* ]]; then
+    wf_error "the job's size is not valid: $flag"
+    return 1
+  fi
+  WF_ANSWER[flags]+=$flag$'\n'
 }
 
-# answer_outputs PLACE ID...: writes the outputs of a called workflow from those of its jobs.
+# Stores the outputs of a called workflow, which it makes from those of its jobs.
 answer_outputs() {
-  local id i
-  enter_call
-  for id in "${@:2}"; do
-    wf_load_job "jobs.$id" "$WF_TRY/jobs/$1/$id"
+  local job index outputs=()
+  call
+  for job in ${WF_JOBS_IN[$WF_PLACE]}; do
+    wf_load_job "jobs.${job##*/}" "$job"
   done
-  for ((i = 0; i < ${#WF_OUTPUTS[@]}; i += 2)); do
-    wf_text "${WF_OUTPUTS[i + 1]}" || return
-    [[ -z $REPLY ]] || printf '%s %s\n%s\0' "$WF_TAINT" "${WF_OUTPUTS[i]}" "$REPLY"
-  done >"$1/leg.outputs.$HOSTNAME.$BASHPID"
-  mv "$1/leg.outputs.$HOSTNAME.$BASHPID" "$1/leg.outputs"
+  for ((index = 0; index < ${#WF_CALL_OUTPUTS[@]}; index += 2)); do
+    wf_text "${WF_CALL_OUTPUTS[index + 1]}" || return
+    [[ -z $REPLY ]] || outputs+=("${WF_CALL_OUTPUTS[index]}" "$REPLY" "$WF_TAINT")
+  done
+  store_call_outputs "$WF_PLACE" "${outputs[@]}"
 }

@@ -1,105 +1,183 @@
 # shellcheck shell=bash
+# requires: driver/table driver/tree driver/states driver/decide-leg
 
-# Skips a job whose ancestors are done, or lets it go, with its matrix expanded.
+# Works out from the states what is to be done next, and sets WF_ACTIONS. It reads no file and writes
+# none. An action stays on the list until the states show that it has happened.
+#
+# A gate says what the legs behind it may do: run (`open`), wait in the back end's queue for the
+# legs that come before them (`early`), or nothing (`shut`).
+
+# For each job, once it has been looked at:
+declare -A WF_OUTCOME=()  # what it counts as, if it is done or about to be
+declare -A WF_UPSTREAM=() # the unfinished legs of it and of all its ancestors
+declare -A WF_STANDING=() # of those legs, the one that is least far: `done`, `queued` or `behind`
+declare -A WF_BLAME=()    # the ancestor that keeps its `success()` from being true
+
+decide() {
+  local has_queue=$1 gate=open
+  start_deciding "$has_queue"
+  WF_OUTCOME=() WF_UPSTREAM=() WF_STANDING=() WF_BLAME=()
+  if [[ $WF_RUN_CANCELLATION ]]; then
+    gate=shut
+  elif [[ $WF_RUN_TURN == awaited && $WF_RUN_STATE == open ]]; then
+    act take_run_turn
+    gate=shut
+  fi
+  decide_scope . "$gate" "$WF_RUN_CANCELLATION" ''
+
+  if [[ $WF_RUN_STATE == open ]] && combine_results "${WF_JOBS_IN[.]}"; then
+    # Its last jobs may have ended well before they learnt of the cancellation.
+    if [[ $WF_RUN_CANCELLATION && $REPLY != failure ]]; then
+      REPLY=cancelled
+    fi
+    act finish_run "$REPLY"
+  fi
+}
+
+# A cancellation is a reason, or empty. `after` lists the legs that an early leg is to wait for.
+decide_scope() {
+  local scope=$1 gate=$2 cancellation=$3 after=$4 job
+  for job in ${WF_JOBS_IN[$scope]}; do
+    decide_job "$job" "$gate" "$cancellation" "$after"
+  done
+}
+
 decide_job() {
-  local job=$1 spec=$2 id status=success why=''
-  for id in ${WF_ANCESTORS[$spec]}; do
-    read_result "${job%"${job##*/}"}$id.result"
-    [[ $WF_COUNTS_AS != success && $status != failure ]] || continue
-    # A cancelled ancestor is not a cancelled run, which is what cancelled() asks about.
-    status=${WF_COUNTS_AS/cancelled/skipped}
-    why="it needs $id, whose result is $WF_COUNTS_AS"
-  done
+  local job=$1 gate=$2 cancellation=$3 after=$4 spec=${WF_SPEC_OF[$1]}
+  look_at_needs "$job"
+  case ${WF_STATE_OF[$job]} in
+    released) after= ;;
+    waiting)
+      if [[ $cancellation && ${WF_LEGS_OF[$job]} == "$job/%" ]] && ! combine_results "$job/%"; then
+        # Only closing the whole job keeps its matrix from being expanded meanwhile.
+        act close_job "$job" cancelled "$cancellation"
+        gate=shut cancellation=
+      elif [[ $gate == open && ${WF_STANDING[$job]} == 'done' ]] && ! combine_results "${WF_LEGS_OF[$job]}"; then
+        judge "$job"
+        gate=shut
+      elif [[ $gate != shut && ${WF_STANDING[$job]} != behind ]] && may_queue_early "$spec"; then
+        gate=early after+=${WF_UPSTREAM[$job]}
+      else
+        gate=shut
+      fi
+      ;;
+  esac
 
-  list_legs "$job" "$spec"
-  local name=${WF_NAMES[0]} left_out="left out: ${WF_LEFT_OUT[$spec]-}"
-  leg_spec "$spec" "$name"
-  if [[ ${WF_JOB_FLAGS[$spec]} == *--broken* ]]; then
-    close_job "$job" "$spec" failure "${WF_LEFT_OUT[$spec]}"
-  elif [[ -z ${WF_LEG_FILES[$REPLY]} ]]; then
-    close_job "$job" "$spec" skipped "$left_out" "${status/failure/skipped}"
-  elif ! ask "$job/$name" "$REPLY" answer_condition "$status" "$why"; then
-    close_job "$job" "$spec" failure "${WF_ANSWER[error]}"
-  elif [[ ${WF_ANSWER[skip]+set} ]]; then
-    close_job "$job" "$spec" skipped "${WF_ANSWER[skip]}"
-  elif [[ ${WF_LEFT_OUT[$spec]+set} ]]; then
-    close_job "$job" "$spec" skipped "$left_out" success
-  elif ! has_late_matrix "$spec" || expand_matrix "$job" "$spec"; then
-    : >"$job.go"
+  if [[ ${WF_KINDS[$spec]} == call ]]; then
+    decide_calls "$job" "$gate" "$cancellation" "$after"
+  else
+    decide_legs "$job" "$gate" "$cancellation" "$after"
+    add_upstream "$job" "$WF_UNFINISHED" "$WF_UNFINISHED_STANDING"
+  fi
+
+  if [[ ${WF_STATE_OF[$job]} == 'done' ]]; then
+    WF_OUTCOME[$job]=${WF_COUNTS_AS[$job]}
+  elif combine_results "${WF_LEGS_OF[$job]}"; then
+    WF_OUTCOME[$job]=$REPLY
+    act finish_job "$job" "$REPLY"
+  else
+    add_upstream "$job" '' queued
   fi
 }
 
-# Writes each leg's `matrix` and `strategy` contexts, then the list of legs.
-expand_matrix() {
-  local legs name values index names=() context
-  mapfile -t legs <<<"${WF_ANSWER[legs]%$'\n'}"
-  local total=${#legs[@]} limit=${WF_ANSWER[max-parallel]}
-  for index in "${!legs[@]}"; do
-    name=${legs[index]%%$'\t'*} values=${legs[index]#*$'\t'}
-    [[ $WF_LATE_LEG != "$2 "* || $WF_LATE_LEG == "$2 $name" ]] || continue
-    names+=("$name")
-    printf -v context '%s\n' "wf_set - matrix ${values@Q} ${WF_ANSWER[taint]} json" \
-      "wf_set strategy fail-fast ${WF_ANSWER[fail-fast]} 0 boolean" \
-      "wf_set strategy job-index $index 0 number" \
-      "wf_set strategy job-total $total 0 number" \
-      "wf_set strategy max-parallel $((limit > 0 ? limit : total)) 0 number"
-    mkdir -p "$1/$name"
-    wf_write_once "$1/$name/leg.matrix" "$context"
-  done
-  if ((${#names[@]} == 0)); then
-    close_job "$1" "$2" failure "there is no leg \`${WF_LATE_LEG#* }\`; the legs are: ${legs[*]%%$'\t'*}"
-    return 1
-  fi
-  # This loses if the job was cancelled meanwhile.
-  wf_write_once "$1.legs" "${names[*]}" || [[ $(<"$1.legs") != % ]]
-}
-
-# fail_fast JOB SPEC LEG...
-fail_fast() {
-  local job=$1 spec=$2 name failed='' others=()
-  (($# > 3)) && [[ ! -e $job.failed ]] || return 0
-  for name in "${@:3}"; do
-    if ! read_result "$job/$name/leg.result"; then
-      others+=("$name")
-    elif [[ $WF_COUNTS_AS == failure ]]; then
-      failed=${failed:-$name}
+# A job waits for all its ancestors, since one in the middle may be cancelled before its turn.
+look_at_needs() {
+  local job=$1 needed count=0
+  WF_UPSTREAM[$job]='' WF_STANDING[$job]='done' WF_BLAME[$job]=''
+  for needed in ${WF_NEEDS_OF[$job]}; do
+    add_upstream "$job" "${WF_UPSTREAM[$needed]}" "${WF_STANDING[$needed]}"
+    count=$((count + 1))
+    if [[ ${WF_STANDING[$job]} == 'done' ]]; then
+      weigh_ancestor "$job" "${WF_BLAME[$needed]}"
+      weigh_ancestor "$job" "$needed"
     fi
   done
-  [[ $failed && ${#others[@]} != 0 ]] || return 0
-
-  leg_spec "$spec" "$failed"
-  if ! ask "$job/$failed" "$REPLY" answer_strategy || [[ ${WF_ANSWER[fail-fast]} == true ]]; then
-    for name in "${others[@]}"; do
-      leg_spec "$spec" "$name"
-      close_leg "$job/$name" "$REPLY" cancelled "fail-fast, as $failed failed"
-    done
-    WF_AGAIN=1
-  fi
-  : >"$job.failed"
+  ((count < 2)) || drop_repeated_legs "$job"
 }
 
-# find_max_parallel JOB SPEC LEG: sets REPLY, to 0 for no limit.
-find_max_parallel() {
-  local question=answer_early_strategy
-  [[ ! -e $1.go ]] || question=answer_strategy
-  leg_spec "$2" "$3"
-  if ! ask "$1/$3" "$REPLY" "$question"; then
-    close_job "$1" "$2" failure "${WF_ANSWER[error]}"
-    return 1
+add_upstream() {
+  local job=$1 legs=$2 standing=$3
+  WF_UPSTREAM[$job]+=$legs
+  if [[ $standing != 'done' && ${WF_STANDING[$job]} != behind ]]; then
+    WF_STANDING[$job]=$standing
   fi
-  REPLY=$((10#${WF_ANSWER[max-parallel]}))
 }
 
-# A leg that Slurm started before its job was decided waits here for the decision.
-admit_leg() {
-  local waited=0
-  settle
-  until [[ -e ${1%/*}.go || -e $1/leg.claim ]]; do
-    # An ancestor that was killed outright leaves no result, and only Slurm can tell.
-    if ((waited++ % 50 == 0)); then
-      check_run
-    else
-      pause 0.2
+drop_repeated_legs() {
+  local job=$1 place legs=''
+  local -A seen=()
+  for place in ${WF_UPSTREAM[$job]}; do
+    [[ ${seen[$place]-} ]] || legs+=" $place"
+    seen[$place]=1
+  done
+  WF_UPSTREAM[$job]=$legs
+}
+
+# The first ancestor that failed is to blame, or else the last that did not succeed.
+weigh_ancestor() {
+  local job=$1 ancestor=$2 blamed=${WF_BLAME[$1]}
+  [[ $ancestor && ${WF_OUTCOME[$ancestor]} != success ]] || return 0
+  if [[ -z $blamed || ${WF_OUTCOME[$blamed]} != failure ]]; then
+    WF_BLAME[$job]=$ancestor
+  fi
+}
+
+judge() {
+  local job=$1 blamed=${WF_BLAME[$1]}
+  if [[ $blamed ]]; then
+    act judge_job "$job" "${blamed##*/}" "${WF_OUTCOME[$blamed]}"
+  else
+    act judge_job "$job"
+  fi
+}
+
+may_queue_early() {
+  local spec=$1
+  [[ $WF_HAS_QUEUE && ${WF_TIMINGS[$spec]} == early && -z ${WF_LEFT_OUT[$spec]} ]]
+}
+
+# Each leg of a calling job is a workflow. A call takes one of max-parallel's places until it is done.
+decide_calls() {
+  local job=$1 gate=$2 cancellation=$3 after=$4 place limit active=0 own_gate
+  find_limit "$job" && limit=$REPLY
+  find_cancellation_of_legs "$job" "$cancellation" && cancellation=$REPLY
+
+  for place in ${WF_LEGS_OF[$job]}; do
+    own_gate=$gate
+    if [[ ${WF_STATE_OF[$place]} != 'done' ]] && ((limit > 0 && active++ >= limit)); then
+      own_gate=shut
     fi
+    decide_call "$place" "$own_gate" "${cancellation:-${WF_CANCELLATION_OF[$place]-}}" "$after"
+  done
+  drop_repeated_legs "$job"
+}
+
+decide_call() {
+  local place=$1 gate=$2 cancellation=$3 after=$4 job=${1%/*} inner
+  if [[ $cancellation ]]; then
+    gate=shut
+  elif [[ $gate == open && ${WF_STATE_OF[$place]} == new && ${WF_TIMINGS[${WF_SPEC_OF[$job]}]} == late ]]; then
+    act clear_leg "$place"
+    gate=shut
+  fi
+  decide_scope "$place" "$gate" "$cancellation" "$after"
+
+  for inner in ${WF_JOBS_IN[$place]}; do
+    add_upstream "$job" "${WF_UPSTREAM[$inner]}" "${WF_STANDING[$inner]}"
+  done
+  if [[ ${WF_STATE_OF[$place]} != 'done' ]] && combine_results "${WF_JOBS_IN[$place]}"; then
+    act finish_call "$place" "$REPLY"
+  fi
+}
+
+# Sets REPLY to the result of a whole from those of its parts, and fails while one is not done.
+combine_results() {
+  local parts=$1 part results=''
+  for part in $parts; do
+    [[ ${WF_STATE_OF[$part]} == 'done' ]] || return 1
+    results+=" ${WF_COUNTS_AS[$part]}"
+  done
+  for REPLY in failure cancelled success skipped; do
+    [[ $results != *$REPLY* ]] || return 0
   done
 }

@@ -71,7 +71,7 @@ choose_workflows() {
 }
 
 name_if_started() {
-  load_table "${1##*/}"
+  load_workflow "${1##*/}"
   if event_starts_workflow; then
     printf '%s ' "$WF_WORKFLOW"
   elif [[ " ${WF_EVENTS[*]} " == *" $WF_EVENT "* ]]; then

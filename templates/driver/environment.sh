@@ -1,13 +1,16 @@
 # shellcheck shell=bash
+# requires: runtime/core/shell runtime/core/given
 
-# Bash code that restores the submitter's environment. Jobs that are submitted later, from a node,
-# must start from it too.
+# Shell that restores the submitter's environment. Jobs that are submitted later, from a node, must
+# start from it too.
 WF_ENVIRONMENT=
 WF_GITHUB_SUMMARY=
 WF_UNDER_RUNNER=${GITHUB_ACTIONS-}
 
+set_environment() { WF_ENVIRONMENT=$1; }
+
 capture_environment() {
-  local name
+  local backend=$1 name
   WF_GITHUB_SUMMARY=${WF_UNDER_RUNNER:+${GITHUB_STEP_SUMMARY-}}
   unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES MAKE_TERMOUT MAKE_TERMERR GNUMAKEFLAGS
   unset WF_GIVEN WF2SLURM_LEG "${!SQUEUE_@}" "${!SCANCEL_@}"
@@ -18,7 +21,7 @@ capture_environment() {
     [[ ${!name} ]] || unset "$name"
   done
   [[ -z $WF_UNDER_RUNNER ]] || unset "${!GITHUB_@}" "${!RUNNER_@}" "${!ACTIONS_@}"
-  [[ -z ${SLURM_JOB_ID-}${SLURM_JOBID-} ]] || leave_allocation
+  [[ -z ${SLURM_JOB_ID-}${SLURM_JOBID-} ]] || leave_allocation "$backend"
   for name in "${!SLURM_@}"; do
     [[ ! $name =~ ^SLURM_(MEM_|CPU_BIND|NTASKS|NPROCS|NNODES|CPUS_|GPUS|TRES_) ]] || unset "$name"
   done
@@ -27,13 +30,14 @@ capture_environment() {
 }
 
 leave_allocation() {
-  local name
+  local backend=$1 name
   for name in "${!SLURM@}" "${!SRUN_@}" "${!PMI@}"; do
     [[ $name =~ ^SLURM_(CONF|CONF_SERVER|CLUSTERS|JWT)$ ]] || unset "$name"
   done
   # `make local` stays in the allocation, and may use only its GPUs.
-  [[ $WF_BACKEND == slurm ]] || return 0
-  unset CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK TMPDIR
+  if [[ $backend == slurm ]]; then
+    unset CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK TMPDIR
+  fi
 }
 
 # `module` and `conda` may be exported functions.
@@ -47,6 +51,12 @@ print_environment() {
     declare -f "$wf_name"
     printf 'export -f %q\n' "$wf_name"
   done < <(declare -Fx)
+}
+
+# For a driver that a job has started: it finds Slurm as the submitter did.
+take_on_environment() {
+  eval "$WF_ENVIRONMENT"
+  LC_ALL=C
 }
 
 # Replaces this subshell with a command that has the submitter's environment.

@@ -1,14 +1,13 @@
 # shellcheck shell=bash
 # requires: runtime/core/shell runtime/core/context runtime/core/about runtime/core/state
-# requires: driver/options driver/table driver/start driver/runs driver/settle driver/follow
-# requires: driver/status driver/cancel driver/rerun driver/help driver/debug
-# requires: driver/dispatch driver/scrontab
+# requires: driver/options driver/workflow driver/start driver/rerun driver/cancel driver/status
+# requires: driver/logs driver/debug driver/pull driver/clean driver/help driver/dispatch driver/scrontab
 
 # run.sh TARGET WORKFLOW [FOLDER] is what a Makefile calls.
 # A run is served by its own frozen copy of this file, through --on and --within.
 driver_main() {
   wf_prepare_shell
-  WF_OUT=$(cd -P "${BASH_SOURCE[0]%run.sh}." && pwd)
+  find_output_folder
   case ${1-} in
     --on) serve_user "${@:2}" ;;
     --within) serve_job "${@:2}" ;;
@@ -19,8 +18,8 @@ driver_main() {
 }
 
 serve_make() {
-  local target=$1 folder=${3-}
-  load_table "$2"
+  local target=$1 workflow=$2 folder=${3-}
+  load_workflow "$workflow"
   if [[ $target == help ]]; then
     show_help "$folder"
     return
@@ -28,72 +27,57 @@ serve_make() {
   wf_find_repository "$WF_OUT"
   wf_find_state
   case $target in
-    run | submit | local)
-      read_options
-      start_run "$target" "$folder"
-      ;;
-    pull)
-      read_options
-      pull_images "$folder"
-      ;;
-    clean)
-      read_options
-      clean_runs
-      ;;
-    *)
-      find_run "$folder"
-      exec "$BASH" "$WF_RUN/scripts/run.sh" --on "$WF_RUN" "$target" "$folder"
-      ;;
+    run | submit | local) read_options && start_run "$target" "$folder" ;;
+    pull) read_options && pull_images "$folder" ;;
+    clean) read_options && clean_runs ;;
+    *) find_run "$folder" && hand_over_to_run "$REPLY" "$target" "$folder" ;;
   esac
 }
 
-# serve_user RUN TARGET FOLDER
+# Sets REPLY to the run that RUN names, or else to the latest that includes this workflow or job.
+find_run() {
+  local folder=$1
+  if [[ " ${WF_GIVEN-} " == *' RUN '* && $RUN ]]; then
+    find_run_by_id "$RUN" || wf_die "there is no run $RUN in $WF_RUNS"
+  elif ! find_latest_run "$WF_WORKFLOW" "$folder"; then
+    wf_die "there is no run of $WF_WORKFLOW${folder:+/$folder} in $WF_RUNS; \`make\` starts one"
+  fi
+}
+
+# Every target also moves the run on.
 serve_user() {
+  local run=$1 target=$2 folder=$3
   read_options
-  open_run "$1"
-  case $2 in
+  open_run "$run"
+  find_latest_attempt "$run"
+  enter_attempt "$run" "$REPLY"
+  # `logs` does so last, so that they can be read while Slurm is slow.
+  [[ $target == logs ]] || check_run
+  case $target in
     status) show_status ;;
-    logs) show_logs "$3" ;;
     wait) follow_run ;;
+    shell) open_shell "$folder" ;;
+    logs) show_logs "$folder" ;;
     cancel) cancel_by_user ;;
     rerun) rerun ;;
-    shell) open_shell "$3" ;;
-    *) wf_die "this run knows no target \`$2\`" ;;
+    *) wf_die "this run knows no target \`$target\`" ;;
   esac
 }
 
-# serve_job RUN ATTEMPT SLURM_JOB REQUEST [ARGUMENT]...
+# The caller is one of the run's jobs, or the driver of another run, which may be of another format.
 serve_job() {
+  local run=$1 attempt=$2 own_job=$3 request=$4
+  shift 4
   # Whoever asked may be cancelled by what is decided here.
   trap '' TERM INT HUP
-  WF_OWN_JOB=$3
-  open_run "$1" "$2"
-  eval "$WF_ENVIRONMENT"
-  LC_ALL=C
-  case $4 in
+  act_for_job "$own_job"
+  open_run "$run"
+  enter_attempt "$run" "$attempt"
+  take_on_environment
+  case $request in
     settle) settle ;;
-    check) check_run ;;
-    admit) admit_leg "$5" ;;
-    cancel) cancel_part "$5" "$6" ;;
+    check) check_run "${1-0}" ;;
+    admit) admit_leg "$@" ;;
+    cancel) cancel_part "$@" ;;
   esac
-}
-
-# A script that runs alone takes these from its environment.
-pass_input() { [[ $(printenv "INPUT_$1") ]] || given+=("INPUT_$1=$2"); }
-pass_variable() { [[ $(printenv "VAR_$1") ]] || given+=("VAR_$1=$2"); }
-pass_secret() { [[ $(printenv "SECRET_$1") ]] || export "SECRET_$1=$2"; }
-
-pull_images() {
-  local spec status=0 pulled=0 given=()
-  read_entries_option INPUTS pass_input
-  read_entries_option VARS pass_variable
-  read_entries_option SECRETS pass_secret
-  select_jobs "$1" "${WF_OPTIONS[LEG]-}"
-  for spec in "${WF_LEG_SPECS[@]}"; do
-    [[ ${WF_LEG_FLAGS[$spec]} == *--pulls* ]] || continue
-    env "${given[@]}" "$BASH" "$WF_OUT/$WF_WORKFLOW/${WF_LEG_FILES[$spec]}" --pull || status=1
-    pulled=1
-  done
-  ((pulled)) || echo 'No job here has a container.'
-  return "$status"
 }

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# requires: runtime/core/git runtime/core/event runtime/core/given runtime/core/entries
-# requires: runtime/inputs runtime/evaluator
+# requires: runtime/core/git runtime/core/event runtime/core/given
+# requires: runtime/inputs runtime/evaluator driver/options driver/workflow driver/secrets driver/environment
 
-declare -A WF_GIVEN_SECRETS=()
+WF_NUMBERED_BY_GITHUB=
 
 # Checks what the user asked for and turns it into the run's contexts.
 read_request() {
@@ -58,29 +58,7 @@ set_context() {
   [[ -z $WF_RUNNER_EVENT ]] || context_from_runner
 }
 
-read_entries_option() {
-  [[ ${WF_OPTIONS[$1]-} ]] || return 0
-  read_option_file "$1"
-  wf_read_entries <(printf '%s\n' "$REPLY") "$1=${WF_OPTIONS[$1]}" "$2" tidy || exit 1
-}
-
 give_variable() { wf_set vars "$1" "$2"; }
-give_secret() { WF_GIVEN_SECRETS[${1^^}]=$2; }
-
-# Secrets stay out of the contexts, which are kept after the run.
-read_secrets() {
-  local spec name missing=' '
-  read_entries_option SECRETS give_secret
-  wf_take_environment give_secret
-  for spec in "${WF_JOB_SPECS[@]}"; do
-    for name in ${WF_JOB_SECRETS[$spec]^^}; do
-      [[ ${WF_GIVEN_SECRETS[$name]+given} || $missing == *" $name "* ]] || missing+="$name "
-    done
-  done
-  for name in $missing; do
-    wf_warn "the secret $name is read but was not given, so it is empty; set SECRET_$name or use SECRETS=FILE"
-  done
-}
 
 check_inputs() {
   local declaration name known=' ' failed=''

@@ -19,7 +19,7 @@ print_scrontab() {
 # scrontab's jobs start with a bare environment, so the state folder is spelt out.
 print_entries() {
   local cron
-  load_table "${1##*/}"
+  load_workflow "${1##*/}"
   [[ ${WF_FILTERS[schedule cron]-} ]] || return 0
   wf_find_state
   while read -r cron; do

@@ -1,160 +1,78 @@
 # shellcheck shell=bash
-# requires: driver/tree driver/ask driver/decide driver/launch driver/concurrency driver/check
+# requires: store/states driver/decide driver/apply driver/concurrency driver/backend/main
 
-WF_OWN_JOB=
-WF_AGAIN=
+# The one place that moves a run on: it reads, decides and acts, until only what it has just tried
+# is left. Anyone may call it at any time. It leaves the states as it last read them.
+WF_LAST_ACTIONS=
 
-# The one place that moves a run on. Anyone may call it at any time: each decision is a file that
-# only one caller can write.
 settle() {
-  local id results=()
-  WF_AGAIN=1
-  while [[ $WF_AGAIN ]] && ! run_is_over; do
-    WF_AGAIN=
-    if run_has_its_turn; then
-      settle_scope '' '' open
-    else
-      settle_scope '' '' shut
+  local has_queue=''
+  ! backend has_queue || has_queue=1
+  while true; do
+    read_states
+    decide "$has_queue"
+    [[ ${WF_ACTIONS[*]} != "$WF_LAST_ACTIONS" ]] || break
+    WF_LAST_ACTIONS=${WF_ACTIONS[*]}
+    [[ $WF_LAST_ACTIONS ]] || break
+    apply_actions "${WF_ACTIONS[@]}"
+  done
+  wake_next_holders
+}
+
+# Settles with what only the back end can tell: which jobs are gone. It also tries again what failed
+# before. The depth is that of check_awaited_holders.
+check_run() {
+  local depth=${1-3}
+  # Ids are read before the listing and results after it, so a job that just ended is not lost.
+  read_states
+  survey_jobs
+  WF_LAST_ACTIONS=
+  settle
+  if check_awaited_holders "$depth"; then
+    settle
+  fi
+}
+
+survey_jobs() {
+  local place active=()
+  for place in "${WF_PLACES[@]}"; do
+    case ${WF_STATE_OF[$place]} in
+      submitting | queued | running) active+=("$place") ;;
+    esac
+  done
+  ((${#active[@]})) && backend list || return 0
+
+  for place in "${active[@]}"; do
+    if [[ ${WF_STATE_OF[$place]} == submitting ]]; then
+      ! submitter_is_gone "$place" || note_gone "$place" submitter
+    elif ! backend has_job "$place"; then
+      note_gone "$place" job
     fi
-    send_cancellations
-  done
-
-  for id in ${WF_CHILDREN[/]-}; do
-    results+=("$id.result")
-  done
-  if ! run_is_over && combine_results "${results[@]}"; then
-    finish_run "$REPLY"
-  fi
-  wake_waiting_runs
-}
-
-# settle_scope FOLDER/ SPEC GATE [LEG]...: the jobs of a workflow. GATE is `open` once they may run,
-# `early` if they may wait in Slurm for the legs that are given, and else `shut`.
-settle_scope() {
-  local id
-  for id in ${WF_CHILDREN[$2/]-}; do
-    [[ -e $1$id.result ]] || settle_job "$1$id" "$2/$id" "${@:3}"
   done
 }
 
-settle_job() {
-  local job=$1 spec=$2 gate=$3 after=("${@:4}") names name results=()
-  if [[ $gate == open && ! -e $job.go ]] && ancestors_are_done "$job" "$spec"; then
-    decide_job "$job" "$spec"
-  fi
-  if [[ -e $job.go ]]; then
-    after=()
-  elif [[ $gate == shut || ${WF_LEFT_OUT[$spec]+set} ]] || is_late "$spec" || [[ -e $job.submitter ]]; then
-    gate=shut
-  elif list_blockers "$job" "$spec"; then
-    gate=early after+=("${WF_BLOCKERS[@]}")
+# Cancels one leg, or with `.` the whole run.
+cancel_part() {
+  local place=$1 reason=$2
+  run_is_over && return
+  if [[ $place == . ]]; then
+    store_run_cancellation "$reason"
   else
-    gate=shut
+    store_leg_cancellation "$place" "$reason"
   fi
-
-  list_legs "$job" "$spec"
-  names=("${WF_NAMES[@]}")
-  fail_fast "$job" "$spec" "${names[@]}"
-  if is_call "$spec"; then
-    settle_calls "$job" "$spec" "$gate" "${after[@]}"
-  elif [[ $gate != shut ]]; then
-    launch_job "$job" "$spec" "${after[@]}"
-  fi
-
-  for name in "${names[@]}"; do
-    results+=("$job/$name/leg.result")
-  done
-  ! combine_results "${results[@]}" || finish_job "$job" "$REPLY" "${names[@]}"
+  settle
 }
 
-ancestors_are_done() {
-  local id
-  for id in ${WF_ANCESTORS[$2]}; do
-    [[ -e ${1%"${1##*/}"}$id.result ]] || return 1
-  done
-}
-
-# Sets WF_BLOCKERS to the unfinished legs of all ancestors, and fails if one is not submitted yet.
-list_blockers() {
-  local id row
-  WF_BLOCKERS=() WF_ROWS=()
-  for id in ${WF_ANCESTORS[$2]}; do
-    [[ -e ${1%"${1##*/}"}$id.result ]] || add_job_rows "${1%"${1##*/}"}$id" "${2%/*}/$id" ''
-  done
-  for row in "${WF_ROWS[@]}"; do
-    [[ ! -e ${row%% *}/leg.result ]] || continue
-    read_line "${row%% *}/leg.id" || return 1
-    WF_BLOCKERS+=("${row%% *}")
-  done
-}
-
-# settle_calls JOB SPEC GATE [LEG]...: each leg of a calling job is a workflow.
-settle_calls() {
-  local job=$1 spec=$2 name place inner gate limit=0 running=0
-  list_legs "$job" "$spec"
-  local names=("${WF_NAMES[@]}")
-  if [[ $3 != shut ]] && ((${#names[@]} > 1)); then
-    find_max_parallel "$job" "$spec" "${names[0]}" && limit=$REPLY
-  fi
-
-  for name in "${names[@]}"; do
-    place=$job/$name gate=$3
-    [[ ! -e $place/leg.result ]] || continue
-    leg_spec "$spec" "$name"
-    inner=$REPLY
-    mkdir -p "$place"
-    if ((limit > 0 && running >= limit)); then
-      gate=shut
-    elif [[ $gate == open ]] && is_late "$spec" && ! leg_has_its_turn "$place" "$inner"; then
-      gate=shut
+# A leg that Slurm started before its job was judged waits here for the verdict.
+admit_leg() {
+  local place=$1 waited=0
+  settle
+  until job_is_released "${place%/*}" || is_claimed "$place"; do
+    # An ancestor that was killed outright leaves no result, and only Slurm can tell.
+    if ((waited++ % 50 == 0)); then
+      check_run 0
+    else
+      pause 0.2
     fi
-    settle_scope "$place/" "$inner" "$gate" "${@:4}"
-    finish_call "$place" "$inner" || running=$((running + 1))
-    [[ $WF_RESULT != failure ]] || fail_fast "$job" "$spec" "${names[@]}"
   done
-}
-
-finish_call() {
-  local ids id results=() reason=''
-  read -ra ids <<<"${WF_CHILDREN[$2/]-}"
-  for id in "${ids[@]}"; do
-    results+=("$1/$id.result")
-  done
-  WF_RESULT=
-  combine_results "${results[@]}" || return 1
-  WF_RESULT=$REPLY
-  if [[ -e ${1%/*}.go ]] && ! ask "$1" "$2" answer_outputs "$1" "${ids[@]}" && [[ $WF_RESULT == success ]]; then
-    WF_RESULT=failure reason=${WF_ANSWER[error]}
-    wf_error "$1: $reason"
-  fi
-  result_line "$WF_RESULT" "$reason"
-  ! wf_write_once "$1/leg.result" "$REPLY" || WF_AGAIN=1
-}
-
-# finish_job JOB RESULT LEG...: of two legs that set an output, the one that ended last wins.
-finish_job() {
-  local job=$1 name i=0 outputs=() draft=$1.outputs.$HOSTNAME.$$
-  for name in "${@:3}"; do
-    [[ -e $job/$name/leg.outputs ]] || continue
-    read_result "$job/$name/leg.result"
-    outputs[WF_ENDED * 1000 + i++]=$job/$name/leg.outputs
-  done
-  if ((${#outputs[@]})); then
-    cat "${outputs[@]}" >"$draft" || wf_die "cannot write to $WF_TRY; is the state folder full?"
-    mv "$draft" "$job.outputs"
-  fi
-  result_line "$2" ''
-  wf_write_once "$job.result" "$REPLY"
-}
-
-# Secrets go before the result is written, so whoever sees the run finished finds none.
-finish_run() {
-  local row
-  list_rows
-  for row in "${WF_ROWS[@]}"; do
-    [[ ! -e ${row%% *}/leg.work/_temp ]] || wf_remove_temporary "${row%% *}/leg.work"
-  done
-  wf_remove ../secrets ../environment
-  result_line "$1" ''
-  wf_write_once ../result "$REPLY"
 }

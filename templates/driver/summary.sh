@@ -1,82 +1,86 @@
 # shellcheck shell=bash
+# requires: driver/view driver/environment store/run
 
 # Ends `run`, `local`, `wait` and `rerun`: says what went wrong and what to do, and gives the status.
 summarise_run() {
-  local row failures=0 result
-  read_result ../result
-  result=$WF_RESULT
-  format_duration $((WF_ENDED - WF_STARTED))
-  local duration=$REPLY
-
-  list_rows
-  for row in "${WF_ROWS[@]}"; do
-    read_result "${row%% *}/leg.result"
-    [[ $WF_COUNTS_AS == failure || $WF_WHY == *time?(out-minutes| limit) ]] || continue
-    ((failures++ >= 3)) || explain_failure "$row"
-  done
+  local id=${WF_MANIFEST[id]} result duration counts
+  read_run_result
+  result=${WF_RESULT[state]}
+  format_duration $((WF_RESULT[time] - WF_MANIFEST[started])) && duration=$REPLY
+  explain_failures
   [[ -z $WF_GITHUB_SUMMARY ]] || print_markdown_summary "$result" >>"$WF_GITHUB_SUMMARY"
 
-  count_states
-  local counts=$REPLY
   echo
-  if [[ $counts =~ ^[0-9]+\ skipped$ ]]; then
-    echo "Run $WF_RUN_ID: nothing ran, as every job was skipped. FORCE=1 passes conditions on the event."
+  if ! any_leg_was_not_skipped; then
+    echo "Run $id: nothing ran, as every job was skipped. FORCE=1 passes conditions on the event."
     return 0
   fi
+  count_states && counts=$REPLY
   paint "$result" "$result"
-  echo "Run $WF_RUN_ID: $REPLY after $duration ($counts)"
-  [[ $result == failure || $result == cancelled ]] || return 0
+  echo "Run $id: $REPLY after $duration ($counts)"
+  [[ $result == @(failure|cancelled) ]] || return 0
   make_command rerun
   echo "Run what did not succeed again: $REPLY"
   return 1
 }
 
-count_states() {
-  local row state text=''
-  local -A counts=()
-  for row in "${WF_ROWS[@]}"; do
-    state=pending
-    ! has_started "${row%% *}" || state=running
-    ! read_result "${row%% *}/leg.result" || state=$WF_RESULT
-    counts[$state]=$((${counts[$state]:-0} + 1))
+any_leg_was_not_skipped() {
+  local place
+  for place in "${WF_PLACES[@]}"; do
+    [[ ${WF_VERDICT_OF[$place]} == skipped ]] || return 0
   done
-  for state in success failure cancelled skipped running pending; do
-    [[ -z ${counts[$state]-} ]] || text+=", ${counts[$state]} $state"
-  done
-  REPLY=${text#, }
+  return 1
 }
 
-# Shows the end of the failed step, which is not the end of the log if others ran after it.
+# A leg that ran out of time is `cancelled`, as on GitHub, but its log is of as much interest.
+explain_failures() {
+  local place explained=0
+  for place in "${WF_PLACES[@]}"; do
+    if [[ ${WF_COUNTS_AS[$place]} == failure || ${WF_CAUSE_OF[$place]} == 'time' ]] && ((explained++ < 3)); then
+      explain_failure "$place"
+    fi
+  done
+}
+
 explain_failure() {
-  describe_leg "$1"
+  local place=$1
+  describe_leg "$place"
   paint failure "${WF_ROW[title]}"
   printf '\n%s: %s\n' "$REPLY" "${WF_ROW[why]}"
-  find_log "${WF_ROW[place]}" || return 0
-  tail -c 1000000 "$REPLY" | awk '
-    /^wf2slurm: going on/ { failed = 0 }
-    failed || /^wf2slurm: (job ended|its workspace)/ { next }
-    /^wf2slurm: step failed/ { failed = 1; next }
-    /^==> / { count = 0 }
-    { line[count++ % 15] = substr($0, 1, 300) }
-    END { for (i = count > 15 ? count - 15 : 0; i < count; i++) print "  | " line[i % 15] }'
+  list_logs "$place"
+  ((${#WF_LOGS[@]})) || return 0
+  print_end_of_failed_step "${WF_LOGS[-1]}"
   make_leg_command logs
   echo "  Its whole log: $REPLY"
   make_leg_command shell
   echo "  A shell there: $REPLY"
 }
 
+# That is not the end of the log if other steps ran after it.
+print_end_of_failed_step() {
+  local log=$1
+  tail -c 1000000 "$log" | awk '
+    /^wf2slurm: going on/ { failed = 0 }
+    failed || /^wf2slurm: (job ended|its workspace)/ { next }
+    /^wf2slurm: step failed/ { failed = 1; next }
+    /^==> / { count = 0 }
+    { line[count++ % 15] = substr($0, 1, 300) }
+    END { for (i = count > 15 ? count - 15 : 0; i < count; i++) print "  | " line[i % 15] }'
+}
+
 print_markdown_summary() {
-  local row why
-  printf '### %s: %s\n\n| Job | State | Time | Reason |\n|---|---|---|---|\n' "$WF_WORKFLOW" "$1"
-  for row in "${WF_ROWS[@]}"; do
-    describe_leg "$row"
+  local result=$1 place why
+  printf '### %s: %s\n\n| Job | State | Time | Reason |\n|---|---|---|---|\n' "${WF_MANIFEST[workflow]}" "$result"
+  for place in "${WF_PLACES[@]}"; do
+    describe_leg "$place"
     why=${WF_ROW[why]//</&lt;}
     echo "| ${WF_ROW[title]} | ${WF_ROW[state]} | ${WF_ROW[time]} | ${why//|/\\|} |"
   done
-  for row in "${WF_ROWS[@]}"; do
-    [[ -s ${row%% *}/leg.summary ]] || continue
-    describe_leg "$row"
-    printf '\n#### %s\n\n' "${WF_ROW[title]}"
-    cat "${row%% *}/leg.summary"
+  for place in "${WF_PLACES[@]}"; do
+    name_leg "$place"
+    if find_summary "$place"; then
+      printf '\n#### %s\n\n' "${WF_ROW[title]}"
+      cat "$REPLY"
+    fi
   done
 }

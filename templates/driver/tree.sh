@@ -1,97 +1,80 @@
 # shellcheck shell=bash
+# requires: driver/table
 
-# The driver works in an attempt's `jobs` folder. There a job is a folder of legs with JOB.* files
-# beside it, and a leg is a folder with leg.* files and, if it calls a workflow, that one's jobs.
+# The jobs and legs of a run, by their paths in it. This is the table with its late matrices filled
+# in. A leg's path is its place. A scope holds jobs: it is `.`, or a leg that calls a workflow.
+declare -A WF_JOBS_IN=() WF_LEGS_OF=() WF_NEEDS_OF=() WF_SPEC_OF=()
+declare -A WF_NAME_OF=() WF_NAME_PREFIXES=()
+WF_PLACES=() # The legs that have steps, in order.
 
-# list_legs JOB SPEC: sets WF_NAMES.
-list_legs() {
-  if has_late_matrix "$2" && [[ -e $1.legs ]]; then
-    read -ra WF_NAMES <"$1.legs"
-  else
-    read -ra WF_NAMES <<<"${WF_LEGS[$2]}"
-  fi
+plant_tree() {
+  WF_JOBS_IN=()
+  plant_scope . '' ''
+  WF_PLACES=()
+  list_places .
 }
 
-# leg_spec SPEC NAME
-leg_spec() {
-  REPLY=$1/$2
-  ! has_late_matrix "$1" || REPLY=$1/%
-}
-
-# Sets WF_ROWS to "PLACE SPEC NAME" for every leg of the run that has steps.
-list_rows() {
-  local id
-  WF_ROWS=()
-  for id in ${WF_CHILDREN[/]-}; do
-    add_job_rows "$id" "/$id" ''
+# The names in the table lack the calling legs that came about during the run. Those are the prefix.
+plant_scope() {
+  local scope=$1 scope_spec=$2 name_prefix=$3 start=$1/ id job needed
+  [[ $scope != . ]] || start=
+  WF_JOBS_IN[$scope]=
+  for id in ${WF_CHILDREN[$scope_spec/]-}; do
+    job=$start$id
+    WF_JOBS_IN[$scope]+=" $job"
+    WF_SPEC_OF[$job]=$scope_spec/$id
+    WF_NAME_PREFIXES[$job]=$name_prefix
+    WF_NEEDS_OF[$job]=
+    for needed in ${WF_NEEDS[$scope_spec/$id]}; do
+      WF_NEEDS_OF[$job]+=" $start$needed"
+    done
+    add_legs "$job" "${WF_LEGS[$scope_spec/$id]}"
   done
 }
 
-# add_job_rows JOB SPEC PREFIX
-add_job_rows() {
-  local name
-  list_legs "$1" "$2"
-  for name in "${WF_NAMES[@]}"; do
-    leg_spec "$2" "$name"
-    add_leg_rows "$1/$name" "$REPLY" "$3"
+add_legs() {
+  local job=$1 names=$2 spec=${WF_SPEC_OF[$1]} name place inner_prefix places=()
+  for name in $names; do
+    place=$job/$name inner_prefix=${WF_NAME_PREFIXES[$job]}
+    places+=("$place")
+    WF_NAME_OF[$place]=$inner_prefix$name
+    WF_SPEC_OF[$place]=$spec/$name
+    if has_late_matrix "$spec"; then
+      WF_SPEC_OF[$place]=$spec/%
+      inner_prefix+=$name-
+    fi
+    if [[ ${WF_KINDS[$spec]} == call ]]; then
+      plant_scope "$place" "${WF_SPEC_OF[$place]}" "$inner_prefix"
+    fi
+  done
+  WF_LEGS_OF[$job]=${places[*]}
+}
+
+# Gives a late matrix its legs.
+plant_legs() {
+  local job=$1 names=$2
+  add_legs "$job" "$names"
+  WF_PLACES=()
+  list_places .
+}
+
+list_places() {
+  local scope=$1 job place
+  for job in ${WF_JOBS_IN[$scope]}; do
+    for place in ${WF_LEGS_OF[$job]}; do
+      if is_call "$place"; then
+        list_places "$place"
+      else
+        WF_PLACES+=("$place")
+      fi
+    done
   done
 }
 
-# add_leg_rows PLACE SPEC PREFIX: a script's name lacks only its callers' run-time legs.
-add_leg_rows() {
-  local id prefix=$3
-  if ! is_call "${2%/*}"; then
-    WF_ROWS+=("$1 $2 $prefix${1##*/}")
-    return
-  fi
-  [[ $2 != */% ]] || prefix+=${1##*/}-
-  for id in ${WF_CHILDREN[$2/]-}; do
-    add_job_rows "$1/$id" "$2/$id" "$prefix"
-  done
-}
+is_call() { [[ ${WF_JOBS_IN[$1]+call} ]]; }
 
-# Sets WF_RESULT, WF_COUNTS_AS, WF_ENDED and WF_WHY from a result file, and fails if there is none.
-read_result() {
-  [[ -e $1 ]] && IFS=$'\t' read -r WF_RESULT WF_COUNTS_AS WF_ENDED WF_WHY <"$1"
-}
-
-# result_line STATE REASON [COUNTS_AS]
-result_line() {
-  printf -v REPLY '%s\t%s\t%(%s)T\t%s' "$1" "${3:-$1}" -1 "${2//[[:cntrl:]]/ }"
-}
-
-# Sets REPLY to a file's first line, or to nothing while that is not whole.
-read_line() {
-  REPLY=
-  [[ -e $1 ]] && IFS= read -r REPLY <"$1" && return
-  REPLY=
-  return 1
-}
-
-# A leg is claimed either by its job, or with its result by whoever skips or cancels it.
-has_started() {
-  read_line "$1/leg.claim" && [[ $REPLY == 'slurm '* || $REPLY == 'local '* ]]
-}
-
-# Sets REPLY to the result of a whole from the result files of its parts, once all are there.
-combine_results() {
-  local file seen=''
-  for file; do
-    read_result "$file" || return 1
-    seen+=" $WF_COUNTS_AS"
-  done
-  for REPLY in failure cancelled success skipped; do
-    [[ $seen != *$REPLY* ]] || return 0
-  done
-}
-
-# Sets REPLY to a leg's log. One that a rerun kept has its log in an earlier attempt.
-find_log() {
-  local attempt
-  for ((attempt = WF_ATTEMPT; attempt > 0; attempt--)); do
-    REPLY=${WF_RUN%/*}/logs/attempt-$attempt/$1.log
-    [[ ! -e $REPLY ]] || return 0
-    [[ -e $WF_RUN/attempt-$attempt/jobs/$1/leg.kept ]] || return 1
-  done
-  return 1
+# Sets REPLY to the folder of a leg's job in the output.
+find_job_folder() {
+  local job=${1%/*}
+  REPLY=${WF_FOLDERS[${WF_SPEC_OF[$job]}]}
 }

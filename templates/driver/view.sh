@@ -1,57 +1,80 @@
 # shellcheck shell=bash
+# requires: driver/options driver/tree driver/states driver/backend/queue store/tries store/groups store/jobs
 
+# How legs are shown to people, from the states that were last read.
 declare -A WF_ROW=() WF_COLOURS=()
+WF_TITLE_WIDTH=0
 if [[ -t 1 && -z ${NO_COLOR-} && ${TERM:-dumb} != dumb ]]; then
   WF_COLOURS=([success]=32 [failure]='1;31' [cancelled]=33 [running]=36 [skipped]=2 [pending]=2)
 fi
 
-# Fills WF_ROW with what a person wants to know of one leg.
-describe_leg() {
-  local place=${1%% *} name=${1##* } spec=${1#* } steps=() ended
-  spec=${spec% *}
-  local job=${WF_FOLDERS[${spec%/*}]}
-  name=${name//%/*}
-  WF_ROW=([place]=$place [job]=$job [leg]=$name [title]=$job [state]=pending [id]='' [why]='' [time]='')
-  [[ $name == "$job" ]] || WF_ROW[title]+=" ($name)"
-  if [[ $WF_BACKEND == slurm ]] && read_line "$place/leg.id"; then
-    WF_ROW[id]=$REPLY
-  fi
-  [[ ! -e $place/leg.steps ]] || mapfile -t steps <"$place/leg.steps"
-
-  printf -v ended '%(%s)T' -1
-  if read_result "$place/leg.result"; then
-    WF_ROW[state]=$WF_RESULT WF_ROW[why]=$WF_WHY ended=$WF_ENDED
-  elif has_started "$place"; then
-    WF_ROW[state]=running
-    ((${#steps[@]} == 0)) || WF_ROW[why]=${steps[-1]##*$'\t'}
-  else
-    explain_wait "$place"
-    WF_ROW[why]=$REPLY
-  fi
-  ((${#steps[@]})) || return 0
-  format_duration $((ended - ${steps[0]%%$'\t'*}))
-  WF_ROW[time]=$REPLY
+# Sets REPLY to a leg's state as people know it: pending, running, or its verdict.
+find_shown_state() {
+  local place=$1
+  case ${WF_STATE_OF[$place]} in
+    'done') REPLY=${WF_VERDICT_OF[$place]} ;;
+    running | ended) REPLY=running ;;
+    *) REPLY=pending ;;
+  esac
 }
 
-# Whether the leg in WF_ROW belongs to a Makefile's folder, and is also the one that LEG names.
-is_in_folder() { [[ -z $1 || ${WF_ROW[job]} == "$1" || ${WF_ROW[job]} == "$1".* ]]; }
-is_asked_for() { is_in_folder "$1" && [[ ${WF_ROW[leg]} == "${WF_OPTIONS[LEG]:-${WF_ROW[leg]}}" ]]; }
+# Fills in the place, job, leg and title of WF_ROW.
+name_leg() {
+  local place=$1 name=${WF_NAME_OF[$1]//%/*}
+  find_job_folder "$place"
+  WF_ROW=([place]=$place [job]=$REPLY [leg]=$name [title]=$REPLY)
+  [[ $name == "$REPLY" ]] || WF_ROW[title]+=" ($name)"
+}
+
+# Fills in all of WF_ROW: also the state, id, time and why.
+describe_leg() {
+  local place=$1 ended
+  name_leg "$place"
+  find_shown_state "$place"
+  WF_ROW+=([state]=$REPLY [id]='' [why]='' [time]='')
+  [[ ${WF_MANIFEST[backend]} != slurm ]] || WF_ROW[id]=${WF_ID_OF[$place]-}
+  if [[ ${WF_ROW[state]} == pending ]]; then
+    explain_wait "$place"
+    WF_ROW[why]=$REPLY
+    return
+  fi
+
+  read_steps "$place"
+  printf -v ended '%(%s)T' -1
+  if [[ ${WF_STATE_OF[$place]} == 'done' ]] && read_leg_result "$place"; then
+    WF_ROW[why]=${WF_RESULT[reason]} ended=${WF_RESULT[time]}
+  elif ((${#WF_STEP_LINES[@]})); then
+    WF_ROW[why]=${WF_STEP_LINES[-1]##*$'\t'}
+  fi
+  if ((${#WF_STEP_LINES[@]})); then
+    format_duration $((ended - ${WF_STEP_LINES[0]%%$'\t'*}))
+    WF_ROW[time]=$REPLY
+  fi
+}
 
 explain_wait() {
-  if [[ ! -e ../turn-0 ]] && read_line ../group-0; then
+  local place=$1 id=${WF_ID_OF[$1]:-none}
+  if read_awaited_group . || read_awaited_group "$place"; then
     REPLY="waiting for the concurrency group \`$REPLY\`"
-  elif [[ ! -e $1/leg.turn-0 ]] && read_line "$1/leg.group-0"; then
-    REPLY="waiting for the concurrency group \`$REPLY\`"
-  elif [[ ! -e ${1%/*}.go ]]; then
+  elif [[ ${WF_STATE_OF[${place%/*}]} == waiting ]]; then
     REPLY='waiting for the jobs that it needs'
-  elif [[ ${WF_QUEUED_WHY[${WF_ROW[id]:-none}]:-None} != None ]]; then
-    REPLY="queued: ${WF_QUEUED_WHY[${WF_ROW[id]}]}"
-  elif [[ -e $1/leg.id ]]; then
+  elif [[ ${WF_QUEUED_STATE[$id]-} == PENDING && ${WF_QUEUED_REASON[$id]} != None ]]; then
+    REPLY="queued: ${WF_QUEUED_REASON[$id]}"
+  elif [[ ${WF_STATE_OF[$place]} == queued ]]; then
     REPLY=queued
   else
     REPLY='not submitted yet'
   fi
 }
+
+# Whether the leg in WF_ROW belongs to a Makefile's folder, which is empty for a whole workflow.
+is_in_folder() {
+  local folder=$1
+  [[ -z $folder || ${WF_ROW[job]} == "$folder" || ${WF_ROW[job]} == "$folder".* ]]
+}
+
+# The same, and whether it is also the leg that LEG names.
+is_asked_for() { is_in_folder "$1" && [[ ${WF_ROW[leg]} == "${WF_OPTIONS[LEG]:-${WF_ROW[leg]}}" ]]; }
 
 format_duration() {
   local seconds=$(($1 > 0 ? $1 : 0))
@@ -64,57 +87,69 @@ format_duration() {
   fi
 }
 
-# paint STATE TEXT
+# Sets REPLY to the text in the colour of a state.
 paint() {
-  REPLY=$2
-  [[ -z ${WF_COLOURS[$1]-} ]] || REPLY=$'\e['${WF_COLOURS[$1]}m$2$'\e[0m'
+  local state=$1 text=$2
+  REPLY=$text
+  [[ -z ${WF_COLOURS[$state]-} ]] || REPLY=$'\e['${WF_COLOURS[$state]}m$text$'\e[0m'
 }
 
-# Sets WF_TITLE_WIDTH for the legs in WF_ROWS.
 measure_titles() {
-  local row spec name width
+  local place
   WF_TITLE_WIDTH=3
-  for row in "${WF_ROWS[@]}"; do
-    spec=${row#* } name=${row##* }
-    spec=${spec%/*}
-    width=${#WF_FOLDERS[$spec]}
-    [[ $name == "${WF_FOLDERS[$spec]}" ]] || width=$((width + ${#name} + 3))
-    ((width <= WF_TITLE_WIDTH)) || WF_TITLE_WIDTH=$width
+  for place in "${WF_PLACES[@]}"; do
+    name_leg "$place"
+    ((${#WF_ROW[title]} <= WF_TITLE_WIDTH)) || WF_TITLE_WIDTH=${#WF_ROW[title]}
   done
 }
 
 # Sets REPLY to the line of the leg in WF_ROW.
-format_row() {
-  local state
+format_row() { format_row_with "${WF_ROW[time]}" "${WF_ROW[why]}"; }
+
+format_row_with() {
+  local time=$1 why=$2 state
   printf -v state '%-9s' "${WF_ROW[state]}"
   paint "${WF_ROW[state]}" "$state"
-  printf -v REPLY '%s  %-*s  %6s  %s' "$REPLY" "$WF_TITLE_WIDTH" "${WF_ROW[title]}" "${WF_ROW[time]}" \
-    "${WF_ROW[id]:+[${WF_ROW[id]}] }${WF_ROW[why]}"
+  printf -v REPLY '%s  %-*s  %6s  %s' "$REPLY" "$WF_TITLE_WIDTH" "${WF_ROW[title]}" "$time" \
+    "${WF_ROW[id]:+[${WF_ROW[id]}] }$why"
   REPLY=${REPLY%"${REPLY##*[^ ]}"}
 }
 
 print_table_of_legs() {
-  local row
-  list_rows
+  local place
   measure_titles
-  for row in "${WF_ROWS[@]}"; do
-    describe_leg "$row"
+  for place in "${WF_PLACES[@]}"; do
+    describe_leg "$place"
     format_row
     printf '%s\n' "$REPLY"
   done
 }
 
+# Sets REPLY to text such as `2 success, 1 failure`.
+count_states() {
+  local place state text=''
+  local -A counts=()
+  for place in "${WF_PLACES[@]}"; do
+    find_shown_state "$place"
+    counts[$REPLY]=$((${counts[$REPLY]:-0} + 1))
+  done
+  for state in success failure cancelled skipped running pending; do
+    [[ -z ${counts[$state]-} ]] || text+=", ${counts[$state]} $state"
+  done
+  REPLY=${text#, }
+}
+
 # make_command TARGET [FOLDER]: sets REPLY to a command for this run, from where the user is.
 make_command() {
-  local folder=$WF_MAKE_FOLDER
-  [[ -z ${2-} ]] || folder=${folder%"${WF_ASKED_FOLDER:+/$WF_ASKED_FOLDER}"}/$2
+  local target=$1 folder=${WF_MANIFEST[makefiles]}/${2-${WF_MANIFEST[folder]}}
   folder=$(realpath -m --relative-base="${WF_CALLER:-/dev/null}" "$folder")
   [[ $folder != *[^A-Za-z0-9._/-]* ]] || folder=${folder@Q}
-  REPLY="make -C $folder $1 RUN=$WF_RUN_ID"
+  REPLY="make -C $folder $target RUN=${WF_MANIFEST[id]}"
 }
 
 # The same for the leg in WF_ROW.
 make_leg_command() {
-  make_command "$1" "${WF_ROW[job]}"
+  local target=$1
+  make_command "$target" "${WF_ROW[job]}"
   [[ ${WF_ROW[leg]} == "${WF_ROW[job]}" ]] || REPLY+=" LEG=${WF_ROW[leg]}"
 }

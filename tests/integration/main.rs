@@ -6,6 +6,7 @@ mod cli;
 mod conda;
 mod containers;
 mod docs;
+mod driver;
 mod faults;
 mod launchers;
 mod limits;

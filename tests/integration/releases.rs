@@ -1,6 +1,6 @@
 //! What earlier releases stored still opens whole. `fixtures/releases` says what that is.
 
-use crate::support::{Repo, fixture};
+use crate::support::{Repo, Running, fixture, wait_until};
 
 const RUN: &str = "1798226490";
 
@@ -113,4 +113,58 @@ fn build_reads_a_config_with_every_key_of_format_1() {
     }
     assert!(!scripts.contains("wf_sudo"));
     assert!(!repo.exists("slurm/main/publish") && !repo.exists("slurm/main/on-a-laptop"));
+}
+
+#[test]
+fn building_one_workflow_also_upgrades_the_others_that_share_its_driver() {
+    let repo = stored_project();
+    repo.workflow(
+        "other",
+        "on: push\njobs: { test: { runs-on: self-hosted, steps: [run: 'true'] } }",
+    );
+    repo.build(&[".github/workflows/other.yml"])
+        .succeeds()
+        .says("nightly.yml");
+    repo.make("nightly/choose", &["local"]).succeeds();
+}
+
+#[test]
+fn a_driver_refuses_scripts_of_another_format() {
+    let repo = stored_project();
+    repo.build(&[]).succeeds();
+    let driver = repo.read("slurm/run.sh");
+    unpack(&repo, "slurm.tar.gz", &repo.dir);
+    repo.write_bytes("slurm/run.sh", driver.as_bytes());
+    repo.make("nightly", &["local"])
+        .fails()
+        .says("different versions of wf2slurm; run `wf2slurm build`");
+}
+
+#[test]
+fn runs_of_both_formats_take_turns_in_a_concurrency_group() {
+    let repo = stored_project();
+    // The scripts of format 1 stay, as on a branch that has not been built again.
+    repo.run("cp", &["-R", "slurm", "slurm-1"]).succeeds();
+    repo.build(&[]).succeeds();
+    // Each step's bash reads this, once.
+    let hook = r#"[[ -z ${GITHUB_ACTION-} ]] || BASH_ENV= hold "$NAME""#;
+    let hook = repo.write("../hook.sh", hook);
+    let start = |folder: &str, name: &str| {
+        let mut make = repo.command("make");
+        make.args(["-C", &format!("{folder}/nightly/choose"), "local"]);
+        Running::start(make.env("NAME", name).env("BASH_ENV", &hook))
+    };
+
+    let mut holder = start("slurm-1", "first");
+    repo.await_trace("first");
+    for (folder, held, name) in [("slurm", "first", "second"), ("slurm-1", "second", "third")] {
+        let waiting = start(folder, name);
+        wait_until("the run waits", || waiting.output().contains("concurrency"));
+        repo.release(held);
+        holder.wait().succeeds();
+        repo.await_trace(name);
+        holder = waiting;
+    }
+    repo.release("third");
+    holder.wait().succeeds();
 }

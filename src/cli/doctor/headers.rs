@@ -155,8 +155,10 @@ fn explain(answer: &str, refused: &[(&Header, &String)], checkup: &mut Checkup) 
 
 #[test]
 fn the_driver_names_the_same_keys() {
-    let driver = include_str!("../../../templates/driver/sbatch.sh");
-    let branches = driver.lines().filter_map(|line| line.split_once(") key="));
+    let driver = include_str!("../../../templates/driver/backend/sbatch.sh");
+    let branches = driver
+        .lines()
+        .filter_map(|line| line.split_once(") REPLY="));
     let mut found = Vec::new();
     for (patterns, key) in branches {
         let key = format!("`{}`", key.trim_matches([' ', '\'', ';']));

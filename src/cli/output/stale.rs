@@ -9,6 +9,7 @@ use super::apply::UNFINISHED_PREFIX;
 use super::{failed, generated_line};
 use crate::compile::Compilation;
 use crate::diagnostic::Diagnostic;
+use crate::plan::FORMAT;
 
 pub fn find(
     out: &Path,
@@ -20,7 +21,9 @@ pub fn find(
         let name = entry.file_name().to_string_lossy().into_owned();
         if !is_folder(&entry) {
             candidates.extend(is_unfinished(&entry).then_some(entry));
-        } else if compilation.workflows.contains(&name) || came_from(&entry.path(), &is_deleted) {
+        } else if compilation.workflows.contains(&name)
+            || source_of(&entry.path()).is_some_and(|source| is_deleted(&source))
+        {
             // A workflow's files lie in its own folder and in those of its jobs.
             for inner in entries(&entry.path())? {
                 if is_folder(&inner) {
@@ -47,19 +50,28 @@ pub fn find(
     Ok(stale)
 }
 
-/// Whether the workflow that a folder was generated from passes the test.
-fn came_from(folder: &Path, test: impl Fn(&str) -> bool) -> bool {
-    let table = folder.join("jobs.sh");
-    let line = table
-        .is_file()
-        .then(|| generated_line(&table).ok())
-        .flatten()
-        .flatten();
-    let source = line.as_deref().and_then(|line| {
-        let (source, _) = line.strip_prefix(" from ")?.rsplit_once(". To change")?;
-        Some(source)
-    });
-    source.is_some_and(test)
+/// The workflows whose folders were built for a driver of another format.
+pub fn outdated_workflows(out: &Path) -> Vec<String> {
+    let current = format!("format {FORMAT}");
+    let is_outdated = |folder: &PathBuf| {
+        let table = fs::read_to_string(folder.join("jobs.sh"));
+        table.is_ok_and(|table| table.lines().all(|line| line != current))
+    };
+    let entries = entries(out).unwrap_or_default();
+    let folders = entries
+        .iter()
+        .filter(|it| is_folder(it))
+        .map(DirEntry::path);
+    let sources = folders.filter(is_outdated).filter_map(|it| source_of(&it));
+    sources.collect()
+}
+
+/// The workflow that a folder was generated from.
+fn source_of(folder: &Path) -> Option<String> {
+    let table = Some(folder.join("jobs.sh")).filter(|it| it.is_file())?;
+    let line = generated_line(&table).ok()??;
+    let (source, _) = line.strip_prefix(" from ")?.rsplit_once(". To change")?;
+    Some(source.to_owned())
 }
 
 fn is_ours(entry: &DirEntry) -> bool {

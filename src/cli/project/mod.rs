@@ -71,6 +71,17 @@ impl Project {
         project
     }
 
+    /// Adds a workflow to those that were selected. False if it is one of them, or does not exist.
+    pub fn include(&mut self, workflow: &str) -> bool {
+        let files = &mut self.workflows.files;
+        let place = files.binary_search_by(|file| file.as_str().cmp(workflow));
+        let (Err(index), Ok(Some(_))) = (place, self.repository.read(workflow)) else {
+            return false;
+        };
+        files.insert(index, workflow.to_owned());
+        true
+    }
+
     pub fn compile(&mut self) -> Compilation {
         compile(
             &self.workflows.files,

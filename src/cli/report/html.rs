@@ -3,21 +3,20 @@
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-use super::model::{Attempt, Leg, Run, State, Step};
 use super::render::fill;
 use super::timeline::Timeline;
 use crate::cli::counted;
+use crate::cli::store::{Attempt, Leg, Run, State, Step};
 
 pub fn render(run: &Run) -> String {
-    let legs = run.attempts.iter().flat_map(|attempt| &attempt.legs);
     let attempts = run.attempts.iter().rev().map(|it| attempt(run, it));
     let values = context! {
         id => run.id,
         workflow => &run.workflow,
         is_local => run.is_local,
-        facts => Serde(&run.facts),
+        facts => Serde(run.facts()),
         now => run.now,
-        gpu_hours => legs.map(|leg| run.gpu_hours(leg)).sum::<f64>(),
+        gpu_hours => run.gpu_hours(),
         attempts => Value::from_iter(attempts),
     };
     fill("page.html", values)
@@ -29,7 +28,7 @@ fn attempt(run: &Run, attempt: &Attempt) -> Value {
         let count = attempt.legs.iter().filter(|it| it.state() == state).count();
         (count > 0).then(|| context! { count, state => state.name() })
     };
-    let legs = attempt.legs.iter();
+    let legs = attempt.legs.iter().flat_map(Leg::tries);
     let legs = legs.map(|it| leg(run, attempt, it, &timeline));
     context! {
         number => attempt.number,
@@ -46,10 +45,15 @@ fn attempt(run: &Run, attempt: &Attempt) -> Value {
 fn leg(run: &Run, attempt: &Attempt, leg: &Leg, timeline: &Timeline) -> Value {
     let (origin, record) = run.origin(attempt, leg);
     let has_details = record.started.is_some() || !record.preamble.head.is_empty();
-    let anchor = format!("{}-{}", origin.number, leg.place.replace(['/', '%'], "~"));
+    let mut anchor = format!("{}-{}", origin.number, leg.place.replace(['/', '%'], "~"));
+    let mut title = leg.title();
+    if record.try_number > 1 {
+        anchor += &format!("~~{}", record.try_number);
+        title += &format!(", try {}", record.try_number);
+    }
     let steps = leg.steps.iter().map(|it| step(it, run.now));
     context! {
-        title => leg.title(),
+        title,
         anchor => has_details.then_some(anchor),
         state => leg.state().name(),
         reason => reason(leg),
@@ -58,7 +62,7 @@ fn leg(run: &Run, attempt: &Attempt, leg: &Leg, timeline: &Timeline) -> Value {
         size => size(leg).filter(|_| !run.is_local),
         queued => record.queueing(run.now).map(|(from, until)| until - from),
         seconds => record.seconds_run(run.now),
-        gpu_hours => run.gpu_hours(leg),
+        gpu_hours => run.gpu_hours_of(leg),
         bars => Serde(timeline.bars(leg)),
         summary => Serde(&leg.summary),
         log_path => &leg.log_path,

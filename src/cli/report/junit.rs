@@ -3,8 +3,8 @@
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-use super::model::{Leg, Run, State};
 use super::render::fill;
+use crate::cli::store::{Leg, Run, State};
 
 pub fn render(run: &Run) -> String {
     let attempt = run.latest();
@@ -18,7 +18,7 @@ pub fn render(run: &Run) -> String {
         id => run.id,
         workflow => &run.workflow,
         attempt => attempt.number,
-        facts => Serde(&run.facts),
+        facts => Serde(run.facts()),
         started => attempt.started,
         seconds => attempt.end(run.now).saturating_sub(attempt.started),
         failures => count("failure"),

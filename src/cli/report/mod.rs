@@ -1,10 +1,7 @@
 //! `wf2slurm report`
 
-mod find;
 mod html;
 mod junit;
-mod model;
-mod read;
 mod render;
 mod timeline;
 
@@ -14,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum, ValueHint};
 
-use super::{note, print};
+use super::{note, print, store};
 
 #[derive(Args)]
 pub struct Options {
@@ -52,8 +49,8 @@ pub fn run(options: &Options) -> ExitCode {
 }
 
 fn write_report(options: &Options) -> Result<ExitCode, String> {
-    let folder = find::run_folder(options.run.as_deref(), options.config.clone())?;
-    let run = read::run(&folder)?;
+    let folder = store::run_folder(options.run.as_deref(), options.config.clone())?;
+    let run = store::read_run(&folder)?;
     let (text, extension) = match options.format {
         Format::Html => (html::render(&run), "html"),
         Format::Junit => (junit::render(&run), "xml"),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::model::{Attempt, Leg, State};
+use crate::cli::store::{Attempt, Leg, State};
 use crate::cli::words::duration;
 
 /// Seconds between two marks of the axis.

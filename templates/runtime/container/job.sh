@@ -40,7 +40,7 @@ wf_read_container() {
 }
 
 wf_start_container() {
-  wf_begin_step "Start the container $WF_IMAGE" || return 0
+  wf_begin_step "Start the container $WF_IMAGE" --set-up yes || return 0
   wf_note_host_environment
   wf_lay_out_container && wf_run_process wf_create_container
   wf_end_step $?

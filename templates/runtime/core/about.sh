@@ -1,8 +1,11 @@
 # shellcheck shell=bash
+# requires: runtime/core/context runtime/core/git store/leg
 
-# What `about` says of a job. WF_PLACE is the leg's path in its run, and empty for a job run alone.
-WF_PLACE=
+# The statements of a script's `about`, which place its job in the workflow.
 WF_CONFIGURED_STATE=
+WF_SCOPE=    # The leg that was entered last, with a slash. It holds the jobs that it calls.
+WF_SIBLINGS= # The scope before that one, which holds the jobs that this one needs.
+WF_NOT_ALONE=
 
 wf_workflow() {
   WF_WORKFLOW=$1 WF_WORKFLOW_NAME=$2 WF_WORKFLOW_FILE=$3 WF_DEFAULT_EVENT=$4
@@ -10,40 +13,32 @@ wf_workflow() {
 
 wf_state() { WF_CONFIGURED_STATE=$1; }
 
-# Enters the next job on the leg's path. A caller's leg holds the jobs that it calls.
+# wf_job ID [FOLDER LEG]: enters the next job on the leg's path.
 wf_job() {
+  local id=$1
   WF_FOLDER=${2-} WF_LEG_NAME=${3-}
   [[ ${WF_COMMIT-} ]] || wf_context_from_git HEAD
-  wf_set github job "$1"
+  wf_set github job "$id"
   wf_new_context needs
   wf_new_context matrix
   wf_new_context strategy
   [[ $WF_PLACE ]] || return 0
 
+  local below=${WF_PLACE#"$WF_SCOPE$id/"}
   WF_SIBLINGS=$WF_SCOPE
-  local below=${WF_LEG#"$WF_SCOPE/$1/"}
-  WF_SCOPE+=/$1/${below%%/*}
-  # shellcheck source=/dev/null
-  [[ ! -e $WF_SCOPE/leg.matrix ]] || source "$WF_SCOPE/leg.matrix"
+  WF_SCOPE+=$id/${below%%/*}/
+  wf_thaw_matrix "$WF_SCOPE"
 }
 
 wf_needs() {
-  [[ $WF_PLACE ]] || return 0
   local id
+  [[ $WF_PLACE ]] || return 0
   for id; do
-    wf_load_job "needs.$id" "$WF_SIBLINGS/$id"
+    wf_load_job "needs.$id" "$WF_SIBLINGS$id"
   done
 }
 
-# wf_load_job PARENT JOB: puts a finished job's result and outputs in a context.
-wf_load_job() {
-  local result name taint value
-  [[ -e $2.result ]] || return 0
-  IFS=$'\t' read -r _ result _ <"$2.result"
-  wf_set "$1" result "$result"
-  wf_set "$1" outputs '{}' 0 json
-  [[ -e $2.outputs ]] || return 0
-  while read -r taint name && IFS= read -rd '' value; do
-    wf_set "$1.outputs" "$name" "$value" "$taint"
-  done <"$2.outputs"
+# wf_needs_a_run [WHY]
+wf_needs_a_run() {
+  [[ $WF_PLACE ]] || WF_NOT_ALONE=${1-it reads what other jobs give it}
 }

@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/core/git runtime/core/event runtime/core/given runtime/core/state
 
-WF_NOT_ALONE=
-
 # Started by plain sbatch or bash, a script makes a run of its own.
 wf_start_alone() {
   wf_catch_signals
@@ -18,20 +16,6 @@ wf_start_alone() {
 
   wf_find_state
   wf_make_home
-  mkdir -p "$WF_HOME/alone"
-  WF_RUN=$(mktemp -d "$WF_HOME/alone/$WF_RUN_ID.XXXX") || wf_die "cannot write to $WF_HOME"
-  WF_LEG=$WF_RUN
+  wf_open_lone_run "$WF_HOME" "$WF_RUN_ID"
   trap - EXIT
 }
-
-wf_needs_a_run() { [[ $WF_PLACE ]] || WF_NOT_ALONE='it reads what other jobs give it'; }
-wf_matrix() { [[ $WF_PLACE ]] || WF_NOT_ALONE='its matrix is known only in a run'; }
-wf_sbatch() { [[ $WF_PLACE ]] || wf_warn "only make works out $1; give sbatch that flag with its value"; }
-wf_runs_on() { [[ $WF_PLACE ]] || wf_warn "only make sizes this job by its label, $1; give sbatch the size"; }
-
-# These are for the driver, which decides before a job has an allocation.
-wf_if() { :; }
-wf_label() { :; }
-wf_fail_fast() { :; }
-wf_max_parallel() { :; }
-wf_concurrency() { :; }

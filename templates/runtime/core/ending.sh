@@ -43,8 +43,7 @@ wf_end_job() {
   else
     wf_remove_temporary "$WF_WORK"
   fi
-  # `make local` sees its jobs end by itself.
-  [[ -z $WF_PLACE || ${WF_IS_LOCAL-} ]] || wf_call_driver settle
+  wf_report_end
   [[ $WF_STATUS == success ]]
 }
 
@@ -83,5 +82,5 @@ wf_record_result() {
     WF_REASON+='; allowed by continue-on-error'
   fi
   wf_one_line "$WF_REASON"
-  wf_store_result "$state" "$counts_as" "$REPLY"
+  wf_store_result "$state" "$counts_as" "$REPLY" "$WF_CAUSE"
 }

@@ -6,6 +6,7 @@ WF_SIGNAL=
 WF_STEP_TIMED_OUT=
 WF_JOB_TIMER=
 WF_SLURM_IS_KILLING=
+WF_CAUSE=
 
 # Traps only take note. They also end the `wait` for a step, which acts on the note.
 wf_catch_signals() {
@@ -94,13 +95,13 @@ wf_notice_cancellation() {
   fi
 
   if [[ $signal == timeout ]]; then
-    reason='the job ran longer than its timeout-minutes'
+    reason='the job ran longer than its timeout-minutes' WF_CAUSE='time'
   elif wf_read_cancellation; then
     reason=$REPLY
   elif [[ ${SLURM_JOB_ID-} ]]; then
     WF_SLURM_IS_KILLING=1
     case $(wf_print_slurms_reason) in
-      TimeLimit* | *'DUE TO TIME LIMIT'*) reason="the job reached Slurm's time limit" ;;
+      TimeLimit* | *'DUE TO TIME LIMIT'*) reason="the job reached Slurm's time limit" WF_CAUSE='time' ;;
       NodeDown* | *'DUE TO NODE FAILURE'*) reason='a node of the job went down' status=failure ;;
       *) reason='cancelled through Slurm' ;;
     esac

@@ -122,8 +122,8 @@ fn a_newer_or_damaged_run_is_refused() {
     repo.wf2slurm(&["report"])
         .exits(1)
         .says("is not a whole run folder");
-    write(&repo, "format", "2\n", 1000);
+    write(&repo, "format", "3\n", 1000);
     let refused = repo.wf2slurm(&["report"]).exits(1);
-    refused.says("has format 2, and this wf2slurm reads only format 1");
+    refused.says("has format 3, and this wf2slurm reads only formats up to 2");
     assert!(!repo.exists("run-1000.html"));
 }

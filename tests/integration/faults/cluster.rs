@@ -1,10 +1,10 @@
 //! The cluster itself fails. Each test has one of its own.
 
-use std::thread::sleep;
-use std::time::{Duration, Instant};
-
 use super::{CHAIN, has_traced, states, submit_and_hold};
 use crate::support::{PrivateLab, Repo, wait_until};
+
+/// Slurm's commands soon give up on a controller that is down.
+const IMPATIENT: &str = "MessageTimeout=3";
 
 /// Cuts the power of the job's first or last node.
 fn check_power_cut(nodes: usize, victim: usize) {
@@ -50,21 +50,20 @@ fn the_second_of_two_nodes_loses_power() {
 }
 
 #[test]
-fn followers_wait_for_a_controller_that_is_down_for_a_minute() {
+fn followers_wait_for_a_controller_that_is_down() {
     let mut repo = Repo::with_workflow(CHAIN);
-    let Some(lab) = PrivateLab::start(&mut repo, "") else {
+    let Some(lab) = PrivateLab::start(&mut repo, IMPATIENT) else {
         return;
     };
     submit_and_hold(&repo);
     let follower = repo.start_make("main", &["wait"]);
     repo.run("scontrol", &["shutdown", "slurmctld"]).succeeds();
-    let stopped = Instant::now();
     wait_until("the follower says so", || {
         follower.output().contains("Slurm does not answer")
     });
     assert_eq!(states(&repo), ["running", "pending", "pending"]);
     repo.release("work");
-    sleep(Duration::from_secs(60).saturating_sub(stopped.elapsed()));
+    wait_until("the job has ended", || has_traced(&repo, "cleaned"));
 
     lab.boot();
     follower.wait().succeeds();
@@ -97,4 +96,21 @@ fn a_child_does_not_run_after_a_failed_parent_that_slurm_has_forgotten() {
         .succeeds();
     repo.await_nothing_left();
     assert!(has_traced(&repo, "report failure") && !has_traced(&repo, "after"));
+}
+
+#[test]
+fn a_cancel_reaches_a_job_while_the_controller_is_down() {
+    let mut repo = Repo::with_workflow(CHAIN);
+    let Some(lab) = PrivateLab::start(&mut repo, IMPATIENT) else {
+        return;
+    };
+    submit_and_hold(&repo);
+    repo.run("scontrol", &["shutdown", "slurmctld"]).succeeds();
+    repo.make("main", &["cancel"]).succeeds();
+    repo.make("main", &["wait"]).fails().says("cancelled");
+    assert!(has_traced(&repo, "cleaned"));
+
+    lab.boot();
+    assert_eq!(states(&repo), ["cancelled"; 3]);
+    repo.await_nothing_left();
 }

@@ -1,5 +1,6 @@
 //! A run never reports success that it did not have, hangs, or leaves anything behind.
 
+mod cancelling;
 mod cluster;
 mod neighbours;
 mod output;

@@ -24,7 +24,7 @@ fn an_id_that_now_names_another_repositorys_job_is_not_cancelled() {
     repo.run("scancel", &[&repo.queue()[0]]).succeeds();
 
     // A run of the same second has the same id, so only the repository's folder differs.
-    let id_file = file_of_work(&repo, "leg.id");
+    let id_file = file_of_work(&repo, "try-1.id");
     let folder = id_file.parent().unwrap().to_string_lossy();
     let twin = folder.replace("acme-widgets", "acme-gadgets");
     std::fs::create_dir_all(&twin).unwrap();
@@ -67,9 +67,9 @@ fn a_pid_that_now_names_another_runs_job_is_not_signalled() {
     neighbour.await_trace("work");
 
     let pid_in = |claim: &str| claim.split_whitespace().nth(2).unwrap().to_owned();
-    let claim_file = file_of_work(&dead, "leg.claim");
+    let claim_file = file_of_work(&dead, "try-1.claim");
     let claim = dead.read(&claim_file);
-    let reused = pid_in(&neighbour.read(file_of_work(&neighbour, "leg.claim")));
+    let reused = pid_in(&neighbour.read(file_of_work(&neighbour, "try-1.claim")));
     let mut words: Vec<_> = claim.split_whitespace().collect();
     words[2] = &reused;
     dead.write(&claim_file, &format!("{}\n", words.join(" ")));

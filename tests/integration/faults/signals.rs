@@ -1,29 +1,28 @@
 //! A job is ended from outside in the middle of a step.
 
 use super::{CHAIN, has_traced, intercept, kill_job_shell, states, submit_and_hold};
-use crate::support::{Repo, lab};
+use crate::support::{PrivateLab, Repo, lab};
 
-fn check_ending(end: impl Fn(&Repo, &str), expected: [&str; 3], reason: &str) -> Repo {
-    let repo = Repo::with_workflow(CHAIN);
-    let work = submit_and_hold(&repo);
-    end(&repo, &work.slurm_id);
+/// What a job does after Slurm's TERM must not race Slurm's KILL, however busy the machine is.
+const PATIENT: &str = "KillWait=120";
+
+fn check_ending(repo: &Repo, end: impl Fn(&str), expected: [&str; 3], reason: &str) {
+    let work = submit_and_hold(repo);
+    end(&work.slurm_id);
     repo.make("main", &["wait"]).fails().says(reason);
-    assert_eq!(states(&repo), expected);
+    assert_eq!(states(repo), expected);
     repo.await_nothing_left();
-    repo
 }
 
 #[test]
 fn scancel_lets_the_job_clean_up() {
-    if !lab() {
+    let mut repo = Repo::with_workflow(CHAIN);
+    let Some(_lab) = PrivateLab::start(&mut repo, PATIENT) else {
         return;
-    }
-    let scancel = |repo: &Repo, id: &str| drop(repo.run("scancel", &[id]).succeeds());
-    let repo = check_ending(
-        scancel,
-        ["cancelled", "skipped", "success"],
-        "cancelled through Slurm",
-    );
+    };
+    let scancel = |id: &str| drop(repo.run("scancel", &[id]).succeeds());
+    let expected = ["cancelled", "skipped", "success"];
+    check_ending(&repo, scancel, expected, "cancelled through Slurm");
     assert!(has_traced(&repo, "cleaned") && has_traced(&repo, "report cancelled"));
 }
 
@@ -32,32 +31,29 @@ fn make_cancel_lets_the_job_clean_up_and_starts_no_other() {
     if !lab() {
         return;
     }
-    let cancel = |repo: &Repo, _: &str| drop(repo.make("main", &["cancel"]).succeeds());
-    let repo = check_ending(cancel, ["cancelled"; 3], "cancelled by the user");
+    let repo = Repo::with_workflow(CHAIN);
+    let cancel = |_: &str| drop(repo.make("main", &["cancel"]).succeeds());
+    check_ending(&repo, cancel, ["cancelled"; 3], "cancelled by the user");
     assert!(has_traced(&repo, "cleaned") && !has_traced(&repo, "report cancelled"));
-}
-
-fn reach_time_limit(repo: &Repo, id: &str) {
-    let job = format!("job={id}");
-    repo.run("scontrol", &["update", &job, "EndTime=now+2"])
-        .succeeds();
 }
 
 #[test]
 fn slurms_time_limit_is_named_however_slow_the_controller_is() {
-    if !lab() {
+    let mut repo = Repo::with_workflow(CHAIN);
+    let Some(_lab) = PrivateLab::start(&mut repo, PATIENT) else {
         return;
-    }
-    let end = |repo: &Repo, id: &str| {
-        let slow_in_jobs = r#"[[ -z $SLURM_JOB_ID ]] || exec sleep 60; real "$@""#;
-        intercept(repo, "squeue", slow_in_jobs);
-        reach_time_limit(repo, id);
     };
-    let repo = check_ending(
-        end,
-        ["cancelled", "skipped", "success"],
-        "Slurm's time limit",
-    );
+    let reach_time_limit = |id: &str| {
+        let slow_in_jobs = r#"[[ -z $SLURM_JOB_ID ]] || exec sleep 60; real "$@""#;
+        intercept(&repo, "squeue", slow_in_jobs);
+        repo.run(
+            "scontrol",
+            &["update", &format!("job={id}"), "EndTime=now+2"],
+        )
+        .succeeds();
+    };
+    let expected = ["cancelled", "skipped", "success"];
+    check_ending(&repo, reach_time_limit, expected, "Slurm's time limit");
     assert!(has_traced(&repo, "cleaned"));
 }
 
@@ -88,8 +84,9 @@ fn a_job_that_is_killed_outright_has_failed() {
     if !lab() {
         return;
     }
-    let kill = |repo: &Repo, _: &str| kill_job_shell(repo, "slurm_script");
-    let repo = check_ending(kill, ["failure", "skipped", "success"], "was lost");
+    let repo = Repo::with_workflow(CHAIN);
+    let kill = |_: &str| kill_job_shell(&repo, "slurm_script");
+    check_ending(&repo, kill, ["failure", "skipped", "success"], "was lost");
     assert!(has_traced(&repo, "report failure") && !has_traced(&repo, "after"));
 }
 

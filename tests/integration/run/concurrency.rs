@@ -102,3 +102,24 @@ fn a_job_in_its_own_workflows_group_is_a_deadlock_and_not_a_hang() {
         .fails()
         .says("a deadlock");
 }
+
+#[test]
+fn a_look_at_a_waiting_run_moves_it_past_a_holder_that_was_killed() {
+    if !lab() {
+        return;
+    }
+    for repo in [repo_with(QUEUE, ""), repo_with("", QUEUE)] {
+        submit(&repo, "first");
+        repo.await_trace("first");
+        submit(&repo, "second");
+        for (pid, _) in repo.processes() {
+            repo.run("kill", &["-KILL", &pid]);
+        }
+        repo.await_nothing_left();
+
+        repo.make("main", &["status"]).never_says("concurrency");
+        repo.await_trace("second");
+        repo.release("second");
+        repo.make("main", &["wait"]).succeeds();
+    }
+}

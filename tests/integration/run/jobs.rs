@@ -300,3 +300,22 @@ fn a_job_that_did_not_compile_fails_the_workflow_but_not_the_others() {
     );
     repo.make("main/good", &["local"]).succeeds();
 }
+
+#[test]
+fn a_called_job_may_be_named_as_the_files_of_a_leg_are() {
+    let repo = Repo::new();
+    repo.workflow(
+        "main",
+        "on: push\njobs: { call: { uses: ./.github/workflows/inner.yml } }",
+    );
+    repo.workflow(
+        "inner",
+        r#"
+        on: workflow_call
+        jobs:
+          leg: { runs-on: self-hosted, steps: [run: 'true'] }
+          try-1: { needs: leg, runs-on: self-hosted, steps: [run: exit 4] }
+        "#,
+    );
+    repo.run_here(&[]).fails().says("exit code 4");
+}

@@ -6,8 +6,11 @@ pub struct Run {
     pub id: u64,
     pub workflow: String,
     pub is_local: bool,
-    /// The repository, the commit and the like, with their names.
-    pub facts: Vec<(&'static str, String)>,
+    pub repository: String,
+    pub ref_name: String,
+    pub commit: String,
+    pub event: String,
+    pub actor: String,
     /// When the files were read, which is the end of all that has not ended.
     pub now: u64,
     /// From the first. There is at least one.
@@ -21,12 +24,16 @@ pub struct Attempt {
     pub legs: Vec<Leg>,
 }
 
+/// A leg as its last try has it.
 pub struct Leg {
     /// Its folder in the attempt.
     pub place: String,
     /// The job's folder in the output.
     pub job: String,
     pub name: String,
+    pub try_number: u64,
+    /// From the first. These have none of their own.
+    pub earlier_tries: Vec<Leg>,
     pub slurm_id: Option<String>,
     pub nodes: u64,
     pub gpus_per_node: u64,
@@ -112,6 +119,19 @@ impl Run {
         self.attempts.last().expect("a run has an attempt")
     }
 
+    /// The repository, the commit and the like, with their names.
+    pub fn facts(&self) -> Vec<(&'static str, &str)> {
+        let facts = [
+            ("Repository", &self.repository),
+            ("Ref", &self.ref_name),
+            ("Commit", &self.commit),
+            ("Event", &self.event),
+            ("Started by", &self.actor),
+        ];
+        let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
+        known.map(|(name, value)| (name, value.as_str())).collect()
+    }
+
     /// The attempt in which a leg of `attempt` really ran, with its record there.
     pub fn origin<'a>(&'a self, attempt: &'a Attempt, leg: &'a Leg) -> (&'a Attempt, &'a Leg) {
         let earlier = self
@@ -129,8 +149,15 @@ impl Run {
         found.flatten().unwrap_or((attempt, leg))
     }
 
-    /// What Slurm held for a leg. A kept one is counted where it ran.
-    pub fn gpu_hours(&self, leg: &Leg) -> f64 {
+    /// Of all tries in all attempts.
+    pub fn gpu_hours(&self) -> f64 {
+        let legs = self.attempts.iter().flat_map(|attempt| &attempt.legs);
+        let tries = legs.flat_map(Leg::tries);
+        tries.map(|it| self.gpu_hours_of(it)).sum()
+    }
+
+    /// What Slurm held for one try. A kept leg is counted where it ran.
+    pub fn gpu_hours_of(&self, leg: &Leg) -> f64 {
         if self.is_local || leg.is_kept {
             return 0.0;
         }
@@ -159,6 +186,11 @@ impl Leg {
             true => self.job.clone(),
             false => format!("{} ({})", self.job, self.name),
         }
+    }
+
+    /// From the first to this one.
+    pub fn tries(&self) -> impl Iterator<Item = &Self> {
+        self.earlier_tries.iter().chain([self])
     }
 
     pub fn state(&self) -> State {

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::files::{first_line, modified, text};
+use super::model::{Excerpt, Leg, State, Step, Verdict};
 use super::table::Row;
-use super::{first_line, log, modified, text, verdict};
-use crate::cli::report::model::{Excerpt, Leg, State, Step};
+use super::{Format, log};
 
 pub struct Reader {
+    pub(super) format: Format,
     pub jobs: PathBuf,
     pub logs: PathBuf,
     pub is_local: bool,
@@ -15,10 +17,26 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn leg(&self, row: Row) -> Leg {
+    pub fn leg(&self, row: &Row) -> Leg {
         let folder = self.jobs.join(&row.place);
-        let file = |name: &str| folder.join(format!("leg.{name}"));
-        let result = verdict(&file("result"));
+        let is_open = |number: &u64| folder.join(format!("try-{number}.open")).exists();
+        let last = (2..).take_while(is_open).last().unwrap_or(1);
+        Leg {
+            result: verdict(&folder.join("leg.result"), self.format),
+            earlier_tries: (1..last).map(|number| self.try_of(row, number)).collect(),
+            ..self.try_of(row, last)
+        }
+    }
+
+    fn try_of(&self, row: &Row, number: u64) -> Leg {
+        let folder = self.jobs.join(&row.place);
+        let file = |kind: &str| match self.format {
+            Format::First => folder.join(format!("leg.{kind}")),
+            Format::Current => folder.join(format!("try-{number}.{kind}")),
+        };
+        // The claim of a try that never started is its result.
+        let result = ["result", "claim"].map(file);
+        let result = result.iter().find_map(|file| verdict(file, self.format));
         let mut steps = steps(&text(&file("steps")).unwrap_or_default());
         if let Some(result) = &result {
             // The job was killed in the middle of these.
@@ -36,13 +54,21 @@ impl Reader {
         let (job, _) = row.place.rsplit_once('/').unwrap_or_default();
         let (nodes, gpus_per_node) = size(&file("size")).unwrap_or((row.nodes, row.gpus));
 
-        let log = self.logs.join(format!("{}.log", row.place));
+        let log = self.logs.join(match number {
+            1 => format!("{}.log", row.place),
+            _ => format!("{}+try-{number}.log", row.place),
+        });
         let (preamble, ending) = log::share_out(&log, &mut steps, self.log_bytes);
         Leg {
+            place: row.place.clone(),
+            job: row.job.clone(),
+            name: row.name.clone(),
+            try_number: number,
+            earlier_tries: Vec::new(),
             slurm_id: first_line(&file("id")).filter(|_| !self.is_local),
             nodes,
             gpus_per_node,
-            is_kept: file("kept").exists(),
+            is_kept: folder.join("leg.kept").exists(),
             submitted: modified(&file("id")).map(no_later),
             released: modified(&self.jobs.join(format!("{job}.go"))).map(no_later),
             started: modified(&file("claim"))
@@ -54,11 +80,21 @@ impl Reader {
             ending,
             log_path: log.display().to_string(),
             steps,
-            place: row.place,
-            job: row.job,
-            name: row.name,
         }
     }
+}
+
+pub(super) fn verdict(file: &Path, format: Format) -> Option<Verdict> {
+    let line = first_line(file)?;
+    let fields: Vec<&str> = line.split('\t').collect();
+    // Since format 2, a cause stands before the reason.
+    let reason = fields.get(if format == Format::First { 3 } else { 4 });
+    Some(Verdict {
+        state: State::named(fields.first()?)?,
+        counts_as: State::named(fields.get(1)?)?,
+        time: fields.get(2)?.parse().ok()?,
+        reason: log::plain(reason.unwrap_or(&"")),
+    })
 }
 
 fn size(file: &Path) -> Option<(u64, u64)> {

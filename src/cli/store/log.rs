@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use crate::cli::report::model::{Excerpt, State, Step};
+use super::model::{Excerpt, State, Step};
 
 /// The runtime prints this before each step's title.
 const HEADING: &str = "==> ";

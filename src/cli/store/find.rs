@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::read::numbered_entries;
+use super::files::numbered_entries;
 use crate::cli::diagnostics;
 use crate::cli::project::{Project, Selection};
 use crate::cli::state::{State, top_of_repository};

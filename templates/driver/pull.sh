@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# requires: driver/options driver/workflow driver/select
+
+# A script that runs alone takes inputs, variables and secrets from its environment.
+WF_GIVEN_TO_SCRIPTS=()
+pass_input() { [[ $(printenv "INPUT_$1") ]] || WF_GIVEN_TO_SCRIPTS+=("INPUT_$1=$2"); }
+pass_variable() { [[ $(printenv "VAR_$1") ]] || WF_GIVEN_TO_SCRIPTS+=("VAR_$1=$2"); }
+pass_secret() { [[ $(printenv "SECRET_$1") ]] || export "SECRET_$1=$2"; }
+
+pull_images() {
+  local folder=$1 spec status=0 pulled=''
+  read_entries_option INPUTS pass_input
+  read_entries_option VARS pass_variable
+  read_entries_option SECRETS pass_secret
+  select_jobs "$folder" "${WF_OPTIONS[LEG]-}"
+  for spec in "${WF_LEG_SPECS[@]}"; do
+    has_trait "$spec" pulls || continue
+    env "${WF_GIVEN_TO_SCRIPTS[@]}" "$BASH" "$WF_OUT/$WF_WORKFLOW/${WF_LEG_FILES[$spec]}" --pull || status=1
+    pulled=1
+  done
+  [[ $pulled ]] || echo 'No job here has a container.'
+  return "$status"
+}

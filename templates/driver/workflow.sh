@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# requires: runtime/core/about driver/table
+
+# Reads a workflow's jobs.sh, whose lines are calls of the functions below.
+WF_OUT= # The output folder, which holds this script.
+WF_TABLE_FORMAT=1
+WF_EVENTS=()
+WF_DECLARED_INPUTS=()
+WF_RUN_GROUP=
+WF_RUN_GROUP_CANCELS=false
+declare -A WF_FILTERS=()
+
+find_output_folder() { WF_OUT=$(cd -P "${BASH_SOURCE[0]%run.sh}." && pwd); }
+
+load_workflow() {
+  local file=$WF_OUT/$1/jobs.sh
+  # shellcheck source=/dev/null
+  source "$file" || wf_die "cannot read $file; run \`wf2slurm build\`"
+  if ((WF_TABLE_FORMAT != WF_FORMAT)); then
+    wf_die "${file%/*} and $WF_OUT/run.sh come from different versions of wf2slurm; run \`wf2slurm build\`"
+  fi
+}
+
+format() { WF_TABLE_FORMAT=$1; }
+workflow() { wf_workflow "$@"; }
+state() { wf_state "$1"; }
+input() { WF_DECLARED_INPUTS+=("${*@Q}"); }
+concurrency() { WF_RUN_GROUP=$1 WF_RUN_GROUP_CANCELS=${2-false}; }
+
+# event NAME [FILTER=PATTERN]...
+event() {
+  local name=$1 filter
+  shift
+  WF_EVENTS+=("$name")
+  for filter; do
+    WF_FILTERS[$name ${filter%%=*}]+=${filter#*=}$'\n'
+  done
+}
+
+# job PATH FOLDER [OPTION]...
+job() {
+  local spec=/${1//\*/%} folder=$2 kind=steps timing=early limit=0 needs=() secrets=() left_out=- condition=-
+  shift 2
+  while (($#)); do
+    case $1 in
+      --needs) needs+=("$2") && shift ;;
+      --secret) secrets+=("$2") && shift ;;
+      --max-parallel) limit=$2 && shift ;;
+      --left-out) kind=left-out left_out=${2//[[:cntrl:]]/ } && shift ;;
+      --if) condition=$2 && shift ;;
+      --late) timing=late ;;
+      --call | --broken) kind=${1#--} ;;
+    esac
+    shift
+  done
+  add_row job "$spec" "$folder" "$kind" "$timing" "$limit" "${needs[*]:--}" "${secrets[*]:--}" "$left_out"
+  # A job that is left out has one leg, to show its result.
+  [[ $left_out == - ]] || leg "$folder" "$condition"
+}
+
+# leg NAME FILE [OPTION]...
+leg() {
+  local spec=${WF_JOB_SPECS[-1]}/${1//\*/%} file=$2 nodes=1 gpus=0 retries=0 traits=()
+  shift 2
+  while (($#)); do
+    case $1 in
+      --nodes) nodes=$2 && shift ;;
+      --gpus) gpus=$2 && shift ;;
+      --retries) retries=$2 && shift ;;
+      *) traits+=("${1#--}") ;;
+    esac
+    shift
+  done
+  add_row leg "$spec" "$file" "$nodes" "$gpus" "$retries" "${traits[*]:--}"
+}

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# requires: runtime/core/shell runtime/core/log runtime/core/process store/leg
+
+# Started by the driver, a script is one try of a leg in a run.
+wf_join_run() {
+  local run=$1 attempt=$2 place=$3 try=$4 runner="local $WF_PROCESS"
+  wf_open_attempt "$run" "$attempt"
+  wf_open_try "$place" "$try"
+  [[ -w $WF_LEG ]] || wf_die "cannot write to $WF_LEG; the state folder must be shared with this node"
+  wf_job_is_released || wf_call_driver admit "$place" || exit
+
+  wf_catch_signals
+  [[ -z ${SLURM_JOB_ID-} ]] || runner="slurm $SLURM_JOB_ID"
+  if ! wf_claim_try "$runner"; then
+    wf_say 'this job was skipped or cancelled before it started'
+    exit 0
+  fi
+  if [[ ${SLURM_GPUS_ON_NODE-} ]]; then
+    wf_store_size "${SLURM_JOB_NUM_NODES:-1}" "$SLURM_GPUS_ON_NODE"
+  fi
+
+  wf_watch_for_cancellation &>/dev/null &
+  disown
+  WF_BEGIN_HOOKS+=(wf_look_for_cancellation)
+  wf_start_log
+  wf_thaw_context
+  wf_thaw_secrets
+  wf_mask_secrets
+  about
+}
+
+# The driver's signal can be lost, so the job also looks for itself. Its end kills the `sleep`.
+wf_watch_for_cancellation() {
+  while WF2SLURM_LEG=$WF_LEG sleep 5 && wf_name_process $$ && [[ $REPLY == "$WF_PROCESS" ]]; do
+    if wf_read_cancellation; then
+      kill -TERM $$
+      return
+    fi
+  done
+}
+
+wf_look_for_cancellation() {
+  if [[ $WF_STATUS != cancelled ]] && wf_read_cancellation; then
+    WF_SIGNAL=cancel
+    wf_notice_cancellation
+  fi
+}
+
+wf_call_driver() { wf_call_driver_of "$WF_RUN" "$WF_ATTEMPT" "${SLURM_JOB_ID-}" "$@"; }
+
+# `make local` sees its jobs end by itself.
+wf_report_end() {
+  if [[ $WF_PLACE && ${SLURM_JOB_ID-} ]]; then
+    wf_call_driver settle
+  fi
+}
