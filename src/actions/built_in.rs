@@ -1,6 +1,6 @@
 //! The declaration of a built-in action, and the check of a step against it.
 
-use crate::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -128,7 +128,7 @@ impl BuiltIn {
         };
         let message = format!("the built-in `{}` sets no output `{name}`", self.names[0]);
         diagnostics.push(
-            Diagnostic::warning("unknown-action-output", message)
+            Diagnostic::new(Code::UnknownActionOutput, message)
                 .at(span)
                 .help(help),
         );
@@ -150,7 +150,7 @@ impl BuiltIn {
             "the built-in `{}` has no input `{}`",
             self.names[0], argument.name
         );
-        Diagnostic::warning("unknown-action-input", message)
+        Diagnostic::new(Code::UnknownActionInput, message)
             .at(argument.span)
             .help(help)
     }
@@ -160,7 +160,7 @@ impl BuiltIn {
             "input `{}` of `{}` is ignored",
             argument.name, self.names[0]
         );
-        Diagnostic::warning("ignored-action-input", message)
+        Diagnostic::new(Code::IgnoredActionInput, message)
             .at(argument.span)
             .help(reason)
     }
@@ -171,7 +171,7 @@ impl BuiltIn {
             "the built-in `{action}` cannot honour `{}`: {reason}",
             argument.name
         );
-        Diagnostic::error("unsupported-action-input", message)
+        Diagnostic::new(Code::UnsupportedActionInput, message)
             .at(argument.span)
             .help(format!(
                 "remove the input, or replace the action in wf2slurm.toml:\n\
@@ -182,7 +182,7 @@ impl BuiltIn {
 
     fn missing_input(&self, name: &str) -> Diagnostic {
         let message = format!("`{}` needs the input `{name}`", self.names[0]);
-        Diagnostic::error("missing-action-input", message)
+        Diagnostic::new(Code::MissingActionInput, message)
             .help(format!("add `{name}` under the step's `with`"))
     }
 }

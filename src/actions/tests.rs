@@ -18,7 +18,7 @@ fn invoke(uses: &str, with: &[(&str, &str)]) -> (Invocation, Vec<&'static str>) 
         .collect();
     let mut diagnostics = Diagnostics::default();
     let invocation = action.invoke(uses, Span::default(), &with, &mut diagnostics);
-    let codes = diagnostics.iter().map(|found| found.code).collect();
+    let codes = diagnostics.iter().map(|found| found.code.name()).collect();
     (invocation, codes)
 }
 

@@ -10,7 +10,7 @@ use super::output::Changes;
 use super::project::{Project, Selection};
 use super::{counted, note, print};
 use crate::compile::Compilation;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 #[derive(Args)]
 pub struct Options {
@@ -111,7 +111,7 @@ fn report_drift(changes: &Changes, format: Format, project: &mut Project) {
         "`{}` is out of date: {files} would change",
         changes.out.display()
     );
-    let drift = Diagnostic::error("out-of-date", message)
+    let drift = Diagnostic::new(Code::OutOfDate, message)
         .help("run `wf2slurm build` without `--check`, and commit the result");
     project.diagnostics.push(drift);
 }

@@ -7,7 +7,7 @@ use super::model::{Hook, JavaScript, LocalAction, StepBody};
 use super::scope::{Binding, Scope};
 use super::steps::Surroundings;
 use super::values::as_string;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Expr, Function, Template};
 use crate::source::Span;
 use crate::workflow::{self, Action, ActionRuns, RunDefaults};
@@ -27,7 +27,7 @@ impl Expander<'_, '_> {
             Loaded::Broken => return self.fail_as_reported(),
             Loaded::Missing => {
                 let message = format!("there is no `action.yml` in `{folder}`");
-                let error = Diagnostic::error("unknown-action", message).at(span);
+                let error = Diagnostic::new(Code::UnknownAction, message).at(span);
                 return self.fail(error.help("the path is taken from the repository's root"));
             }
         };
@@ -92,10 +92,10 @@ impl Expander<'_, '_> {
         let error = if let Some(start) = open.iter().position(|outer| outer == folder) {
             let cycle = open[start..].join("` uses `");
             let message = format!("these actions form a cycle: `{cycle}` uses `{folder}`");
-            Diagnostic::error("action-cycle", message).help("remove one of these steps")
+            Diagnostic::new(Code::ActionCycle, message).help("remove one of these steps")
         } else if open.len() >= MAX_DEPTH {
             let message = format!("composite actions are nested more than {MAX_DEPTH} deep");
-            Diagnostic::error("too-deep", message).help("use this one from further out")
+            Diagnostic::new(Code::TooDeep, message).help("use this one from further out")
         } else {
             return Some(());
         };

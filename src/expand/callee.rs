@@ -8,7 +8,7 @@ use super::library::{Loaded, normalise};
 use super::limits::MAX_DEPTH;
 use super::uses::name_of;
 use crate::actions;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::site::{ActionRule, heading, toml_key};
 use crate::source::{FileId, Span};
 use crate::workflow::{Call, Workflow, check_call};
@@ -73,7 +73,7 @@ impl Expander<'_, '_> {
             Loaded::Parsed(file, workflow) => (file, workflow),
             Loaded::Broken => return self.fail_as_reported(),
             Loaded::Missing => {
-                let error = Diagnostic::error("unknown-workflow", format!("there is no `{path}`"));
+                let error = Diagnostic::new(Code::UnknownWorkflow, format!("there is no `{path}`"));
                 let help = "the path is taken from the repository's root";
                 return self.fail(error.at(call.uses.span).help(help));
             }
@@ -93,10 +93,10 @@ impl Expander<'_, '_> {
         let error = if let Some(start) = chain.iter().position(|outer| *outer == path) {
             let cycle = chain[start..].join("` calls `");
             let message = format!("these workflows form a cycle: `{cycle}` calls `{path}`");
-            Diagnostic::error("call-cycle", message).help("remove one of these calls")
+            Diagnostic::new(Code::CallCycle, message).help("remove one of these calls")
         } else if chain.len() >= MAX_DEPTH {
             let message = format!("workflows are nested more than {MAX_DEPTH} deep");
-            Diagnostic::error("too-deep", message).help("call this one from further out")
+            Diagnostic::new(Code::TooDeep, message).help("call this one from further out")
         } else {
             return Some(());
         };
@@ -123,6 +123,6 @@ impl Expander<'_, '_> {
             heading("jobs", &format!("{}/{folder}", self.workflow_id)),
         );
         let message = format!("the workflow `{name}` is in another repository");
-        Diagnostic::error("unknown-workflow", message).help(help)
+        Diagnostic::new(Code::UnknownWorkflow, message).help(help)
     }
 }

@@ -3,7 +3,7 @@
 use super::Expander;
 use super::model::{Job, Work, Workflow};
 use super::steps::Surroundings;
-use crate::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest};
 use crate::site::{JobSettings, Site};
 
 /// Checks the `[jobs]` entries of one workflow.
@@ -32,7 +32,7 @@ fn check_entry(folder: &str, settings: &JobSettings, workflow: &Workflow) -> Opt
         let message =
             format!("`{folder}` calls a workflow, and has no script of its own to set up");
         let help = format!("name the jobs that it calls, as `{id}/{folder}.JOB`");
-        let error = Diagnostic::error("unknown-job-entry", message).help(help);
+        let error = Diagnostic::new(Code::UnknownJobEntry, message).help(help);
         return job.is_call().then_some(error);
     }
     // What a job would have called is not known if it is broken or never gets that far.
@@ -49,7 +49,7 @@ fn check_entry(folder: &str, settings: &JobSettings, workflow: &Workflow) -> Opt
         ),
     };
     let message = format!("the workflow `{id}` has no job `{folder}`");
-    Some(Diagnostic::error("unknown-job-entry", message).help(help))
+    Some(Diagnostic::new(Code::UnknownJobEntry, message).help(help))
 }
 
 impl Expander<'_, '_> {
@@ -63,7 +63,7 @@ impl Expander<'_, '_> {
                     None => "give the `name` or the `id` of a step that has `run`".to_owned(),
                 };
                 let message = format!("job `{}` has no step `{}`", around.folder, name.value);
-                let error = Diagnostic::error("unknown-step", message);
+                let error = Diagnostic::new(Code::UnknownStep, message);
                 error.at(name.span).help(help)
             });
             let verdict = self.unmatched_steps.entry(name.span);

@@ -12,7 +12,7 @@ use super::strategy::Variant;
 use super::uses::left_out_warning;
 use super::values::is_never;
 use crate::actions::{self, Known};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::site::ActionRule;
 use crate::source::FileId;
 use crate::workflow::{self, JobBody};
@@ -221,7 +221,7 @@ impl Expander<'_, '_> {
         }
         if folder.len() > MAX_FILE_NAME {
             let message = format!("the folder `{folder}` would have too long a name");
-            let error = Diagnostic::error("too-large", message).at(job.id.span);
+            let error = Diagnostic::new(Code::TooLarge, message).at(job.id.span);
             return self.fail(error.help("shorten the ids of this job and of its callers"));
         }
         Some(folder)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::{FileId, SourceMap, Sources};
 use crate::workflow::{Action, Workflow, read_action, read_workflow};
 
@@ -103,8 +103,8 @@ impl<'a> Library<'a> {
                 })
             }
             Err(cause) => {
-                diagnostics.push(Diagnostic::error(
-                    "unreadable-file",
+                diagnostics.push(Diagnostic::new(
+                    Code::UnreadableFile,
                     format!("cannot read `{path}`: {cause}"),
                 ));
                 Loaded::Broken

@@ -1,7 +1,7 @@
 //! Bounds on what a workflow may expand to. Matrices, calls and actions multiply each other.
 
 use super::Expander;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
 /// How deep called workflows may nest, and composite actions. GitHub stops here too.
@@ -48,7 +48,7 @@ impl Expander<'_, '_> {
             self.budget.is_spent = true;
             let message = format!("the workflow expands to more than {limit} {what}");
             let help = "shrink its matrices and calls, or split it into several workflows";
-            self.report(Diagnostic::error("too-large", message).at(span).help(help));
+            self.report(Diagnostic::new(Code::TooLarge, message).at(span).help(help));
         }
         (!self.budget.is_spent).then_some(())
     }

@@ -26,7 +26,7 @@ pub use library::Library;
 pub use model::*;
 pub use runner::reason_to_leave_out;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::site::Site;
 use crate::source::Span;
 use job::Frame;
@@ -53,7 +53,7 @@ pub fn expand(
         Loaded::Parsed(file, written) => (file, written),
         Loaded::Broken => return Expansion::Failed,
         Loaded::Missing => {
-            let error = Diagnostic::error("unreadable-file", format!("there is no file `{path}`"));
+            let error = Diagnostic::new(Code::UnreadableFile, format!("there is no file `{path}`"));
             diagnostics.push(error.help("name a workflow file, or a folder of them"));
             return Expansion::Failed;
         }

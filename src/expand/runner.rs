@@ -6,7 +6,7 @@ use super::model::{Job, Labels, Runner, Work};
 use super::other_systems::is_for_other_system;
 use super::scope::Scope;
 use super::steps::{Surroundings, with_pre_steps};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::site::{Os, Site, heading, known_label};
 use crate::workflow::{Data, Field, RunDefaults, StepsJob};
 
@@ -85,7 +85,7 @@ impl Expander<'_, '_> {
         };
         collect_labels(&runs_on.value, &mut labels);
         if labels.known.is_empty() && labels.late.is_empty() {
-            let error = Diagnostic::error("empty-runs-on", "`runs-on` names no runner");
+            let error = Diagnostic::new(Code::EmptyRunsOn, "`runs-on` names no runner");
             let help = "give every leg and every caller a value for what it reads";
             return self.fail(error.at(runs_on.span).help(help));
         }
@@ -109,7 +109,7 @@ impl Expander<'_, '_> {
                 self.job_heading(&job.folder)
             );
             let message = "`services` need Docker's networks, which a cluster does not have";
-            let error = Diagnostic::error("unsupported-services", message);
+            let error = Diagnostic::new(Code::UnsupportedServices, message);
             self.report(error.at(services.span).help(help));
         }
     }
@@ -121,7 +121,7 @@ impl Expander<'_, '_> {
         if !is_empty(environment.value.get("name").unwrap_or(&environment)) {
             let message = "`environment` is left out: the job waits for no approval";
             let help = "give the environment's secrets and variables to `make` with the others";
-            let warning = Diagnostic::warning("environment-left-out", message);
+            let warning = Diagnostic::new(Code::EnvironmentLeftOut, message);
             self.report(warning.at(environment.span).help(help));
         }
     }
@@ -152,13 +152,13 @@ fn collect_labels(data: &Data, labels: &mut Labels) {
 
 fn not_linux(job: &Job) -> Diagnostic {
     let message = format!("job `{}` is left out on Windows and macOS", job.id.value);
-    Diagnostic::warning("not-linux", message).help("only what runs on Linux gets a script")
+    Diagnostic::new(Code::NotLinux, message).help("only what runs on Linux gets a script")
 }
 
 /// GitHub's parser accepts such a job, and the run then fails to start.
 fn no_steps(job: &Job) -> Diagnostic {
     let message = format!("job `{}` has no steps", job.id.value);
-    let error = Diagnostic::error("missing-key", message).at(job.id.span);
+    let error = Diagnostic::new(Code::MissingKey, message).at(job.id.span);
     error.help("add `steps:` with at least one, or remove the job")
 }
 

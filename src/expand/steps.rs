@@ -7,7 +7,7 @@ use super::model::{JavaScript, Outputs, Run, Step, StepBody};
 use super::scope::Scope;
 use super::uses::Checkout;
 use super::values::{as_string, is_never};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Part, Template};
 use crate::site::JobSettings;
 use crate::source::{Span, Spanned};
@@ -208,7 +208,7 @@ fn is_usable_shell(shell: &str) -> bool {
 
 fn unusable_shell(shell: &str, span: Span) -> Diagnostic {
     let message = format!("the shell `{shell}` cannot be used on a cluster");
-    Diagnostic::error("unsupported-shell", message)
+    Diagnostic::new(Code::UnsupportedShell, message)
         .at(span)
         .help("use `bash`, `sh`, `python`, or a command in which `{0}` stands for the script")
 }

@@ -6,7 +6,7 @@ use super::model::Strategy;
 use super::scope::{Binding, Scope};
 use super::values::late_shape;
 use super::{Expander, matrix};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Expr, Function, Object, Template, Value};
 use crate::source::Span;
 use crate::workflow::{Data, Field};
@@ -78,7 +78,7 @@ impl Expander<'_, '_> {
         match matrix::legs(value) {
             Ok(legs) => Some(legs),
             Err(error) => self.fail(
-                Diagnostic::error("invalid-matrix", error.to_string())
+                Diagnostic::new(Code::InvalidMatrix, error.to_string())
                     .at(span)
                     .help(error.help()),
             ),
@@ -96,7 +96,7 @@ impl Expander<'_, '_> {
                     let message = "this is taken as one item, even if it gives a list";
                     let help =
                         "to take the items of a list, put the expression in the list's place";
-                    let warning = Diagnostic::warning("late-list-item", message);
+                    let warning = Diagnostic::new(Code::LateListItem, message);
                     self.report(warning.at(item.span).help(help));
                 }
             }

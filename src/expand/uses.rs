@@ -6,7 +6,7 @@ use super::model::{LocalAction, Run, StepBody, Variables};
 use super::scope::Scope;
 use super::steps::Surroundings;
 use crate::actions::{self, Argument, BuiltIn, Known};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::Template;
 use crate::site::{ActionRule, toml_key};
 use crate::source::{Span, Spanned};
@@ -86,7 +86,7 @@ impl Expander<'_, '_> {
             self.job_heading(around.folder),
         );
         let message = format!("the action `{name}` needs Docker, which a cluster does not have");
-        Diagnostic::error("needs-docker", message).help(help)
+        Diagnostic::new(Code::NeedsDocker, message).help(help)
     }
 
     fn unknown_action(&self, uses: &str) -> Diagnostic {
@@ -109,7 +109,7 @@ impl Expander<'_, '_> {
              {key} = {{ run = \"...\" }}\n\
              {key} = \"skip\""
         );
-        Diagnostic::error("unknown-action", message).help(help)
+        Diagnostic::new(Code::UnknownAction, message).help(help)
     }
 
     /// The folder in the repository that will be at this path in the workspace.
@@ -168,7 +168,11 @@ pub fn left_out_warning(uses: &str, reason: &str) -> Diagnostic {
         "to say that this is meant, add `{} = \"skip\"` under [actions] in wf2slurm.toml",
         toml_key(name)
     );
-    Diagnostic::warning("action-left-out", format!("`{name}` is left out: {reason}")).help(help)
+    Diagnostic::new(
+        Code::ActionLeftOut,
+        format!("`{name}` is left out: {reason}"),
+    )
+    .help(help)
 }
 
 /// The config's `run`, with the variables through which it gets its inputs, as an action would.

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::Expander;
 use super::model::{Concurrency, Outputs, Variables};
 use super::scope::Scope;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Expr, Function, Object, Part, Template, Value};
 use crate::source::{Span, Spanned};
 use crate::workflow::{Data, Field, Text};
@@ -15,7 +15,7 @@ impl Expander<'_, '_> {
         match scope.fold(&text.value) {
             Ok(folded) => self.checked(folded, text.span),
             Err(error) => self.fail(
-                Diagnostic::error("invalid-expression", error.to_string())
+                Diagnostic::new(Code::InvalidExpression, error.to_string())
                     .at(text.span)
                     .help("correct the expression, or the values that it reads"),
             ),
@@ -166,7 +166,7 @@ impl Expander<'_, '_> {
             match part {
                 Part::Text(text) if text.contains('\0') => {
                     let message = "this holds a NUL character, which no shell can pass on";
-                    let error = Diagnostic::error("nul-character", message).at(span);
+                    let error = Diagnostic::new(Code::NulCharacter, message).at(span);
                     return self.fail(error.help("remove it, or have the step print it"));
                 }
                 Part::Text(text) => bytes += text.len(),
@@ -189,13 +189,16 @@ pub fn as_string(template: Template) -> Template {
 
 /// The error for a mapping that one late expression gives as a whole.
 pub fn late_shape(span: Span, what: &str) -> Diagnostic {
-    Diagnostic::error("late-key", format!("{what} cannot be known at build time"))
-        .at(span)
-        .help("write each key out; its value may still be an expression")
+    Diagnostic::new(
+        Code::LateKey,
+        format!("{what} cannot be known at build time"),
+    )
+    .at(span)
+    .help("write each key out; its value may still be an expression")
 }
 
 fn wrong_type(span: Span, expected: &str) -> Diagnostic {
-    Diagnostic::error("wrong-type", format!("this must be {expected}"))
+    Diagnostic::new(Code::WrongType, format!("this must be {expected}"))
         .at(span)
         .help("correct it, or the values that its expressions read")
 }

@@ -2,7 +2,7 @@
 
 use super::StepScript;
 use super::findings::Findings;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub fn is_named_in(step: &StepScript) -> bool {
     step.is_shell && step.script.printed().contains("docker")
@@ -11,5 +11,5 @@ pub fn is_named_in(step: &StepScript) -> bool {
 pub fn inspect(findings: &mut Findings) {
     let message = "this step calls `docker`, which a cluster's nodes seldom have";
     let help = "run the commands in the job's `container:`, or keep the job on GitHub";
-    findings.report(Diagnostic::warning("calls-docker", message).help(help));
+    findings.report(Diagnostic::new(Code::CallsDocker, message).help(help));
 }

@@ -5,7 +5,7 @@ use super::findings::Findings;
 use super::flags::Flag;
 use super::value::Value;
 use super::{Helper, Need, Size};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub const PROGRAM: &str = "wf-each-node";
 
@@ -81,7 +81,7 @@ fn remove_if_unknown(flag: &Flag, findings: &mut Findings) {
 fn out_of_reach(launcher: &str, step: &str) -> Diagnostic {
     let message =
         format!("`{launcher}` needs several nodes, but is inside a string that cannot be edited");
-    Diagnostic::error("launcher-out-of-reach", message).help(format!(
+    Diagnostic::new(Code::LauncherOutOfReach, message).help(format!(
         "write it as a command of its own, or run the whole step on each node with \
          `each-node = [{step:?}]` for the job in wf2slurm.toml"
     ))
@@ -92,7 +92,7 @@ pub fn needs_ssh(launcher: &str, instead: &str) -> Diagnostic {
     let message = format!(
         "`{launcher}` would reach the runner's own hosts through ssh, which a job cannot do"
     );
-    Diagnostic::error("launcher-needs-ssh", message).help(instead)
+    Diagnostic::new(Code::LauncherNeedsSsh, message).help(instead)
 }
 
 /// Whether a list such as `a:4,b:4` names a machine other than this one.

@@ -31,7 +31,7 @@ use self::call::Within;
 use self::declared::Declared;
 use self::findings::Findings;
 use self::variables::Variables;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expr::{Part, Template};
 use crate::shell::Script;
 use crate::site::Site;
@@ -97,7 +97,7 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
             "this script cannot be read ({error}), so any `{name}` in it is left as written"
         );
         let help = "if it is valid bash, give the job its `nodes` and `gpus` in wf2slurm.toml";
-        findings.report(Diagnostic::warning("script-not-read", message).help(help));
+        findings.report(Diagnostic::new(Code::ScriptNotRead, message).help(help));
     }
     search::search(
         &script,

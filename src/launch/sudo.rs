@@ -4,7 +4,7 @@ use super::call::Call;
 use super::findings::Findings;
 use super::flags::{Style, Syntax};
 use super::{Helper, Need, prefix};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 const SYNTAX: Syntax = Syntax {
     valued: "user|u group|g prompt|p chdir|D close-from|C command-timeout|T",
@@ -16,7 +16,7 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
     if !findings.site.keep_sudo {
         findings.ask(call, "sudo", Need::Helper(Helper::Sudo));
         findings.report(
-            Diagnostic::warning("sudo", "`sudo` will run its command without privileges").help(
+            Diagnostic::new(Code::Sudo, "`sudo` will run its command without privileges").help(
                 "install what needs root in an image or an environment; \
                  if your nodes do allow it, set `keep-sudo = true` in wf2slurm.toml",
             ),

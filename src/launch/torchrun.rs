@@ -5,7 +5,7 @@ use super::findings::Findings;
 use super::flags::{Flag, Flags, Style, Syntax};
 use super::value::Value;
 use super::{Need, Size, each_node};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub const SYNTAX: Syntax = Syntax {
     valued: "nnodes nproc-per-node rdzv-backend rdzv-endpoint rdzv-id rdzv-conf max-restarts
@@ -70,8 +70,7 @@ pub fn inspect(call: &Call, launcher: &str, args: &[Arg], findings: &mut Finding
     } else if flags.has("standalone") {
         let message =
             format!("`--standalone` would keep the nodes of `{launcher}` apart, and is ignored");
-        findings
-            .report(Diagnostic::warning("standalone-on-several-nodes", message).help("remove it"));
+        findings.report(Diagnostic::new(Code::StandaloneOnSeveralNodes, message).help("remove it"));
     }
     // With etcd, the nodes meet at a server that the flags name.
     let placing = flags.all(if backend.starts_with("etcd") {
@@ -122,8 +121,8 @@ fn use_own_port(call: &Call, flags: &Flags, backend: &str, findings: &mut Findin
     let word = flag.args.last().and_then(|arg| arg.word.clone());
     let Some(word) = word.filter(|_| !call.within.background) else {
         findings.report(
-            Diagnostic::warning(
-                "fixed-port",
+            Diagnostic::new(
+                Code::FixedPort,
                 "two jobs on one node would both listen on this launcher's port",
             )
             .help("use `--standalone`, or `$PET_MASTER_PORT`, which is a port of the job's own"),

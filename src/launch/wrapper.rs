@@ -4,7 +4,7 @@ use super::call::{Arg, Call};
 use super::findings::Findings;
 use super::value::{Piece, Value};
 use super::{Helper, Need, Size, StepScript, each_node, search};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub fn inspect(call: &Call, findings: &mut Findings) {
     let interpreted = call
@@ -77,7 +77,7 @@ fn replace(call: &Call, wrapper: &Arg, string: &Arg, findings: &mut Findings) {
         "`{name}` is taken for a site's submit wrapper, and its command runs in this job instead"
     );
     findings.report(
-        Diagnostic::warning("wrapper-replaced", message)
+        Diagnostic::new(Code::WrapperReplaced, message)
             .help("to call it as written, set `keep-wrappers = true` in wf2slurm.toml"),
     );
 }

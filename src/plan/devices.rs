@@ -4,7 +4,7 @@
 //! or none, and a test suite that finds no GPU often skips its tests and passes.
 
 use super::Resources;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expand::{Runner, Step, StepBody, Variables};
 use crate::expr::{Part, Template};
 use crate::site::heading;
@@ -122,7 +122,7 @@ fn out_of_reach(choice: &Choice, gpus: u64, job: &str) -> Diagnostic {
         heading("jobs", job),
         choice.highest.saturating_add(1)
     );
-    Diagnostic::warning("device-not-allocated", message)
+    Diagnostic::new(Code::DeviceNotAllocated, message)
         .at(choice.span)
         .help(help)
 }

@@ -1,7 +1,7 @@
 //! Follows outputs from job to job, to find those that are read but that no job here sets.
 
 use super::outputs::{expressions, inside};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expand::{Caller, Job, Leg, Work, Workflow};
 use crate::expr::{Expr, Template};
 
@@ -20,7 +20,7 @@ pub fn check_needs(job: &Job, workflow: &Workflow, diagnostics: &mut Diagnostics
         if let Some((id, reason)) = source {
             let message =
                 format!("this job reads the outputs of `{id}`, which is left out: {reason}");
-            let error = Diagnostic::error("left-out-output", message).at(job.id.span);
+            let error = Diagnostic::new(Code::LeftOutOutput, message).at(job.id.span);
             diagnostics.push(error.help("let that job run, or skip this one too in wf2slurm.toml"));
         }
     }

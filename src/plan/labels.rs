@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::resources::{Request, resources};
 use super::{Call, Planner, Resources};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expand::{Labels, Work, reason_to_leave_out};
 use crate::site::known_label;
 
@@ -127,6 +127,6 @@ fn setup_is_lost(label: &str, job: &str) -> Diagnostic {
          but not its `modules`, `conda`, `env` or `setup`"
     );
     let table = crate::site::heading("jobs", job);
-    Diagnostic::warning("late-label-setup", message)
+    Diagnostic::new(Code::LateLabelSetup, message)
         .help(format!("set them under {table} in wf2slurm.toml"))
 }

@@ -10,7 +10,7 @@ use super::steps::{Steps, output_calls};
 use super::{
     Call, LegPlan, Planner, Resources, Script, devices, features, job_outputs, outputs, table,
 };
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Caller, Job, Leg, Outputs, Runner, Work};
 
 impl Planner<'_> {
@@ -146,7 +146,7 @@ impl Planner<'_> {
         if job.strategy.late_matrix.is_none() && reads(body, "matrix") {
             let message = "an action of this job reads a matrix value that comes from `inputs`";
             let span = runner.steps.first().map_or(job.id.span, |step| step.span);
-            let error = Diagnostic::error("late-key", message).at(span);
+            let error = Diagnostic::new(Code::LateKey, message).at(span);
             self.diagnostics
                 .push(error.help("hand the value to the action under `with`"));
         }

@@ -1,6 +1,6 @@
 //! Finds outputs of steps that are read but that nothing here sets, which would silently be empty.
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expand::{Outputs, Step, StepBody};
 use crate::expr::{Expr, Template};
 use crate::site::toml_key;
@@ -53,7 +53,7 @@ fn check_step_output(
                 toml_key(uses)
             );
             diagnostics.push(
-                Diagnostic::error("left-out-output", message)
+                Diagnostic::new(Code::LeftOutOutput, message)
                     .at(span)
                     .help(help),
             );

@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 use super::format::Format;
 use super::keys::{CONFIG, Key, Shape};
 use super::toml_key;
-use crate::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest};
 use crate::source::{FileId, Span, Spanned};
 
 /// Slurm keeps most counts in 16 bits, but minutes go higher.
@@ -31,7 +31,7 @@ pub fn check(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Table {
         Ok(document) => checker.table("", document.get_ref(), &CONFIG),
         Err(error) => {
             let message = format!("this is not valid TOML: {}", error.message());
-            let diagnostic = Diagnostic::error("config-syntax", message)
+            let diagnostic = Diagnostic::new(Code::ConfigSyntax, message)
                 .at(checker.span(error.span().unwrap_or(0..0)))
                 .help("text needs quotes, and so does a key with `/`, `.` or `:` in it");
             checker.diagnostics.push(diagnostic);
@@ -144,7 +144,7 @@ impl Checker<'_> {
             "" => format!("unknown key `{}`", name.escape_debug()),
             _ => format!("unknown key `{}` in `[{path}]`", name.escape_debug()),
         };
-        let diagnostic = Diagnostic::error("config-unknown-key", message);
+        let diagnostic = Diagnostic::new(Code::ConfigUnknownKey, message);
         self.diagnostics.push(diagnostic.at(span).help(help));
         None
     }
@@ -172,7 +172,7 @@ impl Checker<'_> {
     }
 
     fn refuse(&mut self, message: String, span: Span, help: impl Into<String>) {
-        let diagnostic = Diagnostic::error("config-value", message);
+        let diagnostic = Diagnostic::new(Code::ConfigValue, message);
         self.diagnostics.push(diagnostic.at(span).help(help));
     }
 

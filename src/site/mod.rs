@@ -15,6 +15,7 @@ pub use self::format::minutes_of;
 pub use self::labels::{Gpus, KnownLabel, Os, known_label};
 pub use self::read::read_site;
 pub use self::schema::json_schema;
+use crate::diagnostic::Code;
 use crate::source::{Span, Spanned};
 
 /// The parsed config. The default is what a repository without one gets.
@@ -129,8 +130,10 @@ impl Site {
         get_ignoring_case(&self.actions, uses).or_else(|| get_ignoring_case(&self.actions, name))
     }
 
-    pub fn accepts(&self, code: &str) -> bool {
-        self.accept.iter().any(|accepted| accepted.value == code)
+    pub fn accepts(&self, code: Code) -> bool {
+        self.accept
+            .iter()
+            .any(|accepted| accepted.value == code.name())
     }
 }
 

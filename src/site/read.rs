@@ -7,7 +7,7 @@ use super::{
     ActionRule, ContainerRoot, ContainerRuntime, ContainerSettings, JobSettings, Site, heading,
     minutes_of,
 };
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::{FileId, SourceMap, Span, Spanned};
 
 /// Reads a config. An entry with an error is reported and left out.
@@ -123,8 +123,8 @@ fn action_rule(entry: &Spanned<Checked>) -> Option<ActionRule> {
 }
 
 fn unclear_rule(name: &str, span: Span) -> Diagnostic {
-    Diagnostic::error(
-        "config-value",
+    Diagnostic::new(
+        Code::ConfigValue,
         format!("`{name}` needs exactly one of `run` and `path`"),
     )
     .at(span)

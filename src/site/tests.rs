@@ -29,7 +29,7 @@ fn every_section_is_read() {
         workflows = ["e2e.yml"]
         state = "$SCRATCH/runs"
         keep-sudo = true
-        accept = ["gpu-count-assumed"]
+        accept = ["unknown-gpu-count"]
         [defaults]
         account = "ml"
         modules = ["cuda/12.4"]
@@ -55,7 +55,7 @@ fn every_section_is_read() {
     );
     assert_eq!(problems, [""; 0]);
     assert_eq!(site.workflows.as_ref().unwrap()[0].value, "e2e.yml");
-    assert!(site.keep_sudo && !site.keep_wrappers && site.accepts("gpu-count-assumed"));
+    assert!(site.keep_sudo && !site.keep_wrappers && site.accepts(Code::UnknownGpuCount));
     assert_eq!(site.defaults.modules, ["cuda/12.4"]);
     assert_eq!(site.defaults.env["NCCL_DEBUG"], "WARN");
     assert_eq!(site.gpu_defaults.time, Some(26 * 60));

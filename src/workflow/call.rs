@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::data::Data;
 use super::model::{Call, CallSecrets, Event, InputKind, Workflow};
 use super::reader::suggest;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expr::Value;
 use crate::source::Spanned;
 
 pub fn check_call(call: &Call, callee: &Workflow, diagnostics: &mut Diagnostics) {
     let Some(declared) = callee.event("workflow_call") else {
         let message = format!("`{}` cannot be called", call.uses.value);
-        let error = Diagnostic::error("not-callable", message).at(call.uses.span);
+        let error = Diagnostic::new(Code::NotCallable, message).at(call.uses.span);
         diagnostics.push(error.help("add `workflow_call` under its `on`"));
         return;
     };
@@ -21,7 +21,7 @@ pub fn check_call(call: &Call, callee: &Workflow, diagnostics: &mut Diagnostics)
     let inputs = Parameters {
         what: "input",
         key: "with",
-        codes: ("unknown-input", "missing-input"),
+        codes: (Code::UnknownInput, Code::MissingInput),
         declared: inputs.map(|it| (&*it.name.value, it.required)).collect(),
     };
     inputs.check(call, &call.with, diagnostics);
@@ -32,7 +32,7 @@ pub fn check_call(call: &Call, callee: &Workflow, diagnostics: &mut Diagnostics)
         let secrets = Parameters {
             what: "secret",
             key: "secrets",
-            codes: ("unknown-secret", "missing-secret"),
+            codes: (Code::UnknownSecret, Code::MissingSecret),
             declared: secrets.map(|it| (&*it.name, it.required)).collect(),
         };
         secrets.check(call, given, diagnostics);
@@ -44,7 +44,7 @@ struct Parameters<'a> {
     what: &'static str,
     key: &'static str,
     /// For one that is not declared, and for one that is not given.
-    codes: (&'static str, &'static str),
+    codes: (Code, Code),
     /// Each name, and whether it is required.
     declared: Vec<(&'a str, bool)>,
 }
@@ -59,7 +59,7 @@ impl Parameters<'_> {
         for (name, _) in given {
             if !known.contains(&name.value.to_uppercase()) {
                 let message = format!("`{callee}` has no {what} `{}`", name.value);
-                let error = Diagnostic::error(self.codes.0, message).at(name.span);
+                let error = Diagnostic::new(self.codes.0, message).at(name.span);
                 diagnostics.push(error.help(suggest(&name.value, &names)));
             }
         }
@@ -68,7 +68,7 @@ impl Parameters<'_> {
         for (name, required) in &self.declared {
             if *required && !given.contains(&name.to_uppercase()) {
                 let message = format!("`{callee}` needs the {what} `{name}`");
-                let error = Diagnostic::error(self.codes.1, message).at(call.uses.span);
+                let error = Diagnostic::new(self.codes.1, message).at(call.uses.span);
                 diagnostics.push(error.help(format!("add `{name}:` under `{key}`")));
             }
         }
@@ -84,7 +84,7 @@ fn check_types(call: &Call, declared: &Event, diagnostics: &mut Diagnostics) {
         {
             let (name, kind) = (&name.value, input.kind.name());
             let message = format!("the input `{name}` is a {kind}, not {}", value.to_json());
-            let error = Diagnostic::error("wrong-type", message).at(given.span);
+            let error = Diagnostic::new(Code::WrongType, message).at(given.span);
             diagnostics.push(error.help(format!("give a {kind}, without quotes")));
         }
     }

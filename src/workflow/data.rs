@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::model::Field;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{EvalError, Expr, Function, Object, Part, Template, Value};
 use crate::source::{Span, Spanned};
 
@@ -174,7 +174,7 @@ fn fold_entries(entries: &[Entry], fold: &Folder) -> Result<Vec<Entry>, Diagnost
             }
         };
         if !seen.insert(key.to_uppercase()) {
-            let error = Diagnostic::error("duplicate-key", format!("`{key}` is given twice"));
+            let error = Diagnostic::new(Code::DuplicateKey, format!("`{key}` is given twice"));
             return Err(error
                 .at(span)
                 .help("an expression gives the same key as another"));
@@ -189,13 +189,13 @@ fn fold_entries(entries: &[Entry], fold: &Folder) -> Result<Vec<Entry>, Diagnost
 }
 
 fn failed(error: &EvalError, span: Span) -> Diagnostic {
-    Diagnostic::error("invalid-expression", error.to_string())
+    Diagnostic::new(Code::InvalidExpression, error.to_string())
         .at(span)
         .help("this fails on GitHub too; correct the expression or the values that it reads")
 }
 
 fn late_key(span: Span) -> Diagnostic {
-    Diagnostic::error("late-key", "this key is not known at build time")
+    Diagnostic::new(Code::LateKey, "this key is not known at build time")
         .at(span)
         .help("write the key out, or set a variable from a step through `$GITHUB_ENV`")
 }

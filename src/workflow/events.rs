@@ -7,7 +7,7 @@ use super::model::{Event, Field, Input, InputKind, SecretDeclaration, Text};
 use super::reader::{Reader, Record};
 use super::scope::Scope;
 use super::shape::Shape;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Spanned;
 use crate::yaml::{Content, Node, Scalar};
 
@@ -147,7 +147,7 @@ impl Reader<'_> {
                     );
                     let help = "keep the one without `-ignore`, and start a pattern with `!` to leave it out";
                     self.report(
-                        Diagnostic::warning("conflicting-filters", message)
+                        Diagnostic::new(Code::ConflictingFilters, message)
                             .at(key.span)
                             .help(help),
                     );
@@ -164,12 +164,12 @@ impl Reader<'_> {
             let record = self.record(item, "a schedule", &["cron", "timezone"])?;
             if let Some(zone) = self.optional(&record, "timezone", Self::name) {
                 let message = "`timezone` is left out: scrontab uses the cluster's own";
-                let warning = Diagnostic::warning("key-left-out", message).at(zone.span);
+                let warning = Diagnostic::new(Code::KeyLeftOut, message).at(zone.span);
                 self.report(warning.help("shift the times in your scrontab if the two differ"));
             }
             let cron = self.required(&record, "cron", Self::name)?;
             if !is_cron(&cron.value) {
-                let error = Diagnostic::error("invalid-cron", "this is not a cron schedule");
+                let error = Diagnostic::new(Code::InvalidCron, "this is not a cron schedule");
                 let help = "give minute, hour, day, month and weekday, as in `30 3 * * 1-5`";
                 self.report(error.at(cron.span).help(help));
             }
@@ -261,7 +261,7 @@ impl Reader<'_> {
             return Some(Spanned::new(Data::Scalar(value), default.span));
         }
         let message = format!("the default `{}` is not a {}", value.to_text(), kind.name());
-        let error = Diagnostic::error("wrong-type", message).at(node.span);
+        let error = Diagnostic::new(Code::WrongType, message).at(node.span);
         self.report(error.help("change the default, or the input's `type`"));
         None
     }

@@ -6,7 +6,7 @@ use super::data::Data;
 use super::model::{Condition, Text};
 use super::reader::{Reader, Record};
 use super::scope::Scope;
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::expr::{Expr, ParseError, Part, Template, Value};
 use crate::source::{Span, Spanned};
 use crate::yaml::{self, Node};
@@ -62,7 +62,7 @@ impl Reader<'_> {
             return Some((Spanned::new(written, node.span), None));
         }
         if written.split_whitespace().collect::<String>() == "${{insert}}" {
-            let error = Diagnostic::error("unsupported-key", "`insert` is not supported");
+            let error = Diagnostic::new(Code::UnsupportedKey, "`insert` is not supported");
             self.report(error.at(node.span).help("write the entries out"));
             return None;
         }
@@ -152,7 +152,7 @@ impl Reader<'_> {
             written,
             offset + error.range.start..offset + error.range.end,
         );
-        let diagnostic = Diagnostic::error("invalid-expression", error.message).at(span);
+        let diagnostic = Diagnostic::new(Code::InvalidExpression, error.message).at(span);
         let general = "check the expression's quotes, brackets and operators";
         self.report(diagnostic.help(error.help.as_deref().unwrap_or(general)));
     }
@@ -166,7 +166,7 @@ impl Reader<'_> {
     ) -> bool {
         if scope == Scope::NOTHING {
             let message = "GitHub does not evaluate expressions here";
-            let error = Diagnostic::error("expression-not-allowed", message);
+            let error = Diagnostic::new(Code::ExpressionNotAllowed, message);
             let span = self.locate(written, range);
             self.report(error.at(span).help("write the value out"));
             return false;
@@ -214,19 +214,19 @@ fn out_of_scope(name: &str, scope: Scope) -> Diagnostic {
     let available = format!("this place can use {}", available.join(", "));
     if Scope::EVERYTHING.allows(name) {
         let message = format!("GitHub does not offer `{name}` here");
-        return Diagnostic::error("context-not-allowed", message).help(available);
+        return Diagnostic::new(Code::ContextNotAllowed, message).help(available);
     }
     let help = match closest(name, scope.names()) {
         Some(known) => format!("did you mean `{known}`?"),
         None => format!("put text in single quotes; {available}"),
     };
-    Diagnostic::error("unknown-context", format!("unknown context `{name}`")).help(help)
+    Diagnostic::new(Code::UnknownContext, format!("unknown context `{name}`")).help(help)
 }
 
 fn always_true(span: Span) -> Diagnostic {
     let message =
         "this condition is always true: text or a line end around `${{ }}` makes it a string";
-    Diagnostic::warning("condition-always-true", message)
+    Diagnostic::new(Code::ConditionAlwaysTrue, message)
         .at(span)
         .help("remove the `${{` and `}}`, which an `if` does not need")
 }

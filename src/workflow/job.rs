@@ -8,7 +8,7 @@ use super::reader::{Reader, Record};
 use super::scope::Scope;
 use super::shape::{self, Shape};
 use super::steps::StepOwner;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Spanned;
 use crate::yaml::{Content, Node};
 
@@ -62,7 +62,7 @@ impl Reader<'_> {
         let entries = self.named_entries(node)?;
         if let Some((id, _)) = entries.get(MAX_JOBS) {
             let message = format!("the workflow has more than {MAX_JOBS} jobs");
-            let error = Diagnostic::error("too-many-jobs", message).at(id.span);
+            let error = Diagnostic::new(Code::TooManyJobs, message).at(id.span);
             self.report(error.help("split it into several workflows"));
             return None;
         }
@@ -115,7 +115,7 @@ impl Reader<'_> {
         } else {
             return;
         };
-        let error = Diagnostic::error("invalid-id", format!("`{text}` is not a valid id"));
+        let error = Diagnostic::new(Code::InvalidId, format!("`{text}` is not a valid id"));
         self.report(error.at(id.span).help(help));
     }
 
@@ -154,7 +154,7 @@ impl Reader<'_> {
         for (key, reason) in LEFT_OUT {
             if let Some(span) = record.key_span(key) {
                 let message = format!("`{key}` is left out: {reason}");
-                let warning = Diagnostic::warning("key-left-out", message).at(span);
+                let warning = Diagnostic::new(Code::KeyLeftOut, message).at(span);
                 self.report(warning.help("the job runs as it would without this key"));
             }
         }

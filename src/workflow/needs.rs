@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use indexmap::IndexMap;
 
 use super::reader::{Reader, suggest};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Span, Spanned};
 
 pub struct JobNeeds<'a> {
@@ -40,7 +40,7 @@ impl Reader<'_> {
             if let Some(cycle) = cycle_through(position, &edges) {
                 let names: Vec<_> = cycle.iter().map(|job| format!("`{}`", ids[*job])).collect();
                 let message = format!("these jobs form a cycle: {}", names.join(" needs "));
-                let error = Diagnostic::error("needs-cycle", message);
+                let error = Diagnostic::new(Code::NeedsCycle, message);
                 let span = edges[position][&cycle[1]];
                 self.report(error.at(span).help("remove one of these `needs`"));
                 is_sound[position] = false;
@@ -56,7 +56,7 @@ impl Reader<'_> {
 
     fn unknown_job(&mut self, need: &Spanned<String>, ids: &[&str]) {
         let message = format!("the workflow has no job `{}`", need.value);
-        let error = Diagnostic::error("unknown-job", message).at(need.span);
+        let error = Diagnostic::new(Code::UnknownJob, message).at(need.span);
         if self.has_said_enough() {
             self.report(error);
         } else {

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity, closest};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest};
 use crate::expr::Value;
 use crate::source::{Span, Spanned};
 use crate::yaml::{Content, Node, Scalar};
@@ -17,7 +17,7 @@ pub struct Reader<'a> {
     diagnostics: &'a mut Diagnostics,
     reports: usize,
     /// The codes of the warnings that are given once per file.
-    warned: HashSet<&'static str>,
+    warned: HashSet<Code>,
 }
 
 /// A mapping whose keys GitHub defines.
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
         self.reports += 1;
         if !self.has_said_enough() {
             self.diagnostics.push(diagnostic);
-        } else if diagnostic.severity == Severity::Error {
+        } else if diagnostic.is_error() {
             let file = diagnostic.span.unwrap_or_default().file;
             let start = Span {
                 file,
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
             };
             let message = format!("the file has more than {MAX_REPORTS} problems");
             let help = "mend those that are shown, and build again to see the rest";
-            let summary = Diagnostic::error("too-many-errors", message);
+            let summary = Diagnostic::new(Code::TooManyErrors, message);
             self.diagnostics.push(summary.at(start).help(help));
         }
     }
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
 
     pub fn unknown_key(&mut self, key: &Spanned<String>, what: &str, keys: &[&str]) {
         let message = format!("{what} has no key `{}`", key.value);
-        let error = Diagnostic::error("unknown-key", message).at(key.span);
+        let error = Diagnostic::new(Code::UnknownKey, message).at(key.span);
         self.report(error.help(suggest(&key.value, keys)));
     }
 
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn missing_key(&mut self, span: Span, what: &str, key: &str) {
-        let error = Diagnostic::error("missing-key", format!("{what} needs `{key}`"));
+        let error = Diagnostic::new(Code::MissingKey, format!("{what} needs `{key}`"));
         let help = format!("add `{key}:`, or check its spelling and indentation");
         self.report(error.at(span).help(help));
     }
@@ -165,13 +165,13 @@ impl<'a> Reader<'a> {
                 continue;
             };
             if name == "<<" {
-                let error = Diagnostic::error("merge-key", "GitHub does not support merge keys");
+                let error = Diagnostic::new(Code::MergeKey, "GitHub does not support merge keys");
                 let help = "use the alias for the whole value, or write the keys out";
                 self.report(error.at(key.span).help(help));
             } else if seen.insert(name.to_uppercase()) {
                 entries.push((key, value));
             } else {
-                let error = Diagnostic::error("duplicate-key", format!("`{name}` is given twice"));
+                let error = Diagnostic::new(Code::DuplicateKey, format!("`{name}` is given twice"));
                 let help =
                     "remove or rename one; keys that differ only in letter case count as one";
                 self.report(error.at(key.span).help(help));
@@ -210,7 +210,7 @@ impl<'a> Reader<'a> {
         if words.contains(&word.as_str()) {
             return Some(word);
         }
-        let error = Diagnostic::error("unknown-value", format!("unknown {what} `{word}`"));
+        let error = Diagnostic::new(Code::UnknownValue, format!("unknown {what} `{word}`"));
         self.report(error.at(node.span).help(suggest(&word, words)));
         None
     }
@@ -245,7 +245,7 @@ impl<'a> Reader<'a> {
             },
         };
         let message = format!("expected {expected}, found {found}");
-        let error = Diagnostic::error("wrong-type", message);
+        let error = Diagnostic::new(Code::WrongType, message);
         self.report(error.at(head(node)).help(help));
         None
     }

@@ -4,7 +4,7 @@ use super::model::{Field, RunDefaults};
 use super::reader::{Reader, Record, head};
 use super::scope::Scope;
 use super::shape;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::Value;
 use crate::yaml::{Content, Node};
 
@@ -28,7 +28,7 @@ impl Reader<'_> {
         {
             let message = "`queue` is left out: a group keeps only its newest waiting run";
             let help = "wait for one run of the group to start before submitting the next";
-            let warning = Diagnostic::warning("key-left-out", message);
+            let warning = Diagnostic::new(Code::KeyLeftOut, message);
             self.report(warning.at(queue.span).help(help));
         }
         Some(concurrency)
@@ -52,7 +52,7 @@ impl Reader<'_> {
         }
         let message = "`permissions` is left out: a run on the cluster gets no token from GitHub";
         let help = "if a step needs a token, give one as the secret `GITHUB_TOKEN`";
-        let warning = Diagnostic::warning("permissions-left-out", message);
+        let warning = Diagnostic::new(Code::PermissionsLeftOut, message);
         self.warn_once(warning.at(head(node)).help(help));
         Some(())
     }

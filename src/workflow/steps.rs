@@ -6,7 +6,7 @@ use super::model::{Step, StepBody};
 use super::reader::{Reader, Record};
 use super::scope::Scope;
 use super::shape::{self, Shape};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Spanned;
 use crate::yaml::{Content, Node, Scalar};
 
@@ -85,7 +85,7 @@ impl Reader<'_> {
             } else if is_uses {
                 self.uses_step(&record, scope)?
             } else {
-                let error = Diagnostic::error("missing-key", "a step needs `run` or `uses`");
+                let error = Diagnostic::new(Code::MissingKey, "a step needs `run` or `uses`");
                 let help = "add one, or remove the `-` that parts this from the step next to it";
                 self.report(error.at(record.span).help(help));
                 return None;
@@ -101,7 +101,7 @@ impl Reader<'_> {
         };
         let message = format!("`{key}` is not supported: steps run one after another");
         let help = "start the command with `&` in an ordinary step, or give it a job of its own";
-        let error = Diagnostic::error("unsupported-key", message);
+        let error = Diagnostic::new(Code::UnsupportedKey, message);
         self.report(error.at(record.key_span(key)?).help(help));
         None
     }
@@ -111,7 +111,7 @@ impl Reader<'_> {
         self.check_id(&id);
         if !ids.insert(id.value.to_uppercase()) {
             let message = format!("an earlier step has the id `{}`", id.value);
-            let error = Diagnostic::error("duplicate-id", message).at(id.span);
+            let error = Diagnostic::new(Code::DuplicateId, message).at(id.span);
             self.report(error.help("rename one; ids that differ only in letter case count as one"));
         }
         Some(id.value)
@@ -149,7 +149,7 @@ impl Reader<'_> {
         }
         let message = format!("`{}` does not name an action", uses.value);
         let help = "write `owner/repository@ref`, `./folder` or `docker://image`";
-        let error = Diagnostic::error("invalid-uses", message);
+        let error = Diagnostic::new(Code::InvalidUses, message);
         self.report(error.at(uses.span).help(help));
         None
     }

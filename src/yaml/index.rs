@@ -7,7 +7,7 @@ use super::Source;
 use super::events::{Event, EventKind, Parser};
 use super::position::is_line_break;
 use super::scalar::Typing;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::Span;
 
 const MAX_DEPTH: usize = 64;
@@ -131,7 +131,7 @@ impl Index {
     fn count(&mut self, size: Size, span: Span) -> Result<(), Diagnostic> {
         if self.open.len() + size.depth > MAX_DEPTH {
             let message = format!("the YAML is nested more than {MAX_DEPTH} levels deep");
-            return Err(Diagnostic::error("yaml-too-deep", message)
+            return Err(Diagnostic::new(Code::YamlTooDeep, message)
                 .at(span)
                 .help("look for a bracket that is not closed, or flatten this value"));
         }
@@ -145,7 +145,7 @@ impl Index {
             return Ok(());
         };
         let message = format!("the file holds more than {excess}, counting each use of an alias");
-        Err(Diagnostic::error("yaml-too-large", message)
+        Err(Diagnostic::new(Code::YamlTooLarge, message)
             .at(span)
             .help("split it into several workflows, or repeat less through aliases"))
     }
@@ -169,7 +169,7 @@ impl Index {
 }
 
 fn invalid(message: &str, span: Span) -> Diagnostic {
-    Diagnostic::error("invalid-yaml", message).at(span)
+    Diagnostic::new(Code::InvalidYaml, message).at(span)
 }
 
 /// A node's span without its anchor and tag, or the line ends after a block scalar.

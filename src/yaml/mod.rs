@@ -16,7 +16,7 @@ use std::rc::Rc;
 pub use position::{span_of_line, span_within};
 pub use scalar::Scalar;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::{FileId, Span};
 
 const MAX_FILE_BYTES: usize = 2 << 20;
@@ -55,7 +55,7 @@ fn read_document(
 ) -> Result<Node, Diagnostic> {
     if text.len() > MAX_FILE_BYTES {
         let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(Diagnostic::error("file-too-large", message)
+        return Err(Diagnostic::new(Code::FileTooLarge, message)
             .at(Span {
                 file,
                 start: 0,
@@ -122,7 +122,7 @@ impl Source {
         let (before, after) = self.text.split_at_checked(offset).unwrap_or_default();
         let width = after.chars().next().map_or(0, char::len_utf8);
         let start = before.len();
-        Diagnostic::error("invalid-yaml", format!("invalid YAML: {problem}"))
+        Diagnostic::new(Code::InvalidYaml, format!("invalid YAML: {problem}"))
             .at(self.span(start, start + width))
             .help(likely_cause(problem, before, after))
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,12 +41,12 @@ impl Typing {
             "int" | "float" => Ok(Self::Number),
             "!" => {
                 let message = "YAML reads this `!` as a tag, so it is dropped, as on GitHub";
-                diagnostics.push(Diagnostic::warning("yaml-tag", message).at(span).help(help));
+                diagnostics.push(Diagnostic::new(Code::YamlTag, message).at(span).help(help));
                 Ok(Self::String)
             }
             _ => {
                 let message = format!("YAML reads `{tag}` as a tag, which GitHub does not know");
-                Err(Diagnostic::error("invalid-yaml", message)
+                Err(Diagnostic::new(Code::InvalidYaml, message)
                     .at(span)
                     .help(help))
             }

@@ -116,9 +116,9 @@ fn mistakes_are_named_at_their_line() {
 fn depth_counts_what_aliases_bring_in() {
     let nested = |depth, inner| format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth));
     read(&nested(64, "x"));
-    assert_eq!(problem(&nested(65, "x")).0.code, "yaml-too-deep");
+    assert_eq!(problem(&nested(65, "x")).0.code.name(), "yaml-too-deep");
     let aliased = format!("a: &x {}\nb: {}", nested(40, "x"), nested(40, "*x"));
-    assert_eq!(problem(&aliased).0.code, "yaml-too-deep");
+    assert_eq!(problem(&aliased).0.code.name(), "yaml-too-deep");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqA
 
 use super::index::{Entry, EntryKind};
 use super::{Content, Node, Source};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub fn build(source: &Source, entries: &[Entry]) -> Result<Node, Diagnostic> {
     let mut walk = Walk {
@@ -15,16 +15,17 @@ pub fn build(source: &Source, entries: &[Entry]) -> Result<Node, Diagnostic> {
         nodes: Vec::with_capacity(entries.len()),
     };
     if entries.is_empty() {
-        return Err(
-            Diagnostic::error("invalid-yaml", "the file is empty, or holds only comments")
-                .at(source.span(0, 0))
-                .help("GitHub refuses such a file too; remove it, or give it another extension"),
-        );
+        return Err(Diagnostic::new(
+            Code::InvalidYaml,
+            "the file is empty, or holds only comments",
+        )
+        .at(source.span(0, 0))
+        .help("GitHub refuses such a file too; remove it, or give it another extension"));
     }
     walk.deserialize(serde_yaml::Deserializer::from_str(&source.text))
         .map_err(|error| {
             let last_begun = &entries[walk.nodes.len().saturating_sub(1)];
-            Diagnostic::error("invalid-yaml", format!("invalid YAML: {error}"))
+            Diagnostic::new(Code::InvalidYaml, format!("invalid YAML: {error}"))
                 .at(last_begun.span)
                 .help("correct the value, or remove its tag")
         })

@@ -9,8 +9,8 @@ pub fn json(findings: &[Finding]) -> String {
     let describe = |Finding { diagnostic, place }: &Finding| {
         let place = place.as_ref();
         json!({
-            "severity": name_of(diagnostic.severity),
-            "code": diagnostic.code,
+            "severity": name_of(diagnostic.code.severity()),
+            "code": diagnostic.code.name(),
             "message": diagnostic.message,
             "help": diagnostic.help,
             "file": place.map(|place| &place.path),
@@ -39,7 +39,7 @@ pub fn annotations(findings: &[Finding]) -> String {
         };
         commands += &format!(
             "::{} {properties}::{}\n",
-            name_of(diagnostic.severity),
+            name_of(diagnostic.code.severity()),
             escape(&message)
         );
     }

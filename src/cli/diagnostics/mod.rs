@@ -1,6 +1,6 @@
 //! Prints diagnostics for people, for programs, or for GitHub's runner.
 
-mod codes;
+mod accepted;
 mod machine;
 mod place;
 mod text;
@@ -9,10 +9,10 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::ValueEnum;
 
-pub use self::codes::check_accepted;
+pub use self::accepted::check_accepted;
 use self::place::{Place, Places};
 use super::project::Project;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic};
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Format {
@@ -41,24 +41,17 @@ pub fn show_errors(project: &Project) {
     show_unless(project, Format::Text, |_| true);
 }
 
-fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(&str) -> bool) {
+fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(Code) -> bool) {
     let mut places = Places::new(project);
-    let is_accepted = |diagnostic: &Diagnostic| {
-        diagnostic.severity == Severity::Warning && hides_warning(diagnostic.code)
-    };
+    let is_accepted =
+        |diagnostic: &Diagnostic| !diagnostic.is_error() && hides_warning(diagnostic.code);
     let mut shown: Vec<_> = project
         .diagnostics
         .iter()
         .filter(|found| !is_accepted(found))
         .collect();
     // Errors come last, where they are still on the screen.
-    shown.sort_by_key(|found| {
-        (
-            found.severity == Severity::Error,
-            found.span.is_none(),
-            found.span,
-        )
-    });
+    shown.sort_by_key(|found| (found.is_error(), found.span.is_none(), found.span));
     let findings: Vec<Finding> = shown
         .into_iter()
         .map(|diagnostic| Finding {

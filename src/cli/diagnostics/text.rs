@@ -46,7 +46,7 @@ fn grouped<'a>(findings: &'a [Finding<'a>]) -> impl Iterator<Item = Vec<&'a Find
     let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for finding in findings {
         let found = finding.diagnostic;
-        let apart = (found.severity == Severity::Error).then_some(found.span);
+        let apart = found.is_error().then_some(found.span);
         let key = (found.code, &found.message, &found.help, apart);
         groups.entry(key).or_default().push(finding);
     }
@@ -55,7 +55,7 @@ fn grouped<'a>(findings: &'a [Finding<'a>]) -> impl Iterator<Item = Vec<&'a Find
 
 fn report_of(group: &[&Finding]) -> Report {
     let Finding { diagnostic, place } = group[0];
-    let (kind, severity) = match diagnostic.severity {
+    let (kind, severity) = match diagnostic.code.severity() {
         Severity::Error => ("error", miette::Severity::Error),
         Severity::Warning => ("warning", miette::Severity::Warning),
     };
@@ -89,7 +89,7 @@ fn repeats(first: &Place, others: &[&Finding]) -> Option<String> {
 }
 
 fn tally(findings: &[Finding]) -> String {
-    let is_error = |finding: &&Finding| finding.diagnostic.severity == Severity::Error;
+    let is_error = |finding: &&Finding| finding.diagnostic.is_error();
     let errors = findings.iter().filter(is_error).count();
     let warnings = findings.len() - errors;
     let hint = "To hide a kind of warning, list its code under `accept` in wf2slurm.toml.";

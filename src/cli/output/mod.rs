@@ -11,7 +11,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use crate::compile::Compilation;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::emit::{FileText, GENERATED_BY, GeneratedFile};
 
 const BLOCK: usize = 32 * 1024;
@@ -133,13 +133,13 @@ fn generated_line(path: &Path) -> io::Result<Option<String>> {
 }
 
 fn in_the_way(path: &Path, why: &str) -> Diagnostic {
-    Diagnostic::error("output-in-the-way", format!("`{}` {why}", path.display()))
+    Diagnostic::new(Code::OutputInTheWay, format!("`{}` {why}", path.display()))
         .help("move it away, or choose another folder with `--out`")
 }
 
 fn failed(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(
-        "output-failed",
+    Diagnostic::new(
+        Code::OutputFailed,
         format!("cannot {verb} `{}`: {error}", path.display()),
     )
 }

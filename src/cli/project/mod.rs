@@ -12,7 +12,7 @@ use self::repository::Repository;
 use self::workflows::Workflows;
 use super::diagnostics::check_accepted;
 use crate::compile::{Compilation, compile, plan_each};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::plan::Plan;
 use crate::site::{Site, read_site};
 use crate::source::{SourceMap, Sources};
@@ -128,7 +128,7 @@ impl Project {
             Err(cause) => {
                 let message = format!("cannot read `{}`: {cause}", path.display());
                 self.diagnostics
-                    .push(Diagnostic::error("config-unreadable", message));
+                    .push(Diagnostic::new(Code::ConfigUnreadable, message));
             }
         }
         self.config_is_whole = !self.diagnostics.has_errors();

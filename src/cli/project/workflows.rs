@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::repository::Repository;
-use crate::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest};
 use crate::site::Site;
 use crate::source::Span;
 
@@ -41,8 +41,10 @@ impl Workflows {
         }
 
         if requests.is_empty() {
-            let empty =
-                Diagnostic::error("no-workflows", "the config's `workflows` names no workflow");
+            let empty = Diagnostic::new(
+                Code::NoWorkflows,
+                "the config's `workflows` names no workflow",
+            );
             diagnostics.push(empty.help("list some, or remove the key to build them all"));
         }
         for (path, span) in requests {
@@ -71,7 +73,7 @@ impl Workflows {
         let files = yaml_files(path).map_err(|error| missing(path, &error))?;
         if files.is_empty() {
             let message = format!("`{}` has no `.yml` or `.yaml` file", path.display());
-            return Err(Diagnostic::error("no-workflows", message).help(WHERE_TO_RUN));
+            return Err(Diagnostic::new(Code::NoWorkflows, message).help(WHERE_TO_RUN));
         }
         self.folders.extend(repository.name_of(path));
         files
@@ -88,7 +90,7 @@ impl Workflows {
         let name = format!("{USUAL_FOLDER}/{}", file_name(path));
         if self.files.contains(&name) || !repository.admit(&name, path) {
             let message = format!("two workflows are named `{}`", file_name(path));
-            let twins = Diagnostic::error("workflow-name-taken", message);
+            let twins = Diagnostic::new(Code::WorkflowNameTaken, message);
             return Err(twins.help("rename one, or build them into different folders with `--out`"));
         }
         self.files.push(name);
@@ -124,7 +126,7 @@ fn yaml_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
 fn missing(path: &Path, error: &io::Error) -> Diagnostic {
     let shown = path.display();
     if error.kind() != io::ErrorKind::NotFound {
-        return Diagnostic::error("no-workflows", format!("cannot read `{shown}`: {error}"));
+        return Diagnostic::new(Code::NoWorkflows, format!("cannot read `{shown}`: {error}"));
     }
     let folder = or_here(path.parent().unwrap_or(path));
     let siblings = yaml_files(&folder).unwrap_or_default();
@@ -135,7 +137,7 @@ fn missing(path: &Path, error: &io::Error) -> Diagnostic {
         None if names.is_empty() => WHERE_TO_RUN.to_owned(),
         None => format!("that folder has `{}`", names.join("`, `")),
     };
-    Diagnostic::error("no-workflows", format!("there is no `{shown}`")).help(help)
+    Diagnostic::new(Code::NoWorkflows, format!("there is no `{shown}`")).help(help)
 }
 
 fn or_here(path: &Path) -> PathBuf {

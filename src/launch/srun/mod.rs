@@ -9,7 +9,7 @@ use super::findings::Findings;
 use super::flags::{Flag, Flags};
 use super::value::Value;
 use super::{Helper, Memory, Need, search};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::site::minutes_of;
 
 pub use formats::megabytes;
@@ -104,7 +104,7 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
     for stranger in &flags.strangers {
         let message =
             format!("`{stranger}` is not one of Slurm's own flags, so it stays on the `srun` line");
-        findings.report(Diagnostic::warning("unknown-srun-flag", message).help(format!(
+        findings.report(Diagnostic::new(Code::UnknownSrunFlag, message).help(format!(
             "if the job needs it too, add `sbatch = [\"{stranger}=…\"]` to its table in wf2slurm.toml"
         )));
     }

@@ -4,7 +4,7 @@ use std::iter::from_fn;
 
 use super::request::{Request, ports_warning};
 use super::words::{Word, after, assignment, rejoin, split_words, start_of};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expr::Template;
 use crate::plan::resources::ContainerGpus;
 use crate::source::Span;
@@ -238,5 +238,5 @@ fn why_left_out(flag: &str) -> &'static str {
 }
 
 fn warning(message: String, span: Span) -> Diagnostic {
-    Diagnostic::warning("container-option", message).at(span)
+    Diagnostic::new(Code::ContainerOption, message).at(span)
 }

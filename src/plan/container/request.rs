@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::options::read_options;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expr::{Function, Template, Value};
 use crate::plan::resources::ContainerGpus;
 use crate::source::Span;
@@ -101,7 +101,7 @@ impl Request {
         if source.ends_with("/docker.sock") {
             let message = format!("the volume `{source}` is left out, as a cluster has no Docker");
             diagnostics.push(
-                Diagnostic::warning("container-option", message)
+                Diagnostic::new(Code::ContainerOption, message)
                     .at(span)
                     .help(
                         "steps that call `docker` will fail; keep this job on GitHub if it has any",
@@ -114,7 +114,7 @@ impl Request {
 }
 
 pub fn ports_warning(span: Span) -> Diagnostic {
-    Diagnostic::warning("container-ports", "a container's ports are not mapped")
+    Diagnostic::new(Code::ContainerPorts, "a container's ports are not mapped")
         .at(span)
         .help("it shares its node's network, so a server is reached on the port where it listens")
 }
@@ -141,5 +141,5 @@ fn text(field: &Field, what: &str, diagnostics: &mut Diagnostics) -> Option<Temp
 }
 
 fn invalid(message: String, span: Span) -> Diagnostic {
-    Diagnostic::error("invalid-container", message).at(span)
+    Diagnostic::new(Code::InvalidContainer, message).at(span)
 }

@@ -2,7 +2,7 @@
 
 use super::sizes::Sizes;
 use super::{Job, names};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::launch::{Helper, Need, Size};
 
 /// Where an srun cannot be planned for and the job has no GPUs to leave idle, every srun queues
@@ -22,15 +22,15 @@ pub fn let_srun_queue(job: &mut Job, diagnostics: &mut Diagnostics) -> bool {
     let queues = !has_other_gpus(job);
     let (code, outcome) = match queues {
         true => (
-            "srun-queues",
+            Code::SrunQueues,
             "so it will queue for its own while the job waits",
         ),
-        false => ("srun-not-planned", "and must fit in what the job has"),
+        false => (Code::SrunNotPlanned, "and must fit in what the job has"),
     };
     let message = format!(
         "this `srun` cannot be given the job's allocation in advance ({reason}), {outcome}"
     );
-    let warning = Diagnostic::warning(code, message).at(demand.span);
+    let warning = Diagnostic::new(code, message).at(demand.span);
     diagnostics.push(warning.help(job.advice("nodes = 1\ngpus = 8\ncpus = 32")));
     if queues {
         job.demands

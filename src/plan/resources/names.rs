@@ -3,7 +3,7 @@
 use super::header::Header;
 use super::sizes::Sizes;
 use super::{Job, memory, origin, runner};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expr::{Part, Template};
 use crate::launch::{Demand, Need, Value};
 use crate::site::JobSettings;
@@ -127,7 +127,7 @@ fn add_step_flag(
                 "the value of `{}` is known only when it runs, so the job goes without it",
                 demand.source
             );
-            let warning = Diagnostic::warning("unknown-srun-value", message);
+            let warning = Diagnostic::new(Code::UnknownSrunValue, message);
             diagnostics.push(warning.at(demand.span).help(job.advice(&setting)));
         }
     }

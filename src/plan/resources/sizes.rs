@@ -2,7 +2,7 @@
 
 use super::runner::{Runner, configured};
 use super::{Job, origin};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::launch::{Demand, Helper, Need, Size};
 use crate::site::JobSettings;
 
@@ -65,15 +65,15 @@ fn nodes(job: &Job, default: Option<Asked>, diagnostics: &mut Diagnostics) -> As
 
     for demand in job.demands.iter().filter(|_| nodes.size == Size::ONE) {
         let diagnostic = match demand.need {
-            Need::UnknownNodes => Diagnostic::warning(
-                "unknown-node-count",
+            Need::UnknownNodes => Diagnostic::new(
+                Code::UnknownNodeCount,
                 format!(
                     "the nodes for `{}` are known only when it runs, so the job gets one",
                     demand.source
                 ),
             ),
-            Need::Helper(Helper::EachNodeStep) => Diagnostic::error(
-                "each-node-on-one-node",
+            Need::Helper(Helper::EachNodeStep) => Diagnostic::new(
+                Code::EachNodeOnOneNode,
                 format!(
                     "step `{}` is to run on each node, but nothing says how many there are",
                     demand.step
@@ -125,7 +125,7 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
     default.or_else(|| {
         let message =
             format!("nothing says how many GPUs are needed ({source}), so the job gets one");
-        let warning = Diagnostic::warning("unknown-gpu-count", message);
+        let warning = Diagnostic::new(Code::UnknownGpuCount, message);
         diagnostics.push(warning.at(span).help(job.advice("gpus = 4")));
         Some(Asked::new(Size::ONE, format!("{source}, with no count")))
     })

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use super::line_of;
-use crate::diagnostic::{Diagnostics, Severity};
+use crate::diagnostic::Diagnostics;
 use crate::source::SourceMap;
 use crate::testing::shared_dir;
 use crate::workflow::{JobBody, check_call, read_workflow};
@@ -97,7 +97,7 @@ fn our_error_lines(workflow: &str, callees: &[&str]) -> (BTreeSet<usize>, Vec<St
     }
     let errors = diagnostics
         .iter()
-        .filter(|diagnostic| diagnostic.severity == Severity::Error);
+        .filter(|diagnostic| diagnostic.is_error());
     errors
         .map(|error| (line_of(error, &sources), error.message.clone()))
         .unzip()

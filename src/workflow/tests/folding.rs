@@ -41,7 +41,7 @@ fn what_is_not_known_stays_as_json_to_be() {
 
 #[test]
 fn a_computed_key_must_be_known_and_new() {
-    let code = |matrix| fold(matrix).unwrap_err().code;
+    let code = |matrix| fold(matrix).unwrap_err().code.name();
     assert_eq!(code("{ '${{ vars.name }}': [1] }"), "late-key");
     assert_eq!(
         code("{ GPUS: [1], '${{ inputs.name }}': [2] }"),

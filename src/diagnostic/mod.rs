@@ -1,20 +1,15 @@
 //! Problems found in the user's files, as data. `cli` renders them.
 
+mod code;
+
 use indexmap::IndexSet;
 
+pub use self::code::{Code, Severity};
 use crate::source::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Severity {
-    Warning,
-    Error,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
-    pub severity: Severity,
-    /// A stable name in kebab case, which the docs explain and the config can accept.
-    pub code: &'static str,
+    pub code: Code,
     /// What is wrong, in lower case with names in backticks.
     pub message: String,
     pub span: Option<Span>,
@@ -23,9 +18,8 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self {
-            severity: Severity::Error,
             code,
             message: message.into(),
             span: None,
@@ -33,11 +27,8 @@ impl Diagnostic {
         }
     }
 
-    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..Self::error(code, message)
-        }
+    pub fn is_error(&self) -> bool {
+        self.code.severity() == Severity::Error
     }
 
     #[must_use]
@@ -62,7 +53,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        if diagnostic.severity == Severity::Error {
+        if diagnostic.is_error() {
             self.errors_pushed += 1;
         }
         self.found.insert(diagnostic);

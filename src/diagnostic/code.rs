@@ -1,0 +1,160 @@
+//! Every kind of diagnostic. `docs/diagnostics.md` explains each one.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    /// The build goes on, and the config's `accept` can hide it.
+    Warning,
+    Error,
+}
+
+macro_rules! codes {
+    ($($severity:ident { $($code:ident = $name:literal,)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[expect(clippy::enum_variant_names, reason = "each variant spells its code")]
+        pub enum Code {
+            $($($code,)*)*
+        }
+
+        /// In the order of [`Code`]. It names no variant, so that rustc finds one that nothing reports.
+        const CODES: &[(&str, Severity)] = &[$($(($name, Severity::$severity),)*)*];
+    };
+}
+
+codes! {
+    Warning {
+        ActionLeftOut = "action-left-out",
+        CallsDocker = "calls-docker",
+        ConditionAlwaysTrue = "condition-always-true",
+        ConflictingFilters = "conflicting-filters",
+        ContainerOption = "container-option",
+        ContainerPorts = "container-ports",
+        DeviceNotAllocated = "device-not-allocated",
+        EnvironmentLeftOut = "environment-left-out",
+        FixedPort = "fixed-port",
+        IgnoredActionInput = "ignored-action-input",
+        KeyLeftOut = "key-left-out",
+        LateLabelSetup = "late-label-setup",
+        LateListItem = "late-list-item",
+        NotLinux = "not-linux",
+        PermissionsLeftOut = "permissions-left-out",
+        ScriptNotRead = "script-not-read",
+        SrunNotPlanned = "srun-not-planned",
+        SrunQueues = "srun-queues",
+        StandaloneOnSeveralNodes = "standalone-on-several-nodes",
+        Sudo = "sudo",
+        UnknownActionInput = "unknown-action-input",
+        UnknownActionOutput = "unknown-action-output",
+        UnknownCode = "unknown-code",
+        UnknownGpuCount = "unknown-gpu-count",
+        UnknownNodeCount = "unknown-node-count",
+        UnknownSrunFlag = "unknown-srun-flag",
+        UnknownSrunValue = "unknown-srun-value",
+        WrapperReplaced = "wrapper-replaced",
+        YamlTag = "yaml-tag",
+    }
+    Error {
+        ActionCycle = "action-cycle",
+        CallCycle = "call-cycle",
+        ConfigSyntax = "config-syntax",
+        ConfigUnknownKey = "config-unknown-key",
+        ConfigUnreadable = "config-unreadable",
+        ConfigValue = "config-value",
+        ContextNotAllowed = "context-not-allowed",
+        DuplicateId = "duplicate-id",
+        DuplicateKey = "duplicate-key",
+        EachNodeOnOneNode = "each-node-on-one-node",
+        EmptyRunsOn = "empty-runs-on",
+        ExpressionNotAllowed = "expression-not-allowed",
+        FileTooLarge = "file-too-large",
+        InvalidContainer = "invalid-container",
+        InvalidCron = "invalid-cron",
+        InvalidExpression = "invalid-expression",
+        InvalidId = "invalid-id",
+        InvalidMatrix = "invalid-matrix",
+        InvalidUses = "invalid-uses",
+        InvalidYaml = "invalid-yaml",
+        LateKey = "late-key",
+        LauncherNeedsSsh = "launcher-needs-ssh",
+        LauncherOutOfReach = "launcher-out-of-reach",
+        LeftOutOutput = "left-out-output",
+        MergeKey = "merge-key",
+        MissingActionInput = "missing-action-input",
+        MissingInput = "missing-input",
+        MissingKey = "missing-key",
+        MissingSecret = "missing-secret",
+        NeedsCycle = "needs-cycle",
+        NeedsDocker = "needs-docker",
+        NoWorkflows = "no-workflows",
+        NotCallable = "not-callable",
+        NulCharacter = "nul-character",
+        OutOfDate = "out-of-date",
+        OutputFailed = "output-failed",
+        OutputInTheWay = "output-in-the-way",
+        TooDeep = "too-deep",
+        TooLarge = "too-large",
+        TooManyErrors = "too-many-errors",
+        TooManyJobs = "too-many-jobs",
+        UnknownAction = "unknown-action",
+        UnknownContext = "unknown-context",
+        UnknownInput = "unknown-input",
+        UnknownJob = "unknown-job",
+        UnknownJobEntry = "unknown-job-entry",
+        UnknownKey = "unknown-key",
+        UnknownSecret = "unknown-secret",
+        UnknownStep = "unknown-step",
+        UnknownValue = "unknown-value",
+        UnknownWorkflow = "unknown-workflow",
+        UnreadableFile = "unreadable-file",
+        UnsupportedActionInput = "unsupported-action-input",
+        UnsupportedKey = "unsupported-key",
+        UnsupportedServices = "unsupported-services",
+        UnsupportedShell = "unsupported-shell",
+        WorkflowNameTaken = "workflow-name-taken",
+        WrongType = "wrong-type",
+        YamlTooDeep = "yaml-too-deep",
+        YamlTooLarge = "yaml-too-large",
+    }
+}
+
+impl Code {
+    /// Users list it in their configs, so it never changes.
+    pub fn name(self) -> &'static str {
+        CODES[self as usize].0
+    }
+
+    pub fn severity(self) -> Severity {
+        CODES[self as usize].1
+    }
+
+    pub fn names(severity: Severity) -> impl Iterator<Item = &'static str> {
+        let codes = CODES.iter().filter(move |(_, its)| *its == severity);
+        codes.map(|(name, _)| *name)
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+#[test]
+fn the_manual_lists_each_code_once_and_no_other() {
+    let page = include_str!("../../docs/diagnostics.md");
+    let (warnings, errors) = page.split_once("\n## Errors").unwrap();
+    for (severity, part) in [(Severity::Warning, warnings), (Severity::Error, errors)] {
+        let rows = part.lines().filter_map(|line| line.strip_prefix("| `"));
+        let listed: Vec<_> = rows.filter_map(|row| row.split('`').next()).collect();
+        let names: Vec<_> = Code::names(severity).collect();
+
+        let missing = Vec::from_iter(names.iter().filter(|name| !listed.contains(name)));
+        let unknown = Vec::from_iter(listed.iter().filter(|name| !names.contains(name)));
+        assert!(
+            missing.is_empty() && unknown.is_empty(),
+            "{severity:?}s in docs/diagnostics.md: add {missing:?}, remove {unknown:?}"
+        );
+        assert_eq!(listed.len(), names.len(), "a code is listed twice");
+    }
+}
