@@ -6,6 +6,7 @@ use super::built_in::Input::{Feature, Honoured, Irrelevant};
 /// Without these features, a checkout reads only the repository that the run was started in.
 const REF: &str = "runtime/actions/checkout/ref";
 const REMOTE: &str = "runtime/actions/checkout/remote";
+const SUBMODULES: &str = "runtime/actions/checkout/submodules";
 
 pub const CHECKOUT: BuiltIn = BuiltIn {
     names: &["actions/checkout"],
@@ -35,9 +36,14 @@ pub const CHECKOUT: BuiltIn = BuiltIn {
         ("ssh-known-hosts", Honoured),
         ("ssh-strict", Honoured),
         ("ssh-user", Honoured),
-        ("submodules", Feature("runtime/actions/checkout/submodules")),
+        ("submodules", Feature(SUBMODULES)),
         ("token", Feature(REMOTE)),
     ],
     outputs: Some(&["commit", "ref"]),
     older_versions: &[],
 };
+
+/// Whether a step with these features may read another repository, and so the config's mirrors.
+pub fn reads_mirrors(features: &[&str]) -> bool {
+    features.contains(&REMOTE) || features.contains(&SUBMODULES)
+}

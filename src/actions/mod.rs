@@ -24,6 +24,8 @@ mod tests;
 mod workflows;
 
 pub use built_in::{Argument, BuiltIn};
+pub use checkout::reads_mirrors;
+pub use setup_conda::makes_conda_environments;
 pub use workflows::workflow;
 
 const BUILT_IN: &[&BuiltIn] = &[

@@ -84,3 +84,8 @@ pub const MICROMAMBA: BuiltIn = BuiltIn {
     outputs: Some(&["environment-path"]),
     older_versions: &[],
 };
+
+/// Whether later steps may activate environments that this action made.
+pub fn makes_conda_environments(action: &BuiltIn) -> bool {
+    [MINICONDA.names, MICROMAMBA.names].contains(&action.names)
+}

@@ -93,3 +93,12 @@ fn an_older_version_implies_inputs() {
     assert!(implied("actions/upload-artifact@v4").is_empty());
     assert!(implied("actions/upload-artifact@main").is_empty());
 }
+
+#[test]
+fn the_feature_of_each_action_defines_its_function() {
+    for action in BUILT_IN {
+        let function = format!("wf_action_{}", action.runtime_name.replace('-', "_"));
+        let shell = crate::emit::shell_of(&[action.feature]);
+        assert!(shell.contains(&format!("\n{function}() ")), "{function}");
+    }
+}

@@ -43,11 +43,12 @@ pub fn comment(text: &str) -> String {
 }
 
 fn push_call(text: &mut String, call: &Call, indent: &str, layout: Layout) {
+    let name = call.function.name();
     let arguments: Vec<String> = call.arguments.iter().map(render_argument).collect();
     let length: usize = arguments.iter().map(|text| text.len() + 1).sum();
-    let wrap = layout == Layout::Wrapped && indent.len() + call.function.len() + length > WIDTH;
+    let wrap = layout == Layout::Wrapped && indent.len() + name.len() + length > WIDTH;
 
-    text.extend([indent, call.function]);
+    text.extend([indent, name]);
     for (argument, rendered) in call.arguments.iter().zip(&arguments) {
         if wrap && argument.flag.is_some() {
             text.extend([" \\\n", indent, INDENT, rendered]);
@@ -115,14 +116,17 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::plan::Function;
 
     #[test]
     fn a_long_call_is_broken_before_each_flag() {
         let long = "x".repeat(WIDTH);
-        let calls = [Call::new("f").word("a b").option("--long", &long)];
+        let calls = [Call::new(Function::Step)
+            .word("a b")
+            .option("--long", &long)];
         assert_eq!(
             render(&calls, Layout::Wrapped),
-            format!("  f 'a b' \\\n    --long {long}")
+            format!("  wf_step 'a b' \\\n    --long {long}")
         );
         assert!(!render(&calls, Layout::OneLineEach).contains('\n'));
     }
@@ -160,13 +164,13 @@ mod tests {
 
         #[test]
         fn bash_reads_back_what_was_rendered(text in awkward_text()) {
-            let mut call = Call::new("show").word(&text).document("STEP", format!("{text}\n"));
+            let mut call = Call::new(Function::Step).word(&text).document("STEP", format!("{text}\n"));
             call.notes.push(text.clone());
             let body = render(&[call], Layout::Wrapped);
             prop_assert!(!body.contains('\r'));
             prop_assert!(body.lines().all(|line| line != RUNTIME_MARKER));
 
-            let script = format!("show() {{ printf '%s|' \"$1\"; cat; }}\njob() {{\n{body}\n}}\njob");
+            let script = format!("wf_step() {{ printf '%s|' \"$1\"; cat; }}\njob() {{\n{body}\n}}\njob");
             let output = Command::new("bash").args(["-c", &script]).output().unwrap();
             prop_assert_eq!(String::from_utf8(output.stdout).unwrap(), format!("{text}|{text}\n"));
         }

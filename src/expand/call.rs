@@ -80,6 +80,7 @@ impl Expander<'_, '_> {
         point_at_caller(&mut steps, call);
         let mut placement = self.runner(&steps, job, &frame, &inside)?;
         if let Placement::Here(Work::Steps(runner)) = &mut placement {
+            let runner = Rc::get_mut(runner).expect("the runner was just made");
             // Steps that this call has no use for would only puzzle a reviewer.
             runner
                 .steps
@@ -108,7 +109,7 @@ impl Expander<'_, '_> {
             body,
             ..Step::default()
         };
-        Placement::Here(Work::Steps(Box::new(Runner {
+        Placement::Here(Work::Steps(Rc::new(Runner {
             labels: Labels {
                 span: job.id.span,
                 ..Labels::default()

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::Expander;
 use super::callee::Callee;
 use super::model::{ANY_LEG, Caller, Job, Leg, Strategy, Work};
 use super::runner::Placement;
@@ -11,6 +10,7 @@ use super::scope::Scope;
 use super::strategy::Variant;
 use super::uses::left_out_warning;
 use super::values::is_never;
+use super::{Expander, LeftOut};
 use crate::actions::{self, Known};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::ActionRule;
@@ -94,7 +94,7 @@ impl Expander<'_, '_> {
             legs: Vec::new(),
         };
         if self.is_skipped(written, &job.folder) {
-            job.left_out = Some("the config skips it".to_owned());
+            job.left_out = Some(LeftOut::ByConfig);
             self.jobs.push(job);
             return Some(());
         }
@@ -106,7 +106,7 @@ impl Expander<'_, '_> {
             return Some(());
         }
         if let Some(reason) = self.leave_out_call(written) {
-            job.left_out = Some(reason.to_owned());
+            job.left_out = Some(reason);
             self.jobs.push(job);
             return Some(());
         }
@@ -181,7 +181,7 @@ impl Expander<'_, '_> {
             }
         };
         match placement {
-            Placement::Elsewhere(reason) => job.left_out = Some(reason.to_owned()),
+            Placement::Elsewhere(reason) => job.left_out = Some(reason),
             Placement::Here(work) => job.legs.push(Leg {
                 name,
                 stem,
@@ -202,7 +202,7 @@ impl Expander<'_, '_> {
     }
 
     /// Warns and gives the reason, if the job calls a workflow that has no part in a run.
-    fn leave_out_call(&mut self, job: &workflow::Job) -> Option<&'static str> {
+    fn leave_out_call(&mut self, job: &workflow::Job) -> Option<LeftOut> {
         let JobBody::Call(workflow::Call { uses, .. }) = &job.body else {
             return None;
         };
@@ -211,7 +211,7 @@ impl Expander<'_, '_> {
             return None;
         };
         self.report(left_out_warning(&uses.value, reason).at(uses.span));
-        Some(reason)
+        Some(LeftOut::Action(reason))
     }
 
     fn folder(&mut self, job: &workflow::Job, frame: &Frame) -> Option<String> {

@@ -6,6 +6,7 @@ mod call;
 mod callee;
 mod config;
 mod job;
+mod left_out;
 mod library;
 mod limits;
 pub mod matrix;
@@ -22,6 +23,7 @@ mod values;
 use std::collections::{BTreeMap, HashSet};
 
 pub use config::check_job_entries;
+pub use left_out::LeftOut;
 pub use library::Library;
 pub use model::*;
 pub use runner::reason_to_leave_out;

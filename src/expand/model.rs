@@ -1,9 +1,11 @@
 //! A workflow as flat jobs and legs, with everything folded that is known at build time.
 
+use std::iter;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
 
+use super::LeftOut;
 use crate::actions::BuiltIn;
 use crate::expr::{Expr, Template};
 use crate::source::{FileId, Span, Spanned};
@@ -44,8 +46,8 @@ pub struct Job {
     /// With the implied `success()`. `None` is `success()` alone.
     pub condition: Option<Expr>,
     pub strategy: Strategy,
-    /// Why it has no legs, as a clause.
-    pub left_out: Option<String>,
+    /// Why it has no legs.
+    pub left_out: Option<LeftOut>,
     pub legs: Vec<Leg>,
 }
 
@@ -104,7 +106,7 @@ impl Leg {
 
 #[derive(Debug)]
 pub enum Work {
-    Steps(Box<Runner>),
+    Steps(Rc<Runner>),
     Call(Rc<Caller>),
     /// The job is left out, or its condition is false with the inputs that it is called with.
     Never,
@@ -150,6 +152,20 @@ pub struct Runner {
     pub outputs: Outputs,
 }
 
+impl Runner {
+    /// Its steps in their order, with those of each composite action after the step that uses it.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        let mut to_come: Vec<&Step> = self.steps.iter().rev().collect();
+        iter::from_fn(move || {
+            let step = to_come.pop()?;
+            if let StepBody::Composite { steps, .. } = &step.body {
+                to_come.extend(steps.iter().rev());
+            }
+            Some(step)
+        })
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Labels {
     pub span: Span,
@@ -189,8 +205,7 @@ pub enum StepBody {
     JavaScript(JavaScript),
     LeftOut {
         uses: String,
-        /// A clause that starts with "it" or "the config".
-        reason: &'static str,
+        reason: LeftOut,
     },
     /// Its condition is false in this leg, so it may use anything.
     #[default]

@@ -1,7 +1,7 @@
 //! Legs that are for Windows or macOS, though no label that is known now says so.
 
+use super::LeftOut;
 use super::model::Job;
-use super::runner::NOT_LINUX;
 use crate::expr::{Expr, Part, Template};
 use crate::site::{Os, Site, known_label};
 
@@ -38,7 +38,7 @@ fn may_be_in_config(label: &Template, site: &Site) -> bool {
 fn is_chosen_on_other_system(label: &Template, job: &Job, earlier_jobs: &[Job]) -> bool {
     let is_elsewhere = |id: &str| {
         earlier_jobs.iter().any(|other| {
-            other.left_out.as_deref() == Some(NOT_LINUX)
+            other.left_out == Some(LeftOut::NotLinux)
                 && other.scope() == job.scope()
                 && other.id.value.eq_ignore_ascii_case(id)
         })

@@ -1,11 +1,13 @@
 //! One leg of a job with steps: where it runs, and in what surroundings.
 
-use super::Expander;
+use std::rc::Rc;
+
 use super::job::Frame;
 use super::model::{Job, Labels, Runner, Work};
 use super::other_systems::is_for_other_system;
 use super::scope::Scope;
 use super::steps::{Surroundings, with_pre_steps};
+use super::{Expander, LeftOut};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::{Os, Site, heading, known_label};
 use crate::workflow::{Data, Field, RunDefaults, StepsJob};
@@ -13,16 +15,14 @@ use crate::workflow::{Data, Field, RunDefaults, StepsJob};
 pub enum Placement {
     Here(Work),
     /// The leg is left out, for this reason.
-    Elsewhere(&'static str),
+    Elsewhere(LeftOut),
 }
 
-pub(super) const NOT_LINUX: &str = "it runs on Windows or macOS";
-
 /// Why a leg with this label has no place on the cluster, if it has none.
-pub fn reason_to_leave_out(label: &str, site: &Site) -> Option<&'static str> {
+pub fn reason_to_leave_out(label: &str, site: &Site) -> Option<LeftOut> {
     match site.label(label) {
-        Some(settings) => settings.skip.then_some("the config skips its label"),
-        None => (known_label(label)?.os != Os::Linux).then_some(NOT_LINUX),
+        Some(settings) => settings.skip.then_some(LeftOut::LabelByConfig),
+        None => (known_label(label)?.os != Os::Linux).then_some(LeftOut::NotLinux),
     }
 }
 
@@ -36,7 +36,7 @@ impl Expander<'_, '_> {
     ) -> Option<Placement> {
         let labels = self.labels(&written.runs_on, frame, scope)?;
         if let Some(reason) = self.reason_to_go_elsewhere(&labels, job) {
-            if reason == NOT_LINUX {
+            if reason == LeftOut::NotLinux {
                 self.report(not_linux(job).at(labels.span));
             }
             return Some(Placement::Elsewhere(reason));
@@ -55,7 +55,7 @@ impl Expander<'_, '_> {
         let steps = self.steps(&written.steps, &defaults, scope, &mut around);
         self.match_each_node(&around);
 
-        Some(Placement::Here(Work::Steps(Box::new(Runner {
+        Some(Placement::Here(Work::Steps(Rc::new(Runner {
             labels,
             timeout: self.timeout(written.timeout_minutes.as_ref(), scope),
             continue_on_error: self.continue_on_error(written.continue_on_error.as_ref(), scope),
@@ -67,13 +67,13 @@ impl Expander<'_, '_> {
         }))))
     }
 
-    fn reason_to_go_elsewhere(&self, labels: &Labels, job: &Job) -> Option<&'static str> {
+    fn reason_to_go_elsewhere(&self, labels: &Labels, job: &Job) -> Option<LeftOut> {
         let mut late = labels.late.iter();
         let is_not_linux = late.any(|label| is_for_other_system(label, job, &self.jobs, self.site));
         let mut known = labels.known.iter();
         known
             .find_map(|label| reason_to_leave_out(label, self.site))
-            .or(is_not_linux.then_some(NOT_LINUX))
+            .or(is_not_linux.then_some(LeftOut::NotLinux))
     }
 
     fn labels(&mut self, runs_on: &Field, frame: &Frame, scope: &Scope) -> Option<Labels> {

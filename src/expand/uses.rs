@@ -1,10 +1,10 @@
 //! Decides what a step's `uses` stands for.
 
-use super::Expander;
 use super::library::{Loaded, normalise};
 use super::model::{LocalAction, Run, StepBody, Variables};
 use super::scope::Scope;
 use super::steps::Surroundings;
+use super::{Expander, LeftOut};
 use crate::actions::{self, Argument, BuiltIn, Known};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::Template;
@@ -47,7 +47,7 @@ impl Expander<'_, '_> {
         };
         let rule = self.site.action(&name);
         match (rule.map(|rule| &rule.value), actions::lookup(&name)) {
-            (Some(ActionRule::Skip), _) => Some(left_out("the config skips it")),
+            (Some(ActionRule::Skip), _) => Some(left_out(LeftOut::ByConfig)),
             (Some(ActionRule::Run(script)), _) => {
                 let with = variables(self.entries(with, scope));
                 let (body, inputs) = scripted(script, rule?.span, with);
@@ -64,7 +64,7 @@ impl Expander<'_, '_> {
             }
             (None, Some(Known::LeftOut(reason))) => {
                 self.report(left_out_warning(&name, reason).at(uses.span));
-                Some(left_out(reason))
+                Some(left_out(LeftOut::Action(reason)))
             }
             (None, Some(Known::NeedsDocker)) => {
                 self.fail(self.needs_docker(&name, around).at(uses.span))

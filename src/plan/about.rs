@@ -1,7 +1,7 @@
 //! A leg's `about`: its place in the workflow, and what the driver decides before it starts.
 
 use super::call::reads;
-use super::{Call, Planner, table};
+use super::{Call, Function, Planner, table};
 use crate::expand::{Caller, Job, Leg, Variables};
 use crate::expr::{Expr, Template};
 
@@ -10,31 +10,31 @@ impl Planner<'_> {
     pub(super) fn about(&self, job: &Job, leg: &Leg, body: &[Call], late: &[Call]) -> Vec<Call> {
         let mut calls = Vec::new();
         for caller in &job.callers {
-            calls.push(Call::new("wf_job").word(&caller.id));
+            calls.push(Call::new(Function::Job).word(&caller.id));
             calls.extend(needs(&caller.needs));
             calls.extend(hand_over(caller));
         }
         let reads_needs = [&calls, body, late].iter().any(|it| reads(it, "needs"));
         let is_alone_blind = reads_needs || reads(&calls, "matrix");
 
-        calls.push(Call::new("wf_job").words([&job.id.value, &job.folder, &leg.stem]));
+        calls.push(Call::new(Function::Job).words([&job.id.value, &job.folder, &leg.stem]));
         calls.extend(needs(&job.needs));
         calls.extend(job.condition.iter().flat_map(Expr::clauses).map(clause));
         let strategy = &job.strategy;
-        calls.extend(setting("wf_matrix", &strategy.late_matrix));
-        calls.extend(setting("wf_fail_fast", &strategy.fail_fast));
-        calls.extend(setting("wf_max_parallel", &strategy.max_parallel));
+        calls.extend(setting(Function::Matrix, &strategy.late_matrix));
+        calls.extend(setting(Function::FailFast, &strategy.fail_fast));
+        calls.extend(setting(Function::MaxParallel, &strategy.max_parallel));
         calls.extend(table::concurrency(
-            "wf_concurrency",
+            Function::Concurrency,
             leg.concurrency.as_ref(),
         ));
 
-        let mut top = vec![table::heading("wf_workflow", self.workflow)];
-        top.extend(table::state("wf_state", self.site));
-        top.extend(is_alone_blind.then(|| Call::new("wf_needs_a_run")));
+        let mut top = vec![table::heading(Function::Workflow, self.workflow)];
+        top.extend(table::state(Function::State, self.site));
+        top.extend(is_alone_blind.then(|| Call::new(Function::NeedsARun)));
         if [&calls, body, late].into_iter().any(may_read_inputs) {
             let inputs = table::inputs(self.workflow);
-            top.extend(inputs.map(|input| table::input("wf_input", input)));
+            top.extend(inputs.map(|input| table::input(Function::Input, input)));
         }
         top.extend(calls);
         top
@@ -45,11 +45,11 @@ impl Planner<'_> {
 pub fn hand_over(caller: &Caller) -> Vec<Call> {
     let inputs = caller.inputs.iter().map(|input| {
         let known = input.value.as_text().map(Template::literal);
-        Call::new("wf_with")
+        Call::new(Function::With)
             .words([input.name.as_str(), input.kind.name()])
             .word(known.as_ref().unwrap_or(&input.value))
     });
-    let call = Call::new("wf_call")
+    let call = Call::new(Function::Call)
         .word(&caller.uses)
         .flag_if(caller.secrets.is_none(), "--inherit-secrets");
     let secrets = caller.secrets.iter().flat_map(secrets);
@@ -59,15 +59,15 @@ pub fn hand_over(caller: &Caller) -> Vec<Call> {
 pub fn secrets(given: &Variables) -> impl Iterator<Item = Call> {
     given
         .iter()
-        .map(|(name, value)| Call::new("wf_secret").word(name).word(value))
+        .map(|(name, value)| Call::new(Function::Secret).word(name).word(value))
 }
 
-pub fn setting(function: &'static str, value: &Option<Template>) -> Option<Call> {
+pub fn setting(function: Function, value: &Option<Template>) -> Option<Call> {
     Some(Call::new(function).word(value.as_ref()?))
 }
 
 fn needs(ids: &[String]) -> Option<Call> {
-    (!ids.is_empty()).then(|| Call::new("wf_needs").words(ids))
+    (!ids.is_empty()).then(|| Call::new(Function::Needs).words(ids))
 }
 
 /// A guard reads only what is known on submitting, and `FORCE=1` takes it as true.
@@ -75,7 +75,9 @@ fn clause(clause: &Expr) -> Call {
     let paths = clause.paths();
     let is_frozen = |path: &Vec<&str>| matches!(path[0], "github" | "vars" | "inputs");
     let is_guard = !paths.is_empty() && paths.iter().all(is_frozen) && !clause.uses_status();
-    Call::new("wf_if").flag_if(is_guard, "--guard").word(clause)
+    Call::new(Function::If)
+        .flag_if(is_guard, "--guard")
+        .word(clause)
 }
 
 /// Inputs are also in the event's payload, which a step can read as a file.

@@ -1,10 +1,12 @@
 //! One call of a runtime function, before it is quoted and laid out.
 
+use super::Function;
+use crate::expand::LeftOut;
 use crate::expr::{Expr, Part, Template};
 
 #[derive(Clone, Debug, Default)]
 pub struct Call {
-    pub function: &'static str,
+    pub function: Function,
     pub arguments: Vec<Argument>,
     pub stdin: Option<Stdin>,
     /// Comments above the call.
@@ -44,7 +46,7 @@ pub enum Stdin {
 }
 
 impl Call {
-    pub fn new(function: &'static str) -> Self {
+    pub fn new(function: Function) -> Self {
         Self {
             function,
             ..Self::default()
@@ -171,6 +173,12 @@ impl From<&String> for Word {
 impl From<String> for Word {
     fn from(text: String) -> Self {
         Self::Text(text)
+    }
+}
+
+impl From<&LeftOut> for Word {
+    fn from(reason: &LeftOut) -> Self {
+        Self::Text(reason.to_string())
     }
 }
 

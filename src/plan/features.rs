@@ -1,23 +1,10 @@
 //! Which parts of the runtime a script carries.
 
 use super::call::paths;
-use super::{Call, Container, Word};
-use crate::expr::{Expr, Function, Value};
+use super::{Call, Container, Function, Word};
+use crate::expr::{self, Expr, Value};
 
-const CORE: &str = "runtime/core/main";
-
-/// The functions and flags that the core lacks.
-const PROVIDERS: &[(&str, &str)] = &[
-    ("wf_input", "runtime/inputs"),
-    ("wf_call", "runtime/call"),
-    ("wf_pass_secrets", "runtime/call"),
-    ("wf_modules", "runtime/modules"),
-    ("wf_conda", "runtime/conda"),
-    ("wf_composite", "runtime/composite"),
-    ("wf_node", "runtime/node"),
-    ("--copy", "runtime/copy"),
-    ("--quoting", "runtime/paste"),
-];
+pub const CORE: &str = "runtime/core/main";
 
 /// Adds what the calls need. Of `about`, a script evaluates only what its callers hand over.
 pub fn complete(
@@ -26,24 +13,20 @@ pub fn complete(
     body: &[Call],
     in_container: bool,
 ) {
-    for call in about.iter().chain(body) {
-        let flags = call.arguments.iter().filter_map(|argument| argument.flag);
-        for name in flags.chain([call.function]) {
-            let provider = PROVIDERS.iter().find(|(provided, _)| *provided == name);
-            features.extend(provider.map(|(_, feature)| feature));
-        }
-    }
+    let calls = about.iter().chain(body);
+    let defining = calls.filter_map(|call| call.function.feature());
+    features.extend(defining.filter(|feature| *feature != CORE));
 
     let handed_over = about
         .iter()
-        .filter(|call| matches!(call.function, "wf_with" | "wf_secret"));
+        .filter(|call| matches!(call.function, Function::With | Function::Secret));
     for word in handed_over.chain(body).flat_map(Call::all_words) {
         if needs_evaluator(word) {
             features.push("runtime/evaluator");
         }
         if word
             .expressions()
-            .any(|expr| expr.functions().contains(&Function::HashFiles))
+            .any(|expr| expr.functions().contains(&expr::Function::HashFiles))
         {
             features.push("runtime/hash-files");
         }
@@ -52,7 +35,7 @@ pub fn complete(
         features.push("runtime/step-context");
     }
     if in_container {
-        features.extend(Container::bridges(features));
+        features.extend(body.iter().filter_map(|it| Container::bridge(it.function)));
     }
 
     // A fixed order keeps a changed step from moving the runtime around.
@@ -78,14 +61,6 @@ fn changes_with_each_step(path: &[&str]) -> bool {
     }
 }
 
-pub fn reads_mirrors(features: &[&str]) -> bool {
-    let readers = [
-        "runtime/actions/checkout/remote",
-        "runtime/actions/checkout/submodules",
-    ];
-    features.iter().any(|feature| readers.contains(feature))
-}
-
 /// A `${{` that is mere text is printed as an expression.
 fn needs_evaluator(word: &Word) -> bool {
     word.mentions("${{") || !word.expressions().all(is_simple)
@@ -96,7 +71,7 @@ fn is_simple(expr: &Expr) -> bool {
     match expr {
         Expr::Literal(Value::Bool(_)) => true,
         Expr::Call(function, _) => function.is_status(),
-        Expr::Not(operand) => matches!(**operand, Expr::Call(Function::Cancelled, _)),
+        Expr::Not(operand) => matches!(**operand, Expr::Call(expr::Function::Cancelled, _)),
         _ => {
             expr.as_path().is_some_and(|path| is_in_table(&path)) && !expr.to_string().contains('[')
         }

@@ -2,7 +2,7 @@
 
 use super::outputs::{expressions, inside};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::expand::{Caller, Job, Leg, Work, Workflow};
+use crate::expand::{Caller, Job, LeftOut, Leg, Work, Workflow};
 use crate::expr::{Expr, Template};
 
 /// Checks that a job reads no output of one that is left out.
@@ -48,8 +48,8 @@ fn left_out_source<'w>(
     job: &'w Job,
     name: Option<&str>,
     workflow: &'w Workflow,
-) -> Option<(&'w str, &'w str)> {
-    if let Some(reason) = &job.left_out {
+) -> Option<(&'w str, LeftOut)> {
+    if let Some(reason) = job.left_out {
         return Some((&job.id.value, reason));
     }
     let of_leg = |leg: &Leg| match &leg.work {
@@ -65,7 +65,7 @@ fn left_out_inside<'w>(
     caller: &Caller,
     name: Option<&str>,
     workflow: &'w Workflow,
-) -> Option<(&'w str, &'w str)> {
+) -> Option<(&'w str, LeftOut)> {
     let source_of = |path: Vec<&str>| match path[..] {
         ["jobs", id, "outputs", ref name @ ..] => {
             let inner = find(workflow, &caller.path, id)?;

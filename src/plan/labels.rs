@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::resources::{Request, resources};
-use super::{Call, Planner, Resources};
+use super::{Call, Function, Planner, Resources};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expand::{Labels, Work, reason_to_leave_out};
 use crate::site::known_label;
@@ -20,13 +20,13 @@ impl Planner<'_> {
         let mut calls: Vec<_> = labels
             .late
             .iter()
-            .map(|it| Call::new("wf_runs_on").word(it))
+            .map(|it| Call::new(Function::RunsOn).word(it))
             .collect();
         if calls.is_empty() {
             return calls;
         }
         for label in self.candidates() {
-            let call = Call::new("wf_label").word(&label);
+            let call = Call::new(Function::Label).word(&label);
             if let Some(reason) = reason_to_leave_out(&label, self.site) {
                 calls.push(call.word(format!("--left-out={reason}")));
                 continue;

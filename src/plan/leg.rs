@@ -1,6 +1,8 @@
 //! One leg: its allocation, and the calls of its `job`.
 
-use indexmap::IndexSet;
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
 
 use super::about::{hand_over, secrets, setting};
 use super::call::{paths, push_paragraph, reads};
@@ -8,8 +10,10 @@ use super::container::container;
 use super::resources::{Request, resources};
 use super::steps::{Steps, output_calls};
 use super::{
-    Call, LegPlan, Planner, Resources, Script, devices, features, job_outputs, outputs, table,
+    Call, Function, LegPlan, Planner, Resources, Script, Srun, devices, features, job_outputs,
+    outputs, table,
 };
+use crate::actions;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Caller, Job, Leg, Outputs, Runner, Work};
 
@@ -21,7 +25,7 @@ impl Planner<'_> {
                 (body, late, Some(script))
             }
             Work::Call(caller) => (call_body(caller), Vec::new(), None),
-            Work::Never => (vec![Call::new(":")], Vec::new(), None),
+            Work::Never => (vec![Call::new(Function::Nothing)], Vec::new(), None),
         };
         let is_late = !late.is_empty() || waits_for_needs(job, leg);
         let mut about = self.about(job, leg, &body, &late);
@@ -48,7 +52,12 @@ impl Planner<'_> {
     }
 
     /// The calls of `job`, those by which the driver sizes the leg, and the rest of its script.
-    fn script(&mut self, job: &Job, leg: &Leg, runner: &Runner) -> (Vec<Call>, Vec<Call>, Script) {
+    fn script(
+        &mut self,
+        job: &Job,
+        leg: &Leg,
+        runner: &Rc<Runner>,
+    ) -> (Vec<Call>, Vec<Call>, Script) {
         self.check_outputs(job, runner);
         let steps = Steps::plan(runner, self);
         let container = runner.container.as_ref();
@@ -71,11 +80,15 @@ impl Planner<'_> {
             resources
                 .late
                 .iter()
-                .map(|flag| Call::new("wf_sbatch").word(flag)),
+                .map(|flag| Call::new(Function::Sbatch).word(flag)),
         );
 
-        let mut features = [resources.features.as_slice(), &steps.features].concat();
-        let mut body = self.surroundings(runner, &resources, &steps);
+        let mirrors = match actions::reads_mirrors(&steps.features) {
+            true => self.site.repositories.clone(),
+            false => IndexMap::new(),
+        };
+        let mut body = surroundings(runner, &resources, &steps, &mirrors);
+        let mut features = steps.features;
         if let Some(container) = &container {
             push_paragraph(&mut body, container.calls.iter().cloned());
             features.extend(&container.features);
@@ -83,14 +96,19 @@ impl Planner<'_> {
         body.extend(steps.calls);
         push_paragraph(&mut body, output_calls(&runner.outputs, 0));
         if let Some(given) = runner.secrets.as_ref().filter(|_| reads(&body, "secrets")) {
-            body.splice(0..0, secrets(given).chain([Call::new("wf_pass_secrets")]));
+            body.splice(
+                0..0,
+                secrets(given).chain([Call::new(Function::PassSecrets)]),
+            );
         }
         self.refuse_unreachable_matrix(job, runner, &body);
 
         let script = Script {
             job_name: self.job_name(job, leg),
+            runner: Rc::clone(runner),
             resources,
             container,
+            mirrors,
             features,
         };
         (body, late, script)
@@ -102,35 +120,6 @@ impl Planner<'_> {
         let none = Outputs::new();
         let read = if is_read { &runner.outputs } else { &none };
         outputs::check_steps(&runner.steps, read, self.diagnostics);
-    }
-
-    /// What comes before the first step.
-    fn surroundings(&self, runner: &Runner, resources: &Resources, steps: &Steps) -> Vec<Call> {
-        let mut calls = Vec::new();
-        calls.extend(setting("wf_timeout", &runner.timeout));
-        calls.extend(setting("wf_continue_on_error", &runner.continue_on_error));
-        if !resources.modules.is_empty() {
-            calls.push(Call::new("wf_modules").words(&resources.modules));
-        }
-        let site_env = resources.env.iter();
-        calls.extend(site_env.map(|(name, value)| Call::new("wf_site_env").words([name, value])));
-        calls.extend(
-            resources
-                .setup
-                .iter()
-                .map(|text| Call::new("wf_setup").document("SETUP", text)),
-        );
-        if steps.uses_conda || resources.conda.is_some() {
-            calls.push(Call::new("wf_conda").words(&resources.conda));
-        }
-        calls.extend(resources.calls.iter().map(|line| Call::new(line)));
-        if features::reads_mirrors(&steps.features) {
-            let mirrors = self.site.repositories.iter();
-            calls.extend(mirrors.map(|(name, place)| Call::new("wf_mirror").words([name, place])));
-        }
-        let env = runner.env.iter();
-        calls.extend(env.map(|(name, value)| Call::new("wf_env").word(name).word(value)));
-        calls
     }
 
     fn job_name(&self, job: &Job, leg: &Leg) -> String {
@@ -153,10 +142,53 @@ impl Planner<'_> {
     }
 }
 
+/// What comes before the first step.
+fn surroundings(
+    runner: &Runner,
+    resources: &Resources,
+    steps: &Steps,
+    mirrors: &IndexMap<String, String>,
+) -> Vec<Call> {
+    let mut calls = Vec::new();
+    calls.extend(setting(Function::Timeout, &runner.timeout));
+    calls.extend(setting(
+        Function::ContinueOnError,
+        &runner.continue_on_error,
+    ));
+    if !resources.modules.is_empty() {
+        calls.push(Call::new(Function::Modules).words(&resources.modules));
+    }
+    for (name, value) in &resources.env {
+        calls.push(Call::new(Function::SiteEnv).words([name, value]));
+    }
+    for text in &resources.setup {
+        calls.push(Call::new(Function::Setup).document("SETUP", text));
+    }
+    if steps.uses_conda || resources.conda.is_some() {
+        calls.push(Call::new(Function::Conda).words(&resources.conda));
+    }
+    if let Some(srun) = resources.srun {
+        calls.push(Call::new(Function::Srun).flag_if(srun == Srun::Queues, "--queue"));
+    }
+    calls.extend(
+        resources
+            .uses_each_node
+            .then(|| Call::new(Function::EachNode)),
+    );
+    calls.extend(resources.uses_sudo.then(|| Call::new(Function::Sudo)));
+    for (name, place) in mirrors {
+        calls.push(Call::new(Function::Mirror).words([name, place]));
+    }
+    for (name, value) in &runner.env {
+        calls.push(Call::new(Function::Env).word(name).word(value));
+    }
+    calls
+}
+
 fn call_body(caller: &Caller) -> Vec<Call> {
     let mut calls = hand_over(caller);
     calls.extend(table::concurrency(
-        "wf_concurrency",
+        Function::Concurrency,
         caller.concurrency.as_ref(),
     ));
     calls.extend(output_calls(&caller.outputs, 0));
@@ -185,7 +217,7 @@ fn secrets_of_run(job: &Job, leg: &Leg, body: &[Call]) -> Vec<String> {
     let has_own = matches!(&leg.work, Work::Steps(runner) if runner.secrets.is_some());
     let calls = body
         .iter()
-        .filter(|call| !has_own || call.function == "wf_secret");
+        .filter(|call| !has_own || call.function == Function::Secret);
     let names = paths(calls).filter_map(|path| match path[..] {
         ["secrets", name] => Some(name.to_uppercase()),
         _ => None,

@@ -5,6 +5,7 @@ mod call;
 mod container;
 mod devices;
 mod features;
+mod function;
 mod job_outputs;
 mod labels;
 mod leg;
@@ -15,14 +16,18 @@ mod steps;
 mod table;
 
 use std::collections::HashSet;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
 
 pub use self::call::{Argument, Call, Stdin, Word};
 pub use self::container::Container;
+pub use self::function::Function;
 pub use self::memo::Memo;
-pub use self::resources::Resources;
+pub use self::resources::{Resources, Srun};
 use crate::diagnostic::Diagnostics;
 use crate::expand::names::slug;
-use crate::expand::{Job, Leg, Workflow};
+use crate::expand::{Job, LeftOut, Leg, Runner, Workflow};
 use crate::site::Site;
 use crate::source::SourceMap;
 
@@ -44,8 +49,8 @@ pub struct JobPlan {
     pub folder: String,
     /// The ids of jobs beside it.
     pub needs: Vec<String>,
-    /// Why it has no legs, as a clause.
-    pub left_out: Option<String>,
+    /// Why it has no legs.
+    pub left_out: Option<LeftOut>,
     /// If it is left out and has an `if`: a file with that, which decides for the jobs after it.
     pub condition: Option<LegPlan>,
     /// Whether it is left out because it, or a job that it needs, has an error.
@@ -70,11 +75,16 @@ pub struct LegPlan {
     pub secrets: Vec<String>,
 }
 
+/// The facts about a leg that runs steps. Commands read these, not the names in its calls.
 #[derive(Debug)]
 pub struct Script {
     pub job_name: String,
+    /// Its labels, variables and steps, with the inputs of each action and the steps left out.
+    pub runner: Rc<Runner>,
     pub resources: Resources,
     pub container: Option<Container>,
+    /// The config's `[repositories]`, if a step may read them: each name, and its path or URL.
+    pub mirrors: IndexMap<String, String>,
     pub features: Vec<&'static str>,
 }
 
@@ -120,13 +130,20 @@ pub fn plan(
     }
 }
 
+impl Script {
+    /// Whether a label of its `runs-on` is known only at submit time.
+    pub fn has_late_label(&self) -> bool {
+        !self.runner.labels.late.is_empty()
+    }
+}
+
 impl JobPlan {
     fn broken(path: &str, folder: &str, needs: Vec<String>) -> Self {
         Self {
             path: path.to_owned(),
             folder: folder.to_owned(),
             needs,
-            left_out: Some("it, or a job that it needs, did not compile".to_owned()),
+            left_out: Some(LeftOut::Broken),
             condition: None,
             is_broken: true,
             is_call: false,
@@ -146,7 +163,7 @@ impl Planner<'_> {
             path: job.path.clone(),
             folder: job.folder.clone(),
             needs: job.needs.clone(),
-            left_out: job.left_out.clone(),
+            left_out: job.left_out,
             condition: has_only_condition.then(|| self.leg(job, &Leg::never(&stem))),
             is_broken: false,
             is_call: job.is_call(),

@@ -1,7 +1,7 @@
 //! A leg's steps as runtime calls, with what their launchers ask for.
 
 use super::call::push_paragraph;
-use super::{Call, Planner, Stdin};
+use super::{Call, Function, Planner, Stdin};
 use crate::expand::{JavaScript, LocalAction, Outputs, Run, Runner, Step, StepBody, Variables};
 use crate::expr::Template;
 use crate::launch::{self, Demand, StepScript};
@@ -11,7 +11,7 @@ use crate::shell::Place;
 pub struct Steps {
     pub calls: Vec<Call>,
     pub demands: Vec<Demand>,
-    /// Those of built-in actions. The others follow from the calls.
+    /// Those of built-in actions and of flags. The others follow from the functions that are called.
     pub features: Vec<&'static str>,
     pub uses_conda: bool,
 }
@@ -58,7 +58,7 @@ impl Walk<'_, '_> {
                 features,
             } => {
                 self.found.features.extend(features);
-                let call = start("wf_uses").word(action.runtime_name);
+                let call = start(Function::Uses).word(action.runtime_name);
                 self.push(common(call, step).options("--with", with));
             }
             StepBody::Composite {
@@ -66,7 +66,8 @@ impl Walk<'_, '_> {
                 steps,
                 outputs,
             } => {
-                self.push(local_action(start("wf_composite"), action, step));
+                let call = self.local_action(start(Function::Composite), action, step);
+                self.push(call);
                 self.inputs.push(action.inputs());
                 self.steps(steps, env);
                 push_paragraph(
@@ -76,16 +77,23 @@ impl Walk<'_, '_> {
                 self.inputs.pop();
                 self.found.calls.push(Call {
                     depth: self.inputs.len(),
-                    ..Call::new("wf_end_composite")
+                    ..Call::new(Function::EndComposite)
                 });
             }
-            StepBody::JavaScript(script) => self.push(node(start("wf_node"), script, step)),
+            StepBody::JavaScript(script) => {
+                let call = self.local_action(start(Function::Node), &script.action, step);
+                self.push(hooks(call, script));
+            }
             StepBody::LeftOut { reason, .. } => {
-                self.push(start("wf_left_out").word(*reason).options("--id", &step.id));
+                self.push(
+                    start(Function::LeftOut)
+                        .word(reason)
+                        .options("--id", &step.id),
+                );
             }
             StepBody::Never => self.push(Call {
                 stdin: Some(Stdin::Empty),
-                ..common(start("wf_step"), step)
+                ..common(start(Function::Step), step)
             }),
         }
     }
@@ -115,8 +123,11 @@ impl Walk<'_, '_> {
             .iter()
             .map(|it| place(*it).as_str())
             .collect();
+        if !places.is_empty() {
+            self.found.features.push("runtime/paste");
+        }
 
-        let call = common(Call::new("wf_step").word(&step.name), step)
+        let call = common(Call::new(Function::Step).word(&step.name), step)
             .options("--shell", &run.shell)
             .options("--dir", &run.directory)
             .options("--quoting", (!places.is_empty()).then(|| places.join(" ")))
@@ -126,6 +137,16 @@ impl Walk<'_, '_> {
             notes: launches.notes,
             ..call
         });
+    }
+
+    fn local_action(&mut self, call: Call, action: &LocalAction, step: &Step) -> Call {
+        if action.is_copy {
+            self.found.features.push("runtime/copy");
+        }
+        let call = call.word(&action.path).flag_if(action.is_copy, "--copy");
+        common(call, step)
+            .options("--with", &action.with)
+            .options("--default", &action.defaults)
     }
 
     fn push(&mut self, call: Call) {
@@ -140,7 +161,7 @@ impl Walk<'_, '_> {
 pub fn output_calls(outputs: &Outputs, depth: usize) -> impl Iterator<Item = Call> {
     outputs.iter().map(move |(name, value)| Call {
         depth,
-        ..Call::new("wf_output").word(name).word(&value.value)
+        ..Call::new(Function::Output).word(name).word(&value.value)
     })
 }
 
@@ -153,19 +174,9 @@ fn common(call: Call, step: &Step) -> Call {
         .options("--continue-on-error", &step.continue_on_error)
 }
 
-fn local_action(call: Call, action: &LocalAction, step: &Step) -> Call {
-    common(
-        call.word(&action.path).flag_if(action.is_copy, "--copy"),
-        step,
-    )
-    .options("--with", &action.with)
-    .options("--default", &action.defaults)
-}
-
-fn node(call: Call, script: &JavaScript, step: &Step) -> Call {
+fn hooks(call: Call, script: &JavaScript) -> Call {
     let post = script.post.as_ref();
-    local_action(call, &script.action, step)
-        .option("--main", &script.main)
+    call.option("--main", &script.main)
         .options("--post", post.map(|hook| &hook.script))
         .options("--post-if", post.map(|hook| &hook.condition))
         .options("--state", &script.state)

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::call::push_paragraph;
-use super::{Call, JobPlan, LegPlan};
+use super::{Call, Function, JobPlan, LegPlan};
 use crate::expand::{Concurrency, Workflow};
 use crate::site::Site;
 use crate::workflow::{Event, Input, InputKind};
@@ -11,11 +11,14 @@ use crate::workflow::{Event, Input, InputKind};
 const PREFERRED_EVENTS: [&str; 3] = ["workflow_dispatch", "push", "pull_request"];
 
 pub fn table(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
-    let mut calls = vec![heading("workflow", workflow)];
-    calls.extend(state("state", site));
+    let mut calls = vec![heading(Function::WorkflowRow, workflow)];
+    calls.extend(state(Function::StateRow, site));
     calls.extend(workflow.events.iter().map(event));
-    calls.extend(inputs(workflow).map(|it| input("input", it)));
-    calls.extend(concurrency("concurrency", workflow.concurrency.as_ref()));
+    calls.extend(inputs(workflow).map(|it| input(Function::InputRow, it)));
+    calls.extend(concurrency(
+        Function::ConcurrencyRow,
+        workflow.concurrency.as_ref(),
+    ));
     for job in jobs {
         let legs = job.legs.iter().map(leg_row);
         push_paragraph(&mut calls, [job_row(job)].into_iter().chain(legs));
@@ -23,14 +26,14 @@ pub fn table(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
     calls
 }
 
-pub fn heading(function: &'static str, workflow: &Workflow) -> Call {
+pub fn heading(function: Function, workflow: &Workflow) -> Call {
     let names: Vec<&str> = workflow.events.iter().map(|it| it.name.as_str()).collect();
     let preferred = PREFERRED_EVENTS.into_iter().find(|it| names.contains(it));
     let event = preferred.or(names.first().copied()).unwrap_or_default();
     Call::new(function).words([&workflow.id, &workflow.name, &workflow.path, event])
 }
 
-pub fn state(function: &'static str, site: &Site) -> Option<Call> {
+pub fn state(function: Function, site: &Site) -> Option<Call> {
     Some(Call::new(function).word(site.state.as_ref()?))
 }
 
@@ -40,7 +43,7 @@ pub fn inputs(workflow: &Workflow) -> impl Iterator<Item = &Input> {
     dispatch.flat_map(|event| &event.inputs)
 }
 
-pub fn input(function: &'static str, input: &Input) -> Call {
+pub fn input(function: Function, input: &Input) -> Call {
     let default = input.default.as_ref().and_then(|it| it.value.as_value());
     let choices = match &input.kind {
         InputKind::Choice(choices) => choices.as_slice(),
@@ -53,7 +56,7 @@ pub fn input(function: &'static str, input: &Input) -> Call {
         .options("--choice", choices)
 }
 
-pub fn concurrency(function: &'static str, given: Option<&Concurrency>) -> Option<Call> {
+pub fn concurrency(function: Function, given: Option<&Concurrency>) -> Option<Call> {
     Some(
         Call::new(function)
             .word(&given?.group)
@@ -67,12 +70,14 @@ fn event(event: &Event) -> Call {
             .iter()
             .map(move |pattern| format!("{filter}={pattern}"))
     });
-    Call::new("event").word(&event.name).words(filters)
+    Call::new(Function::EventRow)
+        .word(&event.name)
+        .words(filters)
 }
 
 fn job_row(job: &JobPlan) -> Call {
     let secrets: IndexSet<&String> = job.legs.iter().flat_map(|leg| &leg.secrets).collect();
-    Call::new("job")
+    Call::new(Function::JobRow)
         .words([&job.path, &job.folder])
         .options("--needs", &job.needs)
         .options("--secret", secrets)
@@ -84,7 +89,7 @@ fn job_row(job: &JobPlan) -> Call {
 }
 
 fn leg_row(leg: &LegPlan) -> Call {
-    let row = Call::new("leg").words([&leg.name, &leg.file]);
+    let row = Call::new(Function::LegRow).words([&leg.name, &leg.file]);
     let Some(script) = &leg.script else {
         return row;
     };

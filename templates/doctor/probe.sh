@@ -2,12 +2,20 @@
 # shellcheck disable=SC2034,SC2317,SC2329 # The runtime's own functions come first, and use these.
 
 # Answers `wf2slurm doctor` with the functions that a job would use. The arguments are the state
-# folder, then pairs of KIND and SUBJECT. Each pair gets a line on stdout: `STATUS DETAIL`.
+# folder, then pairs of KIND and SUBJECT. Each pair gets a line on stdout: `VERDICT DETAIL`.
+# The verdict is `found`, `missing`, or `unset` for a path with a variable that has no value.
 
 wf_error() { echo "$1"; }
 wf_die() { exit 1; }
 wf_say() { :; }
 wf_pull_once() { exit 1; }
+
+expand_path() {
+  if ! wf_expand_folder "$1"; then
+    wf_verdict='unset'
+    return 1
+  fi
+}
 
 probe_module() {
   if ! wf_find_module_command; then
@@ -46,7 +54,7 @@ probe_runtime() {
 }
 
 probe_path() {
-  wf_expand_folder "$1" || return
+  expand_path "$1" || return
   [[ -r $REPLY ]] && return
   [[ ! -e $REPLY ]] || echo 'you may not read it'
   return 1
@@ -60,7 +68,7 @@ probe_mirror() {
 
 probe_cache() {
   WF_CONFIGURED_CACHE=$1
-  wf_expand_folder "$1" || return
+  expand_path "$1" || return
   until [[ -e $REPLY ]]; do
     REPLY=$(dirname "$REPLY")
   done
@@ -75,14 +83,19 @@ probe_pulled() (
 )
 
 probe_all() {
-  local wf_status wf_detail
+  local wf_status wf_verdict wf_detail
   WF_STATE=$1
   shift
   while (($#)); do
+    wf_verdict=missing
+    # Inside an `if`, the `set -e` of a `setup` would have no effect.
     "probe_$1" "$2" </dev/null &>"$WF_TEMP/said"
     wf_status=$?
+    if ((wf_status == 0)); then
+      wf_verdict=found
+    fi
     wf_detail=$(awk 'NF { print; exit }' "$WF_TEMP/said")
-    echo "$wf_status $wf_detail"
+    echo "$wf_verdict $wf_detail"
     shift 2
   done
 }

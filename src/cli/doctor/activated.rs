@@ -2,39 +2,25 @@
 
 use std::collections::HashMap;
 
-use crate::plan::{Call, Stdin, Word};
+use crate::actions::makes_conda_environments;
+use crate::expand::{Runner, StepBody};
 use crate::shell::{self, Command, Part, Script};
 
 const CONDAS: [&str; 3] = ["conda", "mamba", "micromamba"];
 
 /// Those that are activated by a known name, and not created. In doubt, a name is left out.
-pub fn environments(calls: &[Call]) -> Vec<String> {
-    let mut declared = HashMap::new();
+pub fn environments(runner: &Runner) -> Vec<String> {
     let (mut activated, mut created) = (Vec::new(), Vec::new());
-    for call in calls {
-        if call.function == "wf_env"
-            && let [Word::Text(name), Word::Template(value)] = Vec::from_iter(call.all_words())[..]
-        {
-            declared.insert(name.as_str(), value.as_text());
-        }
-        if is_setup_action(call) {
-            break;
-        }
-        let Some(Stdin::Document {
-            body: Word::Template(body),
-            ..
-        }) = &call.stdin
-        else {
-            continue;
+    for step in runner.all_steps() {
+        let script = match &step.body {
+            StepBody::Run(run) => Script::parse(&run.script.value),
+            StepBody::BuiltIn { action, .. } if makes_conda_environments(action) => break,
+            _ => continue,
         };
-
-        let script = Script::parse(body);
-        let mut variables = declared.clone();
-        for word in call.all_words() {
-            if let Word::Named(name, value) = word {
-                variables.insert(name, value.as_text());
-            }
-        }
+        let declared = runner.env.iter().chain(&step.env);
+        let mut variables: Variables = declared
+            .map(|(name, value)| (name.as_str(), value.as_text()))
+            .collect();
         // What a script assigns may be anything.
         variables.retain(|name, _| !script.text().contains(&format!("{name}=")));
         for command in script.commands() {
@@ -104,12 +90,6 @@ fn value_of(word: &shell::Word, variables: &Variables) -> Option<String> {
         _ => None,
     };
     word.parts.iter().map(value).collect()
-}
-
-fn is_setup_action(call: &Call) -> bool {
-    let actions = ["setup-miniconda", "setup-micromamba"];
-    let action = call.all_words().nth(1);
-    call.function == "wf_uses" && matches!(action, Some(Word::Text(it)) if actions.contains(&&**it))
 }
 
 fn without(mut names: Vec<String>, created: &[String]) -> Vec<String> {

@@ -62,8 +62,7 @@ impl Headers {
                     has_gpus: resources.gpus > 0,
                 };
                 self.users.entry(header).or_default().push(name.clone());
-                let has_late_label = leg.about.iter().any(|call| call.function == "wf_runs_on");
-                if has_late_label || !resources.late.is_empty() {
+                if script.has_late_label() || !resources.late.is_empty() {
                     self.sized_later.insert(name.clone());
                 }
             }

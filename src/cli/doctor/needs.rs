@@ -1,7 +1,7 @@
 //! What a leg needs from the cluster besides its allocation, and what to do when that is missing.
 
 use super::activated;
-use crate::plan::{Container, LegPlan, Script};
+use crate::plan::{Container, Script};
 use crate::site::{ContainerRuntime, Site};
 
 /// In the order in which they are reported.
@@ -34,20 +34,18 @@ pub fn preparations(script: &Script) -> Vec<Need> {
 }
 
 /// What must be there after the preparations.
-pub fn expectations(leg: &LegPlan, script: &Script, site: &Site) -> Vec<Need> {
+pub fn expectations(script: &Script, site: &Site) -> Vec<Need> {
     let mut needs = Vec::from_iter(script.resources.conda.clone().map(Need::Conda));
     match &script.container {
         Some(container) => needs.extend(of_container(container, site)),
         None => needs.extend(
-            activated::environments(&leg.job)
+            activated::environments(&script.runner)
                 .into_iter()
                 .map(Need::Conda),
         ),
     }
-    if leg.job.iter().any(|call| call.function == "wf_mirror") {
-        let folders = site.repositories.values().filter(|it| !it.contains(':'));
-        needs.extend(folders.cloned().map(Need::Mirror));
-    }
+    let folders = script.mirrors.values().filter(|it| !it.contains(':'));
+    needs.extend(folders.cloned().map(Need::Mirror));
     needs
 }
 

@@ -35,6 +35,8 @@ enum Verdict {
     Found,
     /// With what the probe said, which may be nothing.
     Missing(String),
+    /// Its path has a variable without a value, which the probe's words name.
+    Unset(String),
     /// It is missing, but the job has a `setup` that was not run.
     MayComeFromSetup,
 }
@@ -47,7 +49,7 @@ impl Surroundings {
                 let Some(script) = &leg.script else { continue };
                 let first = preparations(script);
                 let needs = self.by_preparations.entry(first.clone()).or_default();
-                for need in first.into_iter().chain(expectations(leg, script, site)) {
+                for need in first.into_iter().chain(expectations(script, site)) {
                     needs.entry(need).or_default().insert(name.clone());
                 }
             }
@@ -70,9 +72,10 @@ impl Surroundings {
             };
             for ((need, jobs), verdict) in needs.into_iter().zip(answers) {
                 let verdict = match verdict {
-                    Verdict::Missing(said) if skips_setup && setup_can_give(&need, &said) => {
+                    Verdict::Missing(_) if skips_setup && setup_can_give(&need) => {
                         Verdict::MayComeFromSetup
                     }
+                    Verdict::Unset(_) if skips_setup => Verdict::MayComeFromSetup,
                     verdict => verdict,
                 };
                 findings.entry((need, verdict)).or_default().extend(jobs);
@@ -94,9 +97,8 @@ impl Surroundings {
     }
 }
 
-fn setup_can_give(need: &Need, said: &str) -> bool {
+fn setup_can_give(need: &Need) -> bool {
     matches!(need, Need::Conda(_) | Need::Runtime(_) | Need::Mount(_))
-        || said.ends_with("is not set")
 }
 
 fn probe(needs: &Needs, state: &Path) -> Result<Vec<Verdict>, String> {
@@ -110,7 +112,8 @@ fn probe(needs: &Needs, state: &Path) -> Result<Vec<Verdict>, String> {
     command.extend(questions.iter().map(String::as_str));
 
     let verdict = |line: &str| match line.split_once(' ').unwrap_or((line, "")) {
-        ("0", _) => Verdict::Found,
+        ("found", _) => Verdict::Found,
+        ("unset", said) => Verdict::Unset(said.trim().to_owned()),
         (_, said) => Verdict::Missing(said.trim().to_owned()),
     };
     let verdicts: Vec<Verdict> = ask(&command, "")?.lines().map(verdict).collect();
@@ -126,7 +129,7 @@ fn complaint(need: &Need) -> String {
 
 fn tell(need: &Need, verdict: &Verdict, jobs: &[String], checkup: &mut Checkup) {
     let mut what = complaint(need);
-    if let Verdict::Missing(said) = verdict
+    if let Verdict::Missing(said) | Verdict::Unset(said) = verdict
         && !said.is_empty()
     {
         what += &format!(": {said}");
@@ -135,7 +138,7 @@ fn tell(need: &Need, verdict: &Verdict, jobs: &[String], checkup: &mut Checkup) 
     match (verdict, need) {
         (Verdict::Found, Need::Variable(_)) => {}
         (Verdict::Found, _) => checkup.ok(&need.name()),
-        (Verdict::Missing(_), _) => checkup.problem(&what, need.fix()),
+        (Verdict::Missing(_) | Verdict::Unset(_), _) => checkup.problem(&what, need.fix()),
         (Verdict::MayComeFromSetup, _) => {
             let advice = "the config's `setup` may see to that; `--run-setup` runs it here first";
             checkup.note(&what, advice);

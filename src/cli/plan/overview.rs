@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::expand::ANY_LEG;
-use crate::plan::{Call, JobPlan, LegPlan, Plan, Resources};
+use crate::plan::{Call, JobPlan, LegPlan, Plan, Resources, Script, Srun};
 use crate::site::minutes_of;
 
 const SIZE_FLAGS: [&str; 4] = ["--nodes=", "--gres=", "--cpus-per-task=", "--time="];
@@ -127,7 +127,7 @@ impl Job {
             Some(Leg {
                 name: leg.name.clone(),
                 script: format!("{}/{}", plan.id, leg.file),
-                allocation: Allocation::of(job, leg, &leg.script.as_ref()?.resources),
+                allocation: Allocation::of(job, leg, leg.script.as_ref()?),
             })
         };
         let caller = calling_leg.and_then(|leg| leg.rsplit_once('/'));
@@ -137,14 +137,15 @@ impl Job {
             needs: job.needs.iter().map(beside).collect(),
             called_by: caller.map(|(job, _)| job.to_owned()),
             is_call: job.is_call,
-            left_out: job.left_out.clone(),
+            left_out: job.left_out.map(|reason| reason.to_string()),
             legs: job.legs.iter().filter_map(leg).collect(),
         }
     }
 }
 
 impl Allocation {
-    fn of(job: &JobPlan, leg: &LegPlan, resources: &Resources) -> Self {
+    fn of(job: &JobPlan, leg: &LegPlan, script: &Script) -> Self {
+        let resources = &script.resources;
         let [nodes, mut gpus, cpus, minutes] = SIZE_FLAGS.map(|flag| Size::of(flag, resources));
         if resources.gpus == 0 {
             gpus = Size::NONE;
@@ -161,7 +162,7 @@ impl Allocation {
             origin: directive.origin.clone(),
         });
 
-        let gpu_hours = match (hidden_gpus(leg, resources), gpus.value) {
+        let gpu_hours = match (hidden_gpus(leg, script), gpus.value) {
             (Some(reason), _) => Err(reason),
             (None, Some(0)) => Ok(0.0),
             _ if leg.name == ANY_LEG || job.path.contains(ANY_LEG) => {
@@ -186,12 +187,13 @@ impl Allocation {
 }
 
 /// Why a leg may take GPUs that its `--gres` does not show.
-fn hidden_gpus(leg: &LegPlan, resources: &Resources) -> Option<&'static str> {
+fn hidden_gpus(leg: &LegPlan, script: &Script) -> Option<&'static str> {
+    let resources = &script.resources;
     let mut words = leg.job.iter().flat_map(Call::all_words);
     let mut flags = resources.directives.iter().map(|it| &it.flag);
-    if leg.about.iter().any(|call| call.function == "wf_runs_on") {
+    if script.has_late_label() {
         Some("`runs-on` is known only when the job is submitted")
-    } else if resources.calls.contains(&"wf_srun --queue") && words.any(|it| it.mentions("srun")) {
+    } else if resources.srun == Some(Srun::Queues) && words.any(|it| it.mentions("srun")) {
         Some("`srun` queues for an allocation of its own")
     } else if flags.any(|flag| flag.starts_with("--gpus")) {
         Some("the config's `sbatch` asks for GPUs")

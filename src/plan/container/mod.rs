@@ -7,8 +7,8 @@ mod tests;
 mod words;
 
 use self::request::Request;
-use super::Call;
 use super::resources::ContainerGpus;
+use super::{Call, Function};
 use crate::diagnostic::Diagnostics;
 use crate::expr::{Part, Template};
 use crate::site::{ContainerRoot, ContainerRuntime, ContainerSettings, Site};
@@ -28,10 +28,10 @@ pub struct Container {
     pub features: Vec<&'static str>,
 }
 
-/// For a feature that a job's steps use, the one that makes it work in a container.
-const BRIDGES: &[(&str, &str)] = &[
-    ("runtime/launch/each-node", "runtime/container/each-node"),
-    ("runtime/node", "runtime/container/node"),
+/// For a function that a job calls, the feature that makes it work in a container.
+const BRIDGES: &[(Function, &str)] = &[
+    (Function::EachNode, "runtime/container/each-node"),
+    (Function::Node, "runtime/container/node"),
 ];
 
 /// Plans the folded field. An empty image means no container.
@@ -64,10 +64,10 @@ pub fn container(field: &Field, site: &Site, diagnostics: &mut Diagnostics) -> O
 }
 
 impl Container {
-    /// The further features that a job with these needs because of its container.
-    pub fn bridges(features: &[&str]) -> Vec<&'static str> {
-        let used = BRIDGES.iter().filter(|(name, _)| features.contains(name));
-        used.map(|(_, bridge)| *bridge).collect()
+    /// The further feature that a call of this function needs in a container.
+    pub fn bridge(function: Function) -> Option<&'static str> {
+        let found = BRIDGES.iter().find(|(bridged, _)| *bridged == function);
+        found.map(|(_, feature)| *feature)
     }
 }
 
@@ -83,10 +83,10 @@ fn setting_calls(settings: &ContainerSettings) -> Vec<Call> {
         ContainerRoot::ReadOnly => Some("read-only"),
     };
     [
-        ("wf_container_runtime", runtime),
-        ("wf_container_root", root),
-        ("wf_container_scratch", settings.scratch.as_deref()),
-        ("wf_image_cache", settings.cache.as_deref()),
+        (Function::ContainerRuntime, runtime),
+        (Function::ContainerRoot, root),
+        (Function::ContainerScratch, settings.scratch.as_deref()),
+        (Function::ImageCache, settings.cache.as_deref()),
     ]
     .into_iter()
     .filter_map(|(function, value)| Some(Call::new(function).word(value?)))
@@ -100,7 +100,7 @@ fn source_calls(request: &Request, site: &Site) -> Vec<Call> {
         .images
         .iter()
         .filter(|(name, _)| image.as_ref().is_none_or(|image| image == *name))
-        .map(|(name, source)| Call::new("wf_image_source").words([name, source]));
+        .map(|(name, source)| Call::new(Function::ImageSource).words([name, source]));
 
     let volumes_are_late = request.may_be_mapping || !request.late.is_empty();
     let is_used = |from: &str| {
@@ -110,12 +110,12 @@ fn source_calls(request: &Request, site: &Site) -> Vec<Call> {
     let mounts = site.container.mounts.iter();
     let mounts = mounts
         .filter(|(from, _)| is_used(from))
-        .map(|(from, to)| Call::new("wf_mount_source").words([from, to]));
+        .map(|(from, to)| Call::new(Function::MountSource).words([from, to]));
     images.chain(mounts).collect()
 }
 
 fn container_call(request: &Request) -> Call {
-    let mut call = Call::new("wf_container")
+    let mut call = Call::new(Function::Container)
         .word(&request.image)
         .options("--user", &request.user)
         .options("--username", &request.username)

@@ -1,11 +1,11 @@
 //! Merges what labels, steps and the config ask for into one job's `#SBATCH` lines.
 
 mod header;
-mod helpers;
 mod memory;
 mod names;
 mod runner;
 mod sizes;
+mod srun;
 mod time;
 
 use indexmap::{IndexMap, IndexSet};
@@ -14,6 +14,7 @@ pub use self::header::Directive;
 use self::header::Header;
 use self::runner::Runner;
 use self::sizes::Sizes;
+pub use self::srun::Srun;
 use crate::diagnostic::Diagnostics;
 use crate::expr::Template;
 use crate::launch::{Demand, Helper, Need, Size};
@@ -60,9 +61,10 @@ pub struct Resources {
     pub conda: Option<String>,
     pub env: IndexMap<String, String>,
     pub setup: Vec<String>,
-    /// Whole lines for the top of `job()`, and the runtime features that define them.
-    pub calls: Vec<&'static str>,
-    pub features: Vec<&'static str>,
+    pub srun: Option<Srun>,
+    /// Whether a step runs a command on each node.
+    pub uses_each_node: bool,
+    pub uses_sudo: bool,
 }
 
 pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources {
@@ -71,7 +73,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         runner: Runner::of(request),
         demands: request.demands.iter().collect(),
     };
-    let srun_queues = helpers::let_srun_queue(&mut job, diagnostics);
+    let srun_queues = srun::let_srun_queue(&mut job, diagnostics);
     let sizes = sizes::sizes(&job, diagnostics);
     let mut defaults = vec![&request.site.defaults];
     defaults.extend(sizes.gpus.as_ref().map(|_| &request.site.gpu_defaults));
@@ -82,9 +84,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
     names::add_extras(&job, &defaults, &sizes, &mut header);
     let (directives, late) = header.finish();
 
-    let (calls, features) = helpers::calls(&job, &sizes, srun_queues)
-        .into_iter()
-        .unzip();
+    let srun = srun::srun(&job, &sizes, srun_queues);
     let tables: Vec<_> = defaults
         .into_iter()
         .chain(job.runner.own_tables())
@@ -106,8 +106,9 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
             .iter()
             .filter_map(|table| table.setup.clone())
             .collect(),
-        calls,
-        features,
+        srun,
+        uses_each_node: job.needs(Helper::EachNode) || job.needs(Helper::EachNodeStep),
+        uses_sudo: job.needs(Helper::Sudo),
     }
 }
 

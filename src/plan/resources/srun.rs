@@ -1,4 +1,4 @@
-//! How a job's `srun` runs, and which commands the runtime must provide.
+//! How a job's `srun` runs.
 
 use super::sizes::Sizes;
 use super::{Job, names};
@@ -39,26 +39,28 @@ pub fn let_srun_queue(job: &mut Job, diagnostics: &mut Diagnostics) -> bool {
     queues
 }
 
-/// Each line for the top of `job()`, with its feature.
-pub fn calls(job: &Job, sizes: &Sizes, srun_queues: bool) -> Vec<(&'static str, &'static str)> {
+/// What becomes of an `srun` that a step calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Srun {
+    InAllocation,
+    /// It waits for an allocation of its own.
+    Queues,
+}
+
+/// `None` if the job has no use for `srun`.
+pub fn srun(job: &Job, sizes: &Sizes, srun_queues: bool) -> Option<Srun> {
     let is_small = sizes.gpus.is_none() && sizes.nodes.size == Size::ONE;
     let shows_srun = job.needs(Helper::Srun);
-    let mut calls = Vec::new();
 
     // A repository's own scripts may call srun too.
     let hidden_srun_queues = is_small && !shows_srun && !is_sized_by_hand(job);
     if srun_queues || (hidden_srun_queues && job.runner.is_unknown) {
-        calls.push(("wf_srun --queue", "runtime/launch/srun"));
+        Some(Srun::Queues)
     } else if shows_srun || !is_small || job.runner.is_unknown {
-        calls.push(("wf_srun", "runtime/launch/srun"));
+        Some(Srun::InAllocation)
+    } else {
+        None
     }
-    if job.needs(Helper::EachNode) || job.needs(Helper::EachNodeStep) {
-        calls.push(("wf_each_node", "runtime/launch/each-node"));
-    }
-    if job.needs(Helper::Sudo) {
-        calls.push(("wf_sudo", "runtime/launch/sudo"));
-    }
-    calls
 }
 
 fn is_sized_by_hand(job: &Job) -> bool {

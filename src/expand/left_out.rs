@@ -1,0 +1,26 @@
+//! Why a job, a leg or a step has no part in a run.
+
+use std::fmt;
+
+/// It is shown as a clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeftOut {
+    ByConfig,
+    LabelByConfig,
+    NotLinux,
+    /// What it uses is of no use on a cluster, for this reason from `actions`.
+    Action(&'static str),
+    Broken,
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ByConfig => "the config skips it",
+            Self::LabelByConfig => "the config skips its label",
+            Self::NotLinux => "it runs on Windows or macOS",
+            Self::Action(reason) => reason,
+            Self::Broken => "it, or a job that it needs, did not compile",
+        })
+    }
+}
