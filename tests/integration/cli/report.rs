@@ -124,6 +124,7 @@ fn runs_are_found_where_the_scripts_put_them() {
         "ssh://git@example.com:22/a/b/c.git/",
         "work:d/e",
         "/srv/f/g.git",
+        "file:///srv/git/h/i.git",
     ] {
         repo.git(&["remote", "set-url", "origin", origin]);
         repo.wf2slurm(&["report"])
