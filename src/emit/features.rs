@@ -5,6 +5,9 @@
 //! `# embed: VARIABLE FILE...`.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use crate::site::label_rules;
 
 macro_rules! templates {
     ($($path:literal,)*) => {
@@ -25,6 +28,7 @@ const FILES: &[(&str, &str)] = templates![
     "driver/filters.sh",
     "driver/follow.sh",
     "driver/help.sh",
+    "driver/labels.sh",
     "driver/launch.sh",
     "driver/local.sh",
     "driver/main.sh",
@@ -146,6 +150,10 @@ const FILES: &[(&str, &str)] = templates![
     "store/leg.sh",
 ];
 
+/// Files to embed that are written from what Rust knows, so that the shell need not restate it.
+static GENERATED: [(&str, LazyLock<String>); 1] =
+    [("driver/labels.rules", LazyLock::new(label_rules))];
+
 /// The text of features in pieces: each once, and after what it requires.
 /// The error names a file that is not listed.
 pub fn assemble(
@@ -203,18 +211,28 @@ impl<'a> Assembler<'a> {
     fn embed(&self, words: &'a str, top: &mut Vec<&'a str>) -> Result<(), String> {
         let mut words = words.split_ascii_whitespace();
         let variable = words.next().unwrap_or_default();
-        top.extend(["IFS= read -rN 1000000 ", variable, " <<'AWK' || true\n"]);
+        let is_awk = words.clone().all(|path| path.ends_with(".awk"));
+        let end = if is_awk { "AWK" } else { "TEXT" };
+        top.extend([
+            "IFS= read -rN 1000000 ",
+            variable,
+            " <<'",
+            end,
+            "' || true\n",
+        ]);
         for path in words {
             top.extend([self.read(path, "")?.trim_end_matches('\n'), "\n"]);
         }
-        top.push("AWK\n");
+        top.extend([end, "\n"]);
         Ok(())
     }
 
     fn read(&self, stem: &str, extension: &str) -> Result<&'a str, String> {
         let path = [stem, extension].concat();
         let found = self.files.iter().find(|(name, _)| *name == path);
-        found.map(|(_, text)| *text).ok_or(path)
+        let generated = GENERATED.iter().find(|(name, _)| *name == path);
+        let generated = generated.map(|(_, text)| text.as_str());
+        found.map(|(_, text)| *text).or(generated).ok_or(path)
     }
 }
 

@@ -43,7 +43,8 @@ impl Expander<'_, '_> {
         });
 
         frame.callers.push(Rc::clone(&caller));
-        frame.files.push((callee.path.clone(), callee.file));
+        frame.paths.push(callee.path.clone());
+        self.files.insert(callee.file, Rc::clone(&callee.workflow));
         let frame = Frame {
             workflow: &callee.workflow,
             scope: inside,

@@ -89,7 +89,7 @@ impl Expander<'_, '_> {
     }
 
     fn check_depth(&mut self, path: &str, frame: &Frame, span: Span) -> Option<()> {
-        let chain: Vec<&str> = frame.files.iter().map(|(path, _)| path.as_str()).collect();
+        let chain = &frame.paths;
         let error = if let Some(start) = chain.iter().position(|outer| *outer == path) {
             let cycle = chain[start..].join("` calls `");
             let message = format!("these workflows form a cycle: `{cycle}` calls `{path}`");

@@ -14,7 +14,6 @@ use super::{Expander, LeftOut};
 use crate::actions::{self, Known};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::ActionRule;
-use crate::source::FileId;
 use crate::workflow::{self, JobBody};
 
 /// File systems take 255 bytes, and an extension or a suffix may follow.
@@ -30,7 +29,7 @@ pub struct Frame<'w> {
     pub scope: Scope,
     pub callers: Vec<Rc<Caller>>,
     /// The path of each workflow on the way, with this one last.
-    pub files: Vec<(String, FileId)>,
+    pub paths: Vec<String>,
     /// The folder of the job that called it.
     pub folder: Option<String>,
     /// The stem of the leg that called it, if a matrix tells several apart.
@@ -40,12 +39,12 @@ pub struct Frame<'w> {
 }
 
 impl<'w> Frame<'w> {
-    pub fn top(workflow: &'w workflow::Workflow, path: &str, file: FileId) -> Self {
+    pub fn top(workflow: &'w workflow::Workflow, path: &str) -> Self {
         Self {
             workflow,
             scope: Scope::default(),
             callers: Vec::new(),
-            files: vec![(path.to_owned(), file)],
+            paths: vec![path.to_owned()],
             folder: None,
             stem: None,
             repository: None,

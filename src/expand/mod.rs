@@ -21,6 +21,9 @@ mod uses;
 mod values;
 
 use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
+
+use indexmap::IndexMap;
 
 pub use config::check_job_entries;
 pub use left_out::LeftOut;
@@ -30,7 +33,8 @@ pub use runner::reason_to_leave_out;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::site::Site;
-use crate::source::Span;
+use crate::source::{FileId, Span};
+use crate::workflow;
 use job::Frame;
 use library::Loaded;
 use limits::Budget;
@@ -79,11 +83,12 @@ pub fn expand(
         stems: HashSet::new(),
         unmatched_steps: BTreeMap::new(),
         jobs: Vec::new(),
+        files: IndexMap::from([(file, Rc::clone(&written))]),
     };
     let failures = expander.failures();
     let concurrency = expander.concurrency(written.concurrency.as_ref(), &Scope::default());
     let is_sound = expander.failures() == failures;
-    let broken = expander.jobs(&Frame::top(&written, path, file));
+    let broken = expander.jobs(&Frame::top(&written, path));
     if !is_sound || expander.budget.is_spent() {
         return Expansion::Failed;
     }
@@ -95,6 +100,7 @@ pub fn expand(
         concurrency,
         jobs: expander.jobs,
         broken,
+        files: expander.files,
     }))
 }
 
@@ -112,6 +118,7 @@ struct Expander<'a, 'l> {
     /// For each name in an `each-node`, the error to give unless some leg has such a step.
     unmatched_steps: BTreeMap<Span, Option<Diagnostic>>,
     jobs: Vec<Job>,
+    files: IndexMap<FileId, Rc<workflow::Workflow>>,
 }
 
 impl Expander<'_, '_> {

@@ -9,7 +9,7 @@ use super::LeftOut;
 use crate::actions::BuiltIn;
 use crate::expr::{Expr, Template};
 use crate::source::{FileId, Span, Spanned};
-use crate::workflow::{Event, Field, InputKind};
+use crate::workflow::{self, Event, Field, InputKind};
 
 /// Names and their values, in the order written.
 pub type Variables = IndexMap<String, Template>;
@@ -31,6 +31,8 @@ pub struct Workflow {
     pub jobs: Vec<Job>,
     /// The ids of the workflow's own jobs that have an error, in them or in what they call.
     pub broken: Vec<String>,
+    /// Its own file and those that it calls, as they are written.
+    pub files: IndexMap<FileId, Rc<workflow::Workflow>>,
 }
 
 /// A job of a called workflow appears once for each leg of its caller.
@@ -172,8 +174,6 @@ pub struct Labels {
     pub known: Vec<String>,
     /// Each gives a label, or a list of them, at submit time.
     pub late: Vec<Template>,
-    /// The files that lead to this job. Labels that they mention may be the late ones.
-    pub files: Vec<FileId>,
 }
 
 #[derive(Clone, Debug, Default)]

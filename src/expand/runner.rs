@@ -34,7 +34,7 @@ impl Expander<'_, '_> {
         frame: &Frame,
         scope: &Scope,
     ) -> Option<Placement> {
-        let labels = self.labels(&written.runs_on, frame, scope)?;
+        let labels = self.labels(&written.runs_on, scope)?;
         if let Some(reason) = self.reason_to_go_elsewhere(&labels, job) {
             if reason == LeftOut::NotLinux {
                 self.report(not_linux(job).at(labels.span));
@@ -76,11 +76,10 @@ impl Expander<'_, '_> {
             .or(is_not_linux.then_some(LeftOut::NotLinux))
     }
 
-    fn labels(&mut self, runs_on: &Field, frame: &Frame, scope: &Scope) -> Option<Labels> {
+    fn labels(&mut self, runs_on: &Field, scope: &Scope) -> Option<Labels> {
         let runs_on = self.field(runs_on, scope)?;
         let mut labels = Labels {
             span: runs_on.span,
-            files: frame.files.iter().map(|(_, file)| *file).collect(),
             ..Labels::default()
         };
         collect_labels(&runs_on.value, &mut labels);

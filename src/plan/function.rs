@@ -57,6 +57,7 @@ functions! {
     Concurrency = "wf_concurrency" in Both(CORE),
     RunsOn = "wf_runs_on" in Both(CORE),
     Label = "wf_label" in Both(CORE),
+    LeftOutLabel = "wf_left_out_label" in Both(CORE),
     Sbatch = "wf_sbatch" in Both(CORE),
 
     // What a leg's `job` does before its steps.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::labels::labels_in;
+use super::mentioned_labels::labels_in;
 use crate::expr::Template;
 use crate::shell::{Place, Script};
-use crate::source::{FileId, SourceMap};
+use crate::source::FileId;
+use crate::workflow::Workflow;
 
 #[derive(Default)]
 pub struct Memo {
@@ -20,9 +21,9 @@ pub struct Reading {
 }
 
 impl Memo {
-    pub fn labels_in(&mut self, file: FileId, files: &SourceMap) -> &[String] {
+    pub fn labels_in(&mut self, file: FileId, written: &Workflow) -> &[String] {
         let entry = self.labels.entry(file);
-        entry.or_insert_with(|| labels_in(&files.get(file).text))
+        entry.or_insert_with(|| labels_in(written))
     }
 
     pub fn read(&mut self, script: &Template) -> &Reading {

@@ -10,6 +10,7 @@ mod job_outputs;
 mod labels;
 mod leg;
 mod memo;
+mod mentioned_labels;
 mod outputs;
 mod resources;
 mod steps;

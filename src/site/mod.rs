@@ -12,7 +12,7 @@ mod tests;
 use indexmap::IndexMap;
 
 pub use self::format::minutes_of;
-pub use self::labels::{Gpus, KnownLabel, Os, known_label};
+pub use self::labels::{Gpus, KnownLabel, Os, known_label, label_rules};
 pub use self::read::read_site;
 pub use self::schema::json_schema;
 use crate::diagnostic::Code;

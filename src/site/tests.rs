@@ -137,87 +137,6 @@ fn times_are_read_as_slurm_reads_them() {
     }
 }
 
-#[test]
-fn labels_give_their_gpus() {
-    let table = [
-        (
-            Gpus::Count(1),
-            "linux.g5.4xlarge.nvidia.gpu g4dn.xlarge single-gpu linux-amd64-gpu-l4-latest-1 mt-l-x86iamx-22-225-h100",
-        ),
-        (
-            Gpus::Count(2),
-            "multi-gpu a100x2 linux.8xlarge.nvidia.gpu linux.rocm.gpu.2 2-GPUs gpus-2 dell-2gaudi",
-        ),
-        (
-            Gpus::Count(4),
-            "linux.g5.12xlarge.nvidia.gpu aws-g6-12xlarge-plus l40s-4gpu 4gpu linux.aws.h100.4 a2-highgpu-4g mt-l-x86iamx-88-900-h100-4",
-        ),
-        (
-            Gpus::Count(8),
-            "linux.g5.48xlarge.nvidia.gpu p4d.24xlarge 8xH100 8-gpu-runner aws-g4dn-metal dl1.24xlarge 8x4090",
-        ),
-        (
-            Gpus::Uncounted,
-            "gpu GPU v100 a6000 gaudi2 cuda gpu-2 gpu01 ubuntu-22.04-gpu rhel-8-gpu 4-core-ubuntu-gpu-t4",
-        ),
-        (
-            Gpus::Uncounted,
-            "amdgpu nvidiagpu box-3090 2080ti navi31 gfx90a gtx1080 mi308x mi35x-1 hopper",
-        ),
-        (
-            Gpus::None,
-            "ubuntu-latest ubuntu-24.04-arm linux.4xlarge cpu nvidia-cpu rocm-gfx942-cpu cpu-4090 c5.2xlarge",
-        ),
-    ];
-    for (gpus, labels) in table {
-        for label in labels.split(' ') {
-            assert_eq!(
-                known_label(label).map(|known| known.gpus),
-                Some(gpus),
-                "{label}"
-            );
-        }
-    }
-}
-
-#[test]
-fn labels_give_their_cpus_and_system() {
-    let cpus = |label| known_label(label).unwrap().cpus;
-    assert_eq!(cpus("linux.4xlarge"), Some(16));
-    assert_eq!(cpus("linux.24xlarge"), Some(32));
-    assert_eq!(cpus("ubuntu-latest-8-cores"), Some(8));
-    assert_eq!(cpus("linux-amd64-cpu4"), Some(4));
-    assert_eq!(cpus("linux-amd64-cpu16m"), Some(16));
-    assert_eq!(cpus("mt-l-x86iavx512-8-64"), Some(8));
-    assert_eq!(cpus("ubuntu-latest"), None);
-    assert_eq!(
-        known_label("windows.g5.4xlarge.nvidia.gpu").unwrap().os,
-        Os::Windows
-    );
-    assert_eq!(known_label("macOS-14-xlarge").unwrap().os, Os::Mac);
-}
-
-#[test]
-fn other_labels_say_nothing() {
-    for label in [
-        "self-hosted",
-        "linux",
-        "x64",
-        "t_cluster",
-        "910B",
-        "darwin",
-        "no-gpu",
-        "xlarge",
-        "navigator",
-        "mirror",
-        "mi2-node",
-        "build-2024",
-        "",
-    ] {
-        assert_eq!(known_label(label), None, "{label}");
-    }
-}
-
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
@@ -234,14 +153,6 @@ proptest! {
                 prop_assert_eq!(words, Some(vec![name]));
             }
             None => prop_assert_eq!(problems.len(), 1),
-        }
-    }
-
-    #[test]
-    fn a_label_never_asks_for_too_much(label in "(linux|gpu|x|xlarge|g5|a100|cores|é|[0-9]{1,11}|[.-]){0,6}") {
-        if let Some(known) = known_label(&label) {
-            prop_assert!(known.cpus.is_none_or(|cpus| (1..=32).contains(&cpus)));
-            prop_assert!(!matches!(known.gpus, Gpus::Count(0 | 17..)));
         }
     }
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/evaluator runtime/call
+# requires: runtime/evaluator runtime/call driver/labels
 # embed: WF_MATRIX_PROGRAM driver/matrix.awk
 
 # A job's condition and strategy exist once, in the `about` of its script.
@@ -66,6 +66,7 @@ wf_max_parallel() { WF_MAX_PARALLEL=$1; }
 wf_sbatch() { WF_LATE_FLAGS+=("$1"); }
 wf_runs_on() { WF_LATE_LABELS+=("$1"); }
 wf_label() { WF_LABELS[${1,,}]=$(printf '%s\n' "${@:2}"); }
+wf_left_out_label() { WF_LABELS[${1,,}]=--left-out=$2; }
 wf_output() { WF_OUTPUTS+=("$1" "$2"); }
 wf_needs_a_run() { :; }
 wf_fail_job() { WF_LAST_ERROR=$1${WF_LAST_ERROR:+: $WF_LAST_ERROR}; }
@@ -156,25 +157,17 @@ flags_of_labels() {
     return 1
   fi
   for label in "${labels[@]}"; do
+    classify_label "$label"
     if [[ $label && ${WF_LABELS[${label,,}]+known} ]]; then
       flag_lines+=${WF_LABELS[${label,,}]}$'\n'
-    elif [[ ${label,,} =~ windows|macos ]]; then
+    elif [[ $REPLY == other-system ]]; then
       flag_lines+=$'--left-out=it runs on Windows or macOS\n'
-    elif seems_to_name_gpu "$label"; then
+    elif [[ $REPLY == accelerator ]]; then
       wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in wf2slurm.toml"
       return 1
     fi
   done
   REPLY=$flag_lines
-}
-
-# A looser form of what the build knows of labels, for one that it never saw.
-seems_to_name_gpu() {
-  local model='[abhklpv]([1-8]0{1,2}[gs]?|16|[456]000)|[lt]4|g[bh][23]00|[1-5]0[6-9]0(ti)?'
-  local kind='blackwell|hopper|gaudi[0-9]?|(gfx|gtx|mi|navi)[0-9]{2}[0-9a-z]*|rtx[0-9a-z]*'
-  local instance='(dl|g|p)[0-9][a-z]*[._-]([0-9]*xlarge|metal)'
-  local word="(^|[^a-z0-9]|[0-9]x)($model|$kind|$instance)($|[^a-z0-9]|x[0-9])"
-  [[ ${1,,} =~ gpu|nvidia|cuda|rocm|$word ]]
 }
 
 # Only digits reach the arithmetic, whatever the expressions in it gave.

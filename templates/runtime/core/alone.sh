@@ -32,6 +32,7 @@ wf_runs_on() { [[ $WF_PLACE ]] || wf_warn "only make sizes this job by its label
 # These are for the driver, which decides before a job has an allocation.
 wf_if() { :; }
 wf_label() { :; }
+wf_left_out_label() { :; }
 wf_fail_fast() { :; }
 wf_max_parallel() { :; }
 wf_concurrency() { :; }

@@ -146,6 +146,9 @@ fn a_late_label_that_is_empty_or_hides_a_gpu_fails_the_job() {
     ] {
         run(label).fails().says(&format!("[labels.\"{label}\"]"));
     }
+    run("win-2022")
+        .succeeds()
+        .says("left out: it runs on Windows or macOS");
     assert!(repo.trace().is_empty());
 
     for label in [
@@ -157,4 +160,24 @@ fn a_late_label_that_is_empty_or_hides_a_gpu_fails_the_job() {
         run(label).succeeds();
     }
     assert_eq!(repo.trace().len(), 4);
+
+    run("ubuntu-no-gpu").succeeds();
+    assert_eq!(repo.trace().len(), 5);
+}
+
+#[test]
+fn a_late_label_that_the_config_skips_leaves_the_job_out() {
+    let repo = Repo::new();
+    let test = job("test", "${{ vars.RUNNER }}", r#"echo ran >>"$TRACE""#);
+    repo.workflow("main", &format!("on: push\njobs:\n{test}"));
+    repo.config("labels.kiosk.skip = true");
+    repo.commit();
+    repo.build(&[]).succeeds();
+    let script = repo.read("slurm/main/test/test.sbatch");
+    assert!(script.contains("  wf_left_out_label kiosk 'the config skips its label'\n"));
+
+    repo.make("main", &["local", "VAR_RUNNER=Kiosk"])
+        .succeeds()
+        .says("left out: the config skips its label");
+    assert!(repo.trace().is_empty());
 }
