@@ -7,20 +7,28 @@ use std::path::{Path, PathBuf};
 pub fn skip(why: &str) {
     let forbidden = std::env::var_os("WF2SLURM_NO_SKIP").is_some();
     assert!(!forbidden, "skipped: {why}");
-    // The test harness hides what `eprintln!` prints in a passing test.
-    let _ = writeln!(std::io::stderr(), "skipped: {why}");
+    say(&format!("skipped: {why}"));
 }
 
-/// A folder of the outside test data, or a skip if this machine does not have it.
+/// A folder of the outside test data. A clone need not have that data, so even CI may go without,
+/// unless it was named or only this folder is missing.
 pub fn shared_dir(name: &str) -> Option<PathBuf> {
-    let root = match std::env::var_os("WF2SLURM_SHARED") {
-        Some(root) => PathBuf::from(root),
-        None => Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared"),
-    };
-    let folder = root.join(name);
-    if !folder.is_dir() {
-        skip(&format!("no test data in {}", folder.display()));
-        return None;
+    let named = std::env::var_os("WF2SLURM_SHARED").map(PathBuf::from);
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    let is_expected = named.is_some() || beside.exists();
+    let folder = named.unwrap_or(beside).join(name);
+    if folder.is_dir() {
+        return Some(folder);
     }
-    Some(folder)
+    let why = format!("no test data in {}", folder.display());
+    match is_expected {
+        true => skip(&why),
+        false => say(&format!("left out: {why}")),
+    }
+    None
+}
+
+/// The test harness hides what `eprintln!` prints in a passing test.
+fn say(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
 }

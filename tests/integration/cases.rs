@@ -66,6 +66,12 @@ fn check(name: &str, target: &str) {
     }
 }
 
+fn check_on_slurm(name: &str) {
+    if lab() {
+        check(name, "run");
+    }
+}
+
 fn make_variables(case: &Case, repo: &Repo) -> Vec<String> {
     let event = case.event.as_deref().unwrap_or("workflow_dispatch");
     let mut variables = vec![format!("EVENT={event}")];
@@ -89,69 +95,81 @@ fn make_variables(case: &Case, repo: &Repo) -> Vec<String> {
 }
 
 macro_rules! cases {
-    ($($name:ident,)*) => {
+    (slurm_matters { $($both:ident,)* } within_a_job { $($within:ident,)* }) => {
         mod local {
-            $(#[test]
-            fn $name() {
-                super::check(stringify!($name), "local");
-            })*
+            cases!(@local $($both)* $($within)*);
         }
 
         mod slurm {
             $(#[test]
-            fn $name() {
-                if super::lab() {
-                    super::check(stringify!($name), "run");
-                }
+            fn $both() {
+                super::check_on_slurm(stringify!($both));
+            })*
+
+            $(#[test]
+            #[ignore = "it runs the same code locally; `.ci/run --all` runs it here too"]
+            fn $within() {
+                super::check_on_slurm(stringify!($within));
             })*
         }
 
-        const LISTED: &[&str] = &[$(stringify!($name)),*];
+        const LISTED: &[&str] = &[$(stringify!($both),)* $(stringify!($within),)*];
+    };
+    (@local $($name:ident)*) => {
+        $(#[test]
+        fn $name() {
+            super::check(stringify!($name), "local");
+        })*
     };
 }
 
 cases! {
-    actions_artifacts,
-    actions_cache,
-    actions_checkout,
-    composite_failure,
-    composite_inputs_outputs,
-    dynamic_matrix,
-    expr_comparison,
-    expr_dispatch_inputs,
-    expr_event_payload,
-    expr_if_forms,
-    expr_logic,
-    expr_string_functions,
-    json_hashfiles,
-    json_values,
-    matrix_continue_on_error,
-    matrix_exclude_objects,
-    matrix_fail_fast,
-    matrix_include,
-    matrix_outputs,
-    matrix_product,
-    matrix_scalar_values,
-    needs_failure,
-    needs_make_target_ids,
-    needs_outputs_diamond,
-    needs_skip_chain,
-    reuse_caller_matrix,
-    reuse_inputs_outputs,
-    reuse_secrets,
-    steps_awkward_text,
-    steps_background_process,
-    steps_continue_on_error,
-    steps_default_variables,
-    steps_env_literal,
-    steps_env_precedence,
-    steps_file_commands,
-    steps_fresh_process,
-    steps_legacy_commands,
-    steps_masking,
-    steps_shell_flags,
-    steps_status_functions,
-    steps_working_directory,
+    // These pass something between jobs, or touch a job's processes, variables, log or workspace.
+    slurm_matters {
+        actions_artifacts,
+        actions_cache,
+        actions_checkout,
+        dynamic_matrix,
+        expr_if_forms,
+        matrix_continue_on_error,
+        matrix_exclude_objects,
+        matrix_fail_fast,
+        matrix_include,
+        matrix_outputs,
+        matrix_product,
+        matrix_scalar_values,
+        needs_failure,
+        needs_make_target_ids,
+        needs_outputs_diamond,
+        needs_skip_chain,
+        reuse_caller_matrix,
+        reuse_inputs_outputs,
+        reuse_secrets,
+        steps_background_process,
+        steps_default_variables,
+        steps_masking,
+        steps_working_directory,
+    }
+    within_a_job {
+        composite_failure,
+        composite_inputs_outputs,
+        expr_comparison,
+        expr_dispatch_inputs,
+        expr_event_payload,
+        expr_logic,
+        expr_string_functions,
+        json_hashfiles,
+        json_values,
+        steps_awkward_text,
+        steps_continue_on_error,
+        steps_env_literal,
+        steps_env_precedence,
+        steps_file_commands,
+        steps_fresh_process,
+        steps_legacy_commands,
+        steps_shell_flags,
+        steps_status_functions,
+    }
 }
 
 #[test]

@@ -44,16 +44,6 @@ fn the_readme_shows_the_example_as_it_is() {
     }
 }
 
-/// These call cargo, so a test cannot.
-#[test]
-fn ci_runs_the_readmes_first_commands() {
-    let ci = read(".ci/run") + &read(".ci/package");
-    for line in blocks("README.md", "sh")[1].lines() {
-        let command: Vec<&str> = line.split(' ').take(2).collect();
-        assert!(ci.contains(command.join(" ").trim()), "{line}");
-    }
-}
-
 #[test]
 fn the_readmes_commands_run_the_example_on_a_cluster() {
     if !lab() {

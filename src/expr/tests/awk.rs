@@ -65,6 +65,7 @@ fn run(awk: &str, input: &str) -> Option<Answer> {
     let output = match Command::new(awk)
         .arg(PROGRAM)
         .env("LC_ALL", "C")
+        .env_remove("LD_LIBRARY_PATH")
         .stdin(stdin)
         .output()
     {

@@ -14,7 +14,7 @@ use super::{Header, Outcome, Running};
 /// The binary under test.
 pub const WF2SLURM: &str = env!("CARGO_BIN_EXE_wf2slurm");
 
-/// Variables by which the machine that runs the tests would change their results.
+/// Variables by which the machine that runs the tests would change their results or their speed.
 const FOREIGN_PREFIXES: &[&str] = &[
     "GITHUB_",
     "RUNNER_",
@@ -23,6 +23,8 @@ const FOREIGN_PREFIXES: &[&str] = &[
     "GIT_",
     "CLICOLOR",
     "FORCE_COLOR",
+    // Cargo sets this, and every program that starts would search its folders first.
+    "LD_LIBRARY_PATH",
 ];
 
 /// Steps report to the test by appending lines to `$TRACE`. Set `KEEP=1` to keep the files for a look.
