@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::Expander;
 use super::callee::Callee;
 use super::model::{ANY_LEG, Caller, Job, Leg, Strategy, Work};
 use super::runner::Placement;
@@ -11,10 +10,10 @@ use super::scope::Scope;
 use super::strategy::Variant;
 use super::uses::left_out_warning;
 use super::values::is_never;
+use super::{Expander, LeftOut};
 use crate::actions::{self, Known};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::site::ActionRule;
-use crate::source::FileId;
 use crate::workflow::{self, JobBody};
 
 /// File systems take 255 bytes, and an extension or a suffix may follow.
@@ -30,7 +29,7 @@ pub struct Frame<'w> {
     pub scope: Scope,
     pub callers: Vec<Rc<Caller>>,
     /// The path of each workflow on the way, with this one last.
-    pub files: Vec<(String, FileId)>,
+    pub paths: Vec<String>,
     /// The folder of the job that called it.
     pub folder: Option<String>,
     /// The stem of the leg that called it, if a matrix tells several apart.
@@ -40,12 +39,12 @@ pub struct Frame<'w> {
 }
 
 impl<'w> Frame<'w> {
-    pub fn top(workflow: &'w workflow::Workflow, path: &str, file: FileId) -> Self {
+    pub fn top(workflow: &'w workflow::Workflow, path: &str) -> Self {
         Self {
             workflow,
             scope: Scope::default(),
             callers: Vec::new(),
-            files: vec![(path.to_owned(), file)],
+            paths: vec![path.to_owned()],
             folder: None,
             stem: None,
             repository: None,
@@ -94,7 +93,7 @@ impl Expander<'_, '_> {
             legs: Vec::new(),
         };
         if self.is_skipped(written, &job.folder) {
-            job.left_out = Some("the config skips it".to_owned());
+            job.left_out = Some(LeftOut::ByConfig);
             self.jobs.push(job);
             return Some(());
         }
@@ -106,7 +105,7 @@ impl Expander<'_, '_> {
             return Some(());
         }
         if let Some(reason) = self.leave_out_call(written) {
-            job.left_out = Some(reason.to_owned());
+            job.left_out = Some(reason);
             self.jobs.push(job);
             return Some(());
         }
@@ -181,7 +180,7 @@ impl Expander<'_, '_> {
             }
         };
         match placement {
-            Placement::Elsewhere(reason) => job.left_out = Some(reason.to_owned()),
+            Placement::Elsewhere(reason) => job.left_out = Some(reason),
             Placement::Here(work) => job.legs.push(Leg {
                 name,
                 stem,
@@ -202,7 +201,7 @@ impl Expander<'_, '_> {
     }
 
     /// Warns and gives the reason, if the job calls a workflow that has no part in a run.
-    fn leave_out_call(&mut self, job: &workflow::Job) -> Option<&'static str> {
+    fn leave_out_call(&mut self, job: &workflow::Job) -> Option<LeftOut> {
         let JobBody::Call(workflow::Call { uses, .. }) = &job.body else {
             return None;
         };
@@ -211,7 +210,7 @@ impl Expander<'_, '_> {
             return None;
         };
         self.report(left_out_warning(&uses.value, reason).at(uses.span));
-        Some(reason)
+        Some(LeftOut::Action(reason))
     }
 
     fn folder(&mut self, job: &workflow::Job, frame: &Frame) -> Option<String> {
@@ -221,7 +220,7 @@ impl Expander<'_, '_> {
         }
         if folder.len() > MAX_FILE_NAME {
             let message = format!("the folder `{folder}` would have too long a name");
-            let error = Diagnostic::error("too-large", message).at(job.id.span);
+            let error = Diagnostic::new(Code::TooLarge, message).at(job.id.span);
             return self.fail(error.help("shorten the ids of this job and of its callers"));
         }
         Some(folder)

@@ -1,13 +1,15 @@
 //! A workflow as flat jobs and legs, with everything folded that is known at build time.
 
+use std::iter;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
 
+use super::LeftOut;
 use crate::actions::BuiltIn;
 use crate::expr::{Expr, Template};
 use crate::source::{FileId, Span, Spanned};
-use crate::workflow::{Event, Field, InputKind};
+use crate::workflow::{self, Event, Field, InputKind};
 
 /// Names and their values, in the order written.
 pub type Variables = IndexMap<String, Template>;
@@ -29,6 +31,8 @@ pub struct Workflow {
     pub jobs: Vec<Job>,
     /// The ids of the workflow's own jobs that have an error, in them or in what they call.
     pub broken: Vec<String>,
+    /// Its own file and those that it calls, as they are written.
+    pub files: IndexMap<FileId, Rc<workflow::Workflow>>,
 }
 
 /// A job of a called workflow appears once for each leg of its caller.
@@ -44,8 +48,8 @@ pub struct Job {
     /// With the implied `success()`. `None` is `success()` alone.
     pub condition: Option<Expr>,
     pub strategy: Strategy,
-    /// Why it has no legs, as a clause.
-    pub left_out: Option<String>,
+    /// Why it has no legs.
+    pub left_out: Option<LeftOut>,
     pub legs: Vec<Leg>,
 }
 
@@ -104,7 +108,7 @@ impl Leg {
 
 #[derive(Debug)]
 pub enum Work {
-    Steps(Box<Runner>),
+    Steps(Rc<Runner>),
     Call(Rc<Caller>),
     /// The job is left out, or its condition is false with the inputs that it is called with.
     Never,
@@ -150,14 +154,26 @@ pub struct Runner {
     pub outputs: Outputs,
 }
 
+impl Runner {
+    /// Its steps in their order, with those of each composite action after the step that uses it.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        let mut to_come: Vec<&Step> = self.steps.iter().rev().collect();
+        iter::from_fn(move || {
+            let step = to_come.pop()?;
+            if let StepBody::Composite { steps, .. } = &step.body {
+                to_come.extend(steps.iter().rev());
+            }
+            Some(step)
+        })
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Labels {
     pub span: Span,
     pub known: Vec<String>,
     /// Each gives a label, or a list of them, at submit time.
     pub late: Vec<Template>,
-    /// The files that lead to this job. Labels that they mention may be the late ones.
-    pub files: Vec<FileId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -189,8 +205,7 @@ pub enum StepBody {
     JavaScript(JavaScript),
     LeftOut {
         uses: String,
-        /// A clause that starts with "it" or "the config".
-        reason: &'static str,
+        reason: LeftOut,
     },
     /// Its condition is false in this leg, so it may use anything.
     #[default]

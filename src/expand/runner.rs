@@ -1,28 +1,28 @@
 //! One leg of a job with steps: where it runs, and in what surroundings.
 
-use super::Expander;
+use std::rc::Rc;
+
 use super::job::Frame;
 use super::model::{Job, Labels, Runner, Work};
 use super::other_systems::is_for_other_system;
 use super::scope::Scope;
 use super::steps::{Surroundings, with_pre_steps};
-use crate::diagnostic::Diagnostic;
+use super::{Expander, LeftOut};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::site::{Os, Site, heading, known_label};
 use crate::workflow::{Data, Field, RunDefaults, StepsJob};
 
 pub enum Placement {
     Here(Work),
     /// The leg is left out, for this reason.
-    Elsewhere(&'static str),
+    Elsewhere(LeftOut),
 }
 
-pub(super) const NOT_LINUX: &str = "it runs on Windows or macOS";
-
 /// Why a leg with this label has no place on the cluster, if it has none.
-pub fn reason_to_leave_out(label: &str, site: &Site) -> Option<&'static str> {
+pub fn reason_to_leave_out(label: &str, site: &Site) -> Option<LeftOut> {
     match site.label(label) {
-        Some(settings) => settings.skip.then_some("the config skips its label"),
-        None => (known_label(label)?.os != Os::Linux).then_some(NOT_LINUX),
+        Some(settings) => settings.skip.then_some(LeftOut::LabelByConfig),
+        None => (known_label(label)?.os != Os::Linux).then_some(LeftOut::NotLinux),
     }
 }
 
@@ -34,9 +34,9 @@ impl Expander<'_, '_> {
         frame: &Frame,
         scope: &Scope,
     ) -> Option<Placement> {
-        let labels = self.labels(&written.runs_on, frame, scope)?;
+        let labels = self.labels(&written.runs_on, scope)?;
         if let Some(reason) = self.reason_to_go_elsewhere(&labels, job) {
-            if reason == NOT_LINUX {
+            if reason == LeftOut::NotLinux {
                 self.report(not_linux(job).at(labels.span));
             }
             return Some(Placement::Elsewhere(reason));
@@ -55,7 +55,7 @@ impl Expander<'_, '_> {
         let steps = self.steps(&written.steps, &defaults, scope, &mut around);
         self.match_each_node(&around);
 
-        Some(Placement::Here(Work::Steps(Box::new(Runner {
+        Some(Placement::Here(Work::Steps(Rc::new(Runner {
             labels,
             timeout: self.timeout(written.timeout_minutes.as_ref(), scope),
             continue_on_error: self.continue_on_error(written.continue_on_error.as_ref(), scope),
@@ -67,25 +67,24 @@ impl Expander<'_, '_> {
         }))))
     }
 
-    fn reason_to_go_elsewhere(&self, labels: &Labels, job: &Job) -> Option<&'static str> {
+    fn reason_to_go_elsewhere(&self, labels: &Labels, job: &Job) -> Option<LeftOut> {
         let mut late = labels.late.iter();
         let is_not_linux = late.any(|label| is_for_other_system(label, job, &self.jobs, self.site));
         let mut known = labels.known.iter();
         known
             .find_map(|label| reason_to_leave_out(label, self.site))
-            .or(is_not_linux.then_some(NOT_LINUX))
+            .or(is_not_linux.then_some(LeftOut::NotLinux))
     }
 
-    fn labels(&mut self, runs_on: &Field, frame: &Frame, scope: &Scope) -> Option<Labels> {
+    fn labels(&mut self, runs_on: &Field, scope: &Scope) -> Option<Labels> {
         let runs_on = self.field(runs_on, scope)?;
         let mut labels = Labels {
             span: runs_on.span,
-            files: frame.files.iter().map(|(_, file)| *file).collect(),
             ..Labels::default()
         };
         collect_labels(&runs_on.value, &mut labels);
         if labels.known.is_empty() && labels.late.is_empty() {
-            let error = Diagnostic::error("empty-runs-on", "`runs-on` names no runner");
+            let error = Diagnostic::new(Code::EmptyRunsOn, "`runs-on` names no runner");
             let help = "give every leg and every caller a value for what it reads";
             return self.fail(error.at(runs_on.span).help(help));
         }
@@ -109,7 +108,7 @@ impl Expander<'_, '_> {
                 self.job_heading(&job.folder)
             );
             let message = "`services` need Docker's networks, which a cluster does not have";
-            let error = Diagnostic::error("unsupported-services", message);
+            let error = Diagnostic::new(Code::UnsupportedServices, message);
             self.report(error.at(services.span).help(help));
         }
     }
@@ -121,7 +120,7 @@ impl Expander<'_, '_> {
         if !is_empty(environment.value.get("name").unwrap_or(&environment)) {
             let message = "`environment` is left out: the job waits for no approval";
             let help = "give the environment's secrets and variables to `make` with the others";
-            let warning = Diagnostic::warning("environment-left-out", message);
+            let warning = Diagnostic::new(Code::EnvironmentLeftOut, message);
             self.report(warning.at(environment.span).help(help));
         }
     }
@@ -152,13 +151,13 @@ fn collect_labels(data: &Data, labels: &mut Labels) {
 
 fn not_linux(job: &Job) -> Diagnostic {
     let message = format!("job `{}` is left out on Windows and macOS", job.id.value);
-    Diagnostic::warning("not-linux", message).help("only what runs on Linux gets a script")
+    Diagnostic::new(Code::NotLinux, message).help("only what runs on Linux gets a script")
 }
 
 /// GitHub's parser accepts such a job, and the run then fails to start.
 fn no_steps(job: &Job) -> Diagnostic {
     let message = format!("job `{}` has no steps", job.id.value);
-    let error = Diagnostic::error("missing-key", message).at(job.id.span);
+    let error = Diagnostic::new(Code::MissingKey, message).at(job.id.span);
     error.help("add `steps:` with at least one, or remove the job")
 }
 

@@ -1,8 +1,8 @@
 //! Follows outputs from job to job, to find those that are read but that no job here sets.
 
 use super::outputs::{expressions, inside};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::expand::{Caller, Job, Leg, Work, Workflow};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::expand::{Caller, Job, LeftOut, Leg, Work, Workflow};
 use crate::expr::{Expr, Template};
 
 /// Checks that a job reads no output of one that is left out.
@@ -20,7 +20,7 @@ pub fn check_needs(job: &Job, workflow: &Workflow, diagnostics: &mut Diagnostics
         if let Some((id, reason)) = source {
             let message =
                 format!("this job reads the outputs of `{id}`, which is left out: {reason}");
-            let error = Diagnostic::error("left-out-output", message).at(job.id.span);
+            let error = Diagnostic::new(Code::LeftOutOutput, message).at(job.id.span);
             diagnostics.push(error.help("let that job run, or skip this one too in wf2slurm.toml"));
         }
     }
@@ -48,8 +48,8 @@ fn left_out_source<'w>(
     job: &'w Job,
     name: Option<&str>,
     workflow: &'w Workflow,
-) -> Option<(&'w str, &'w str)> {
-    if let Some(reason) = &job.left_out {
+) -> Option<(&'w str, LeftOut)> {
+    if let Some(reason) = job.left_out {
         return Some((&job.id.value, reason));
     }
     let of_leg = |leg: &Leg| match &leg.work {
@@ -65,7 +65,7 @@ fn left_out_inside<'w>(
     caller: &Caller,
     name: Option<&str>,
     workflow: &'w Workflow,
-) -> Option<(&'w str, &'w str)> {
+) -> Option<(&'w str, LeftOut)> {
     let source_of = |path: Vec<&str>| match path[..] {
         ["jobs", id, "outputs", ref name @ ..] => {
             let inner = find(workflow, &caller.path, id)?;

@@ -59,7 +59,7 @@ load_about() {
   eval "$text"
 }
 
-wf_output() { WF_CALL_OUTPUTS+=("$1" "$2"); }
+wf_call_output() { WF_CALL_OUTPUTS+=("$1" "$2"); }
 wf_fail_job() { WF_LAST_ERROR=$1${WF_LAST_ERROR:+: $WF_LAST_ERROR}; }
 
 # Answers with why to `skip` the job, or else with its strategy. The status is that of its

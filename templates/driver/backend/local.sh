@@ -67,7 +67,7 @@ local_signal() {
     runner=${WF_RUNNER_OF[$place]-}
     read -r _ host pid _ <<<"$runner"
     if [[ $runner && $host != "$HOSTNAME" ]]; then
-      wf_warn "$place runs on $host, as process $pid; stop it there"
+      wf_warn "$place runs on $host, as process $pid; it stops within a minute, or you can stop it there"
     elif [[ $runner ]] && process_may_live "$runner"; then
       kill -TERM "$pid"
     fi

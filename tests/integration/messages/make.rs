@@ -112,6 +112,8 @@ fn targets_that_have_nothing_to_act_on_leave_the_run_alone() {
 fn cancel_says_where_a_local_job_of_another_machine_runs() {
     let mut repo = with_steps("- run: hold work");
     repo.set_env("HOSTNAME", "login1");
+    // The job's own look for a cancellation never comes.
+    repo.stand_in("sleep", r#"exec /bin/sleep "${1/#5/1d}""#);
     let run = repo.start_make("main", &["local"]);
     repo.await_trace("work");
     repo.set_env("HOSTNAME", "login2");

@@ -1,8 +1,8 @@
-//! How a job's `srun` runs, and which commands the runtime must provide.
+//! How a job's `srun` runs.
 
 use super::sizes::Sizes;
 use super::{Job, names};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::launch::{Helper, Need, Size};
 
 /// Where an srun cannot be planned for and the job has no GPUs to leave idle, every srun queues
@@ -22,15 +22,15 @@ pub fn let_srun_queue(job: &mut Job, diagnostics: &mut Diagnostics) -> bool {
     let queues = !has_other_gpus(job);
     let (code, outcome) = match queues {
         true => (
-            "srun-queues",
+            Code::SrunQueues,
             "so it will queue for its own while the job waits",
         ),
-        false => ("srun-not-planned", "and must fit in what the job has"),
+        false => (Code::SrunNotPlanned, "and must fit in what the job has"),
     };
     let message = format!(
         "this `srun` cannot be given the job's allocation in advance ({reason}), {outcome}"
     );
-    let warning = Diagnostic::warning(code, message).at(demand.span);
+    let warning = Diagnostic::new(code, message).at(demand.span);
     diagnostics.push(warning.help(job.advice("nodes = 1\ngpus = 8\ncpus = 32")));
     if queues {
         job.demands
@@ -39,26 +39,28 @@ pub fn let_srun_queue(job: &mut Job, diagnostics: &mut Diagnostics) -> bool {
     queues
 }
 
-/// Each line for the top of `job()`, with its feature.
-pub fn calls(job: &Job, sizes: &Sizes, srun_queues: bool) -> Vec<(&'static str, &'static str)> {
+/// What becomes of an `srun` that a step calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Srun {
+    InAllocation,
+    /// It waits for an allocation of its own.
+    Queues,
+}
+
+/// `None` if the job has no use for `srun`.
+pub fn srun(job: &Job, sizes: &Sizes, srun_queues: bool) -> Option<Srun> {
     let is_small = sizes.gpus.is_none() && sizes.nodes.size == Size::ONE;
     let shows_srun = job.needs(Helper::Srun);
-    let mut calls = Vec::new();
 
     // A repository's own scripts may call srun too.
     let hidden_srun_queues = is_small && !shows_srun && !is_sized_by_hand(job);
     if srun_queues || (hidden_srun_queues && job.runner.is_unknown) {
-        calls.push(("wf_srun --queue", "runtime/launch/srun"));
+        Some(Srun::Queues)
     } else if shows_srun || !is_small || job.runner.is_unknown {
-        calls.push(("wf_srun", "runtime/launch/srun"));
+        Some(Srun::InAllocation)
+    } else {
+        None
     }
-    if job.needs(Helper::EachNode) || job.needs(Helper::EachNodeStep) {
-        calls.push(("wf_each_node", "runtime/launch/each-node"));
-    }
-    if job.needs(Helper::Sudo) {
-        calls.push(("wf_sudo", "runtime/launch/sudo"));
-    }
-    calls
 }
 
 fn is_sized_by_hand(job: &Job) -> bool {
