@@ -7,7 +7,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use crate::site::label_rules;
+use crate::site::{label_rules, refusal_rules};
+use crate::workflow::EVENTS;
 
 macro_rules! templates {
     ($($path:literal,)*) => {
@@ -28,6 +29,7 @@ const FILES: &[(&str, &str)] = templates![
     "driver/backend/slurm.sh",
     "driver/caller.sh",
     "driver/cancel.sh",
+    "driver/changes.sh",
     "driver/clean.sh",
     "driver/close.sh",
     "driver/concurrency.sh",
@@ -46,6 +48,7 @@ const FILES: &[(&str, &str)] = templates![
     "driver/main.sh",
     "driver/matrix.awk",
     "driver/options.sh",
+    "driver/patterns.sh",
     "driver/progress.sh",
     "driver/pull.sh",
     "driver/request.sh",
@@ -179,8 +182,11 @@ const FILES: &[(&str, &str)] = templates![
 ];
 
 /// Files to embed that are written from what Rust knows, so that the shell need not restate it.
-static GENERATED: [(&str, LazyLock<String>); 1] =
-    [("driver/labels.rules", LazyLock::new(label_rules))];
+static GENERATED: [(&str, LazyLock<String>); 3] = [
+    ("driver/events.list", LazyLock::new(|| EVENTS.join("\n"))),
+    ("driver/labels.rules", LazyLock::new(label_rules)),
+    ("driver/refusals.rules", LazyLock::new(refusal_rules)),
+];
 
 /// The text of features in pieces: each once, and after what it requires.
 /// The error names a file that is not listed.

@@ -5,6 +5,7 @@ mod format;
 mod keys;
 mod labels;
 mod read;
+mod refusals;
 mod schema;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use indexmap::IndexMap;
 pub use self::format::minutes_of;
 pub use self::labels::{Gpus, KnownLabel, Os, known_label, label_rules};
 pub use self::read::read_site;
+pub use self::refusals::{key_to_mend, refusal_rules};
 pub use self::schema::json_schema;
 use crate::diagnostic::Code;
 use crate::source::{Span, Spanned};

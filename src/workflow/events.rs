@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Spanned;
 use crate::yaml::{Content, Node, Scalar};
 
-const EVENTS: &[&str] = &[
+pub const EVENTS: &[&str] = &[
     "push",
     "pull_request",
     "workflow_dispatch",
@@ -297,12 +297,4 @@ fn plain_kind(type_name: Option<&str>) -> InputKind {
         Some("number") => InputKind::Number,
         _ => InputKind::String,
     }
-}
-
-#[test]
-fn dispatch_knows_the_same_events() {
-    let driver = include_str!("../../templates/driver/dispatch.sh");
-    let (_, rest) = driver.split_once("WF_ALL_EVENTS='").expect("the list");
-    let (listed, _) = rest.split_once('\'').expect("its end");
-    assert_eq!(Vec::from_iter(listed.split_whitespace()), EVENTS);
 }

@@ -19,6 +19,7 @@ mod tests;
 pub use action::read_action;
 pub use call::check_call;
 pub use data::Data;
+pub use events::EVENTS;
 pub use model::*;
 
 use crate::diagnostic::Diagnostics;

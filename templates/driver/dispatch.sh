@@ -1,39 +1,38 @@
 # shellcheck shell=bash
-# requires: driver/filters
+# requires: driver/filters driver/request driver/environment
+# embed: WF_ALL_EVENTS driver/events.list
 
-WF_ALL_EVENTS='push pull_request workflow_dispatch workflow_call schedule merge_group release workflow_run
-  repository_dispatch branch_protection_rule check_run check_suite create delete deployment
-  deployment_status discussion discussion_comment fork gollum image_version issue_comment issues
-  label milestone page_build project project_card project_column public pull_request_comment
-  pull_request_review pull_request_review_comment pull_request_target registry_package status
-  watch'
+WF_PASSED_ON=() # Make's variables for each workflow, as NAME=VALUE.
 
 # run.sh dispatch [EVENT] [OPTION]... [NAME=VALUE]...: starts the workflows that GitHub would.
 dispatch() {
-  local target=submit since='' argument chosen workflows
-  [[ -z ${WF2SLURM_LEG-} ]] ||
+  local target=submit since='' event=push argument chosen workflows
+  if [[ ${WF2SLURM_LEG-} ]]; then
     wf_die 'a job cannot dispatch, or it would start itself for ever; keep this workflow out of `workflows` in wf2slurm.toml'
+  fi
+  if [[ $WF_UNDER_RUNNER ]]; then
+    event=${GITHUB_EVENT_NAME:-push}
+  fi
   export WF_GIVEN='' WF_CALLER=$PWD
-  WF_PASSED_ON=()
   for argument; do
     case $argument in
       --wait) target=run ;;
       --local | --list) target=${argument#--} ;;
       --since=*) since=${argument#*=} ;;
       -*) wf_die "dispatch has no option $argument, only --wait, --local, --list and --since=COMMIT" ;;
+      EVENT=*) event=${argument#*=} ;;
       *=*) pass_on "$argument" ;;
-      *) pass_on "EVENT=$argument" ;;
+      *) event=$argument ;;
     esac
   done
-  argument=${WF_UNDER_RUNNER:+${GITHUB_EVENT_NAME-}}
-  [[ "$WF_GIVEN " == *' EVENT '* ]] || pass_on "EVENT=${argument:-push}"
+  pass_on "EVENT=$event"
 
   chosen=$(choose_workflows "$since") || exit
   read -ra workflows <<<"$chosen"
   if [[ $target == list ]]; then
     ((${#workflows[@]} == 0)) || printf '%s\n' "${workflows[@]}"
   elif ((${#workflows[@]} == 0)); then
-    echo "No workflow starts on this \`$EVENT\`."
+    echo "No workflow starts on this \`$event\`."
   else
     start_workflows "$target" "${workflows[@]}"
   fi
@@ -41,58 +40,88 @@ dispatch() {
 
 # A name such as INPUT_dry-run cannot be exported, so `env` hands them all on.
 pass_on() {
-  WF_PASSED_ON+=("$1")
-  [[ "$WF_GIVEN " == *" ${1%%=*} "* ]] || WF_GIVEN+=" ${1%%=*}"
-  [[ ${1%%=*} == *[^A-Za-z0-9_]* ]] || export "${1?}"
+  local entry=$1 name=${1%%=*}
+  WF_PASSED_ON+=("$entry")
+  [[ "$WF_GIVEN " == *" $name "* ]] || WF_GIVEN+=" $name"
+  [[ $name == *[^A-Za-z0-9_]* ]] || export "${entry?}"
 }
 
 # Prints the folders of the workflows that the event starts, and says why it starts no other.
 choose_workflows() {
-  local table
+  local since=$1 table
   read_options
   wf_find_repository "$WF_OUT"
   wf_workflow '' '' '' push
   read_event
-  [[ " $WF_ALL_EVENTS " == *[[:space:]]"$WF_EVENT"[[:space:]]* ]] || wf_die "GitHub has no event \`$WF_EVENT\`"
-  [[ -z $1 ]] || wf_git rev-parse -q --verify "$1^{commit}" >/dev/null || wf_die "--since=$1 names no commit"
-  [[ $WF_EVENT != workflow_dispatch ]] || wf_die 'workflow_dispatch names one workflow: make -C slurm/WORKFLOW'
+  check_event "$since"
   set_context HEAD
-  if [[ $WF_EVENT == push || $WF_EVENT == pull_request ]]; then
-    if [[ ${WF_MESSAGE,,} =~ \[(skip\ ci|ci\ skip|no\ ci|skip\ actions|actions\ skip)\]|skip-checks:\ ?true$ ]]; then
-      wf_say "the commit's message says ${BASH_REMATCH[0]}"
-      return 0
-    fi
+  ! commit_skips_ci || return 0
+  if [[ $WF_EVENT == push || $WF_EVENT == pull_request* ]]; then
+    list_changed_files "$since"
   fi
-  [[ $WF_EVENT != push && $WF_EVENT != pull_request* ]] || list_changed_files "$1"
 
   for table in "$WF_OUT"/*/jobs.sh; do
     [[ ! -e $table ]] || (name_if_started "${table%/*}") || exit
   done
 }
 
+check_event() {
+  local since=$1
+  if [[ $'\n'$WF_ALL_EVENTS != *$'\n'"$WF_EVENT"$'\n'* ]]; then
+    wf_die "GitHub has no event \`$WF_EVENT\`"
+  elif [[ $since ]] && ! wf_git rev-parse -q --verify "$since^{commit}" >/dev/null; then
+    wf_die "--since=$since names no commit"
+  elif [[ $WF_EVENT == workflow_dispatch ]]; then
+    wf_die 'workflow_dispatch names one workflow: make -C slurm/WORKFLOW'
+  fi
+}
+
+commit_skips_ci() {
+  local marks='\[(skip ci|ci skip|no ci|skip actions|actions skip)\]|skip-checks: ?true$'
+  [[ $WF_EVENT == push || $WF_EVENT == pull_request ]] && [[ ${WF_MESSAGE,,} =~ $marks ]] || return 1
+  wf_say "the commit's message says ${BASH_REMATCH[0]}"
+}
+
 name_if_started() {
-  load_workflow "${1##*/}"
+  local folder=$1
+  load_workflow "${folder##*/}"
   if event_starts_workflow; then
     printf '%s ' "$WF_WORKFLOW"
-  elif [[ " ${WF_EVENTS[*]} " == *" $WF_EVENT "* ]]; then
+  elif workflow_has_event "$WF_EVENT"; then
     wf_say "$WF_WORKFLOW does not start: $REPLY"
   fi
 }
 
 # start_workflows TARGET WORKFLOW...: fails if any of them does.
 start_workflows() {
-  local driver=(env "${WF_PASSED_ON[@]}" "$BASH" "$WF_OUT/run.sh" "$1") workflow pid pids=() status=0
+  local target=$1 workflow status=0
+  shift
+  if (($# == 1)); then
+    exec_driver "$target" "$1"
+  elif [[ $target == run ]]; then
+    follow_workflows "$@"
+    return
+  fi
+  for workflow; do
+    (exec_driver "$target" "$workflow") || status=1
+  done
+  return "$status"
+}
+
+# The new driver finds the user's settings as this one did.
+exec_driver() {
   wf_restore_locale
-  (($# > 2)) || exec "${driver[@]}" "$2"
-  for workflow in "${@:2}"; do
-    if [[ $1 == run ]]; then
-      "${driver[@]}" "$workflow" > >(prefix_lines "$workflow") &
-      pids+=($!)
-    else
-      "${driver[@]}" "$workflow" || status=1
-    fi
+  exec env "${WF_PASSED_ON[@]}" "$BASH" "$WF_OUT/run.sh" "$@"
+}
+
+follow_workflows() {
+  local workflow pid pids=() status=0
+  for workflow; do
+    exec_driver run "$workflow" > >(prefix_lines "$workflow") &
+    pids+=($!)
   done
 
+  # A signal ends `wait` before the process has ended.
   trap 'kill -TERM "${pids[@]}" 2>/dev/null' INT TERM HUP
   for pid in "${pids[@]}"; do
     until wait "$pid"; do
@@ -105,9 +134,9 @@ start_workflows() {
 }
 
 prefix_lines() {
-  local line
+  local prefix=$1 line
   trap '' INT TERM HUP
   while IFS= read -r line; do
-    printf '%s\n' "${line:+$1: }$line"
+    printf '%s\n' "${line:+$prefix: }$line"
   done
 }

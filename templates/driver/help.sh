@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: driver/workflow driver/select
 
 show_usage() {
   cat <<'HELP'
@@ -16,10 +17,10 @@ HELP
 }
 
 show_help() {
-  local spec declaration
-  select_jobs "$1" ''
+  local folder=$1 spec declaration
+  select_jobs "$folder" ''
   cat <<HELP
-$WF_WORKFLOW_NAME ($WF_WORKFLOW_FILE)${1:+, job $1 and the jobs that it needs}
+$WF_WORKFLOW_NAME ($WF_WORKFLOW_FILE)${folder:+, job $folder and the jobs that it needs}
 
 Targets:
   run       submit, show progress, and fail if the run does (the default; Ctrl-C detaches)

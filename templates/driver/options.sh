@@ -2,6 +2,7 @@
 # requires: runtime/core/shell runtime/core/entries runtime/core/given
 
 declare -A WF_OPTIONS=()
+WF_WORDS=()
 
 # Takes make's variables out of the environment, which jobs inherit.
 read_options() {
@@ -30,26 +31,35 @@ read_options() {
   fi
 }
 
-option_is_on() { [[ ${WF_OPTIONS[$1]:-0} != 0 && ${WF_OPTIONS[$1]} != false ]]; }
+option_is_on() {
+  local value=${WF_OPTIONS[$1]:-0}
+  [[ $value != 0 && $value != false ]]
+}
+
+default_option() {
+  local option=$1 value=$2
+  WF_OPTIONS[$option]=${WF_OPTIONS[$option]:-$value}
+}
 
 # Sets REPLY to the text of the file that an option names, however it was saved.
 read_option_file() {
-  local path=${WF_OPTIONS[$1]}
-  [[ $path != \~/* ]] || path=$HOME/${path#*/}
-  # `make -C` changes the folder, and the user means the one that they were in.
-  if [[ $path != /* && -e ${WF_CALLER:-.}/$path ]]; then
+  local option=$1 path=${WF_OPTIONS[$1]} decode=(cat) start=''
+  if [[ $path == \~/* ]]; then
+    path=$HOME/${path#*/}
+  elif [[ $path != /* && -e ${WF_CALLER:-.}/$path ]]; then
+    # `make -C` changes the folder, and the user means the one that they were in.
     path=${WF_CALLER:-.}/$path
   fi
-  [[ -r $path && ! -d $path ]] || wf_die "cannot read $1=${WF_OPTIONS[$1]}"
+  [[ -r $path && ! -d $path ]] || wf_die "cannot read $option=${WF_OPTIONS[$option]}"
 
-  local decode=(cat) start=''
+  # A pipe can be read only once.
   [[ ! -f $path ]] || start=$(od -An -tx1 -N2 "$path")
   case $start in
     ' ff fe' | ' fe ff') decode=(iconv -f UTF-16 -t UTF-8) ;;
     ' '??' 00') decode=(iconv -f UTF-16LE -t UTF-8) ;;
     ' 00 '??) decode=(iconv -f UTF-16BE -t UTF-8) ;;
   esac
-  REPLY=$("${decode[@]}" <"$path") || wf_die "cannot read $1=${WF_OPTIONS[$1]}; save it as UTF-8"
+  REPLY=$("${decode[@]}" <"$path") || wf_die "cannot read $option=${WF_OPTIONS[$option]}; save it as UTF-8"
   REPLY=${REPLY#$'\xef\xbb\xbf'}
   if [[ $REPLY == *$'\r'* ]]; then
     REPLY=$(printf '%s\n' "$REPLY" | awk '{ sub(/\r$/, ""); print }')
@@ -66,12 +76,12 @@ read_entries_option() {
 
 # Splits flags into WF_WORDS as a shell would, but expands nothing.
 split_words() {
-  local rest=$1 word piece="^([^[:space:]'\"]+)|^'([^']*)'|^\"([^\"]*)\""
+  local text=$1 rest=$1 word piece="^([^[:space:]'\"]+)|^'([^']*)'|^\"([^\"]*)\""
   WF_WORDS=()
   while rest=${rest#"${rest%%[^[:space:]]*}"} && [[ $rest ]]; do
     word=
     while [[ $rest == [^[:space:]]* ]]; do
-      [[ $rest =~ $piece ]] || wf_die "a quote is not closed in: $1"
+      [[ $rest =~ $piece ]] || wf_die "a quote is not closed in: $text"
       word+=${BASH_REMATCH[1]}${BASH_REMATCH[2]}${BASH_REMATCH[3]}
       rest=${rest:${#BASH_REMATCH[0]}}
     done

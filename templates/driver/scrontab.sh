@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/git runtime/core/state driver/workflow
 
 # run.sh scrontab: prints an entry for each `schedule`, to paste into `scrontab -e`.
 print_scrontab() {
@@ -18,14 +19,14 @@ print_scrontab() {
 
 # scrontab's jobs start with a bare environment, so the state folder is spelt out.
 print_entries() {
-  local cron
-  load_workflow "${1##*/}"
+  local folder=$1 cron
+  load_workflow "${folder##*/}"
   [[ ${WF_FILTERS[schedule cron]-} ]] || return 0
   wf_find_state
   while read -r cron; do
     printf '\n#SCRON --job-name=%s.schedule --time=10\n' "$WF_WORKFLOW"
     times_for_slurm "$cron"
-    echo "$REPLY WF2SLURM_STATE=${WF_STATE@Q} make -s -C ${1@Q} submit EVENT=schedule SCHEDULE=${cron@Q}"
+    echo "$REPLY WF2SLURM_STATE=${WF_STATE@Q} make -s -C ${folder@Q} submit EVENT=schedule SCHEDULE=${cron@Q}"
   done <<<"${WF_FILTERS[schedule cron]%$'\n'}"
 }
 

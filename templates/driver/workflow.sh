@@ -21,6 +21,8 @@ load_workflow() {
   fi
 }
 
+workflow_has_event() { [[ " ${WF_EVENTS[*]} " == *" $1 "* ]]; }
+
 format() { WF_TABLE_FORMAT=$1; }
 workflow() { wf_workflow "$@"; }
 state() { wf_state "$1"; }

@@ -8,28 +8,8 @@ use super::Checkup;
 use crate::cli::machine::{ask, find_program, partitions};
 use crate::cli::words::{counted, some_of};
 use crate::plan::Plan;
-use crate::site::heading;
+use crate::site::{heading, key_to_mend};
 
-/// Words of Slurm's refusals, and the keys of the config that would mend them. The first fits.
-const KEYS: &[(&str, &str)] = &[
-    ("account", "`account`"),
-    ("qos", "`qos`"),
-    ("time limit", "`time`"),
-    ("partition", "`partition`"),
-    ("gres", "`gres` or `gpus`"),
-    ("generic resource", "`gres` or `gpus`"),
-    ("gpu", "`gres` or `gpus`"),
-    ("feature", "`constraint`"),
-    ("constraint", "`constraint`"),
-    ("memory", "`mem`"),
-    ("cpu", "`cpus`"),
-    ("processor", "`cpus`"),
-    ("node count", "`nodes`"),
-    (
-        "node configuration",
-        "`partition`, `nodes`, `gpus`, `gres`, `cpus` or `mem`",
-    ),
-];
 const UNREACHABLE: [&str; 4] = [
     "unable to contact",
     "gave no answer",
@@ -138,9 +118,7 @@ fn explain(answer: &str, refused: &[(&Header, &String)], checkup: &mut Checkup) 
         header.flags.join(" ")
     );
 
-    let lower = answer.to_lowercase();
-    let key = KEYS.iter().find(|(words, _)| lower.contains(words));
-    let key = key.map_or("`sbatch`", |(_, key)| key);
+    let key = key_to_mend(answer);
     let table = heading("jobs", job);
     let mut fix = format!("set {key} under {table} in wf2slurm.toml, and build again");
     if key.contains("partition") {
@@ -150,26 +128,4 @@ fn explain(answer: &str, refused: &[(&Header, &String)], checkup: &mut Checkup) 
         }
     }
     checkup.problem(&what, &fix);
-}
-
-#[test]
-fn the_driver_names_the_same_keys() {
-    let driver = include_str!("../../../templates/driver/backend/sbatch.sh");
-    let branches = driver
-        .lines()
-        .filter_map(|line| line.split_once(") REPLY="));
-    let mut found = Vec::new();
-    for (patterns, key) in branches {
-        let key = format!("`{}`", key.trim_matches([' ', '\'', ';']));
-        let words = patterns
-            .split('|')
-            .map(|it| it.trim_matches([' ', '*', '\'']));
-        found.extend(
-            words
-                .filter(|it| !it.is_empty())
-                .map(|it| (it, key.clone())),
-        );
-    }
-    let expected = KEYS.iter().map(|(words, key)| (*words, (*key).to_owned()));
-    assert_eq!(found, Vec::from_iter(expected));
 }

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: driver/caller driver/environment driver/backend/flags driver/backend/queue store/run store/tries
+# embed: WF_REFUSAL_RULES driver/refusals.rules
 
 WF_WAS_REFUSED=
 
@@ -71,7 +72,7 @@ refuse_run() {
   find_key_to_mend "$message" && key=$REPLY
   wf_error "Slurm refused ${WF_LEG_FILES[${WF_SPEC_OF[$place]}]}, so the run is cancelled:"
   printf '  %s\n' "${message//$'\n'/$'\n'  }" >&2
-  echo "To mend it, set \`$key\` under [defaults] or [jobs.\"${WF_MANIFEST[workflow]}/$folder\"]" \
+  echo "To mend it, set $key under [defaults] or [jobs.\"${WF_MANIFEST[workflow]}/$folder\"]" \
     'in wf2slurm.toml and build again.' >&2
 
   WF_WAS_REFUSED=1
@@ -79,19 +80,10 @@ refuse_run() {
   store_run_cancellation "Slurm refused $folder"
 }
 
+# Sets REPLY to the keys of the config that bear on a refusal. The last rule fits any.
 find_key_to_mend() {
-  local message=$1
-  case ${message,,} in
-    *account*) REPLY=account ;;
-    *qos*) REPLY=qos ;;
-    *'time limit'*) REPLY='time' ;;
-    *partition*) REPLY=partition ;;
-    *gres* | *'generic resource'* | *gpu*) REPLY='gres` or `gpus' ;;
-    *feature* | *constraint*) REPLY=constraint ;;
-    *memory*) REPLY=mem ;;
-    *cpu* | *processor*) REPLY=cpus ;;
-    *'node count'*) REPLY=nodes ;;
-    *'node configuration'*) REPLY='partition`, `nodes`, `gpus`, `gres`, `cpus` or `mem' ;;
-    *) REPLY='sbatch' ;;
-  esac
+  local message=$1 words
+  while IFS='|' read -r words REPLY; do
+    [[ ${message,,} != *"$words"* ]] || return 0
+  done <<<"$WF_REFUSAL_RULES"
 }
