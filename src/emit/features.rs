@@ -1,8 +1,9 @@
 //! The shell and awk files under `templates/`, and how they are joined into one runtime.
 //!
-//! A feature is one shell file, named by its path without `.sh`. Three kinds of line in its first
-//! paragraph speak to the assembler: `# shellcheck shell=bash`, `# requires: FEATURE...` and
-//! `# embed: VARIABLE FILE...`.
+//! A feature is one shell file, named by its path without `.sh`. Four kinds of line in its first
+//! paragraph stay out of the scripts: `# shellcheck shell=bash`, `# requires: FEATURE...`,
+//! `# embed: VARIABLE FILE...` and `# if-present: FEATURE...`. The last names features that it uses
+//! only in the jobs to which the plan gives them. The lints hold these lines to the code.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +14,7 @@ macro_rules! templates {
 }
 
 /// Every file that a runtime or the driver can be made of, in alphabetical order.
-const FILES: &[(&str, &str)] = templates![
+pub(super) const FILES: &[(&str, &str)] = templates![
     "driver/ask.sh",
     "driver/cancel.sh",
     "driver/check.sh",
@@ -57,6 +58,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/actions/checkout/ref.sh",
     "runtime/actions/checkout/remote.sh",
     "runtime/actions/checkout/sparse.sh",
+    "runtime/actions/checkout/state.sh",
     "runtime/actions/checkout/submodules.sh",
     "runtime/actions/cloud-runner.sh",
     "runtime/actions/download-artifact.sh",
@@ -84,6 +86,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/container/apptainer.sh",
     "runtime/container/config.sh",
     "runtime/container/each-node.sh",
+    "runtime/container/engine.sh",
     "runtime/container/identity.sh",
     "runtime/container/image.sh",
     "runtime/container/job.sh",
@@ -91,6 +94,7 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/container/node.sh",
     "runtime/container/paths.sh",
     "runtime/container/pyxis.sh",
+    "runtime/container/request.sh",
     "runtime/container/scratch.sh",
     "runtime/container/step.sh",
     "runtime/container/volumes.sh",
@@ -99,19 +103,29 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/core/alone.sh",
     "runtime/core/commands.sh",
     "runtime/core/context.sh",
+    "runtime/core/current.sh",
     "runtime/core/ending.sh",
     "runtime/core/entries.sh",
+    "runtime/core/environment.sh",
     "runtime/core/event.sh",
+    "runtime/core/expression.sh",
+    "runtime/core/foreign.sh",
     "runtime/core/git.sh",
     "runtime/core/given.sh",
+    "runtime/core/hooks.sh",
     "runtime/core/log.awk",
     "runtime/core/log.sh",
     "runtime/core/main.sh",
     "runtime/core/process.sh",
+    "runtime/core/program.sh",
     "runtime/core/script.sh",
+    "runtime/core/settings.sh",
+    "runtime/core/setup.sh",
     "runtime/core/shell.sh",
+    "runtime/core/signals.sh",
     "runtime/core/state.sh",
     "runtime/core/step.sh",
+    "runtime/core/verdict.sh",
     "runtime/core/workspace.sh",
     "runtime/evaluator.sh",
     "runtime/expr/evaluate.awk",
@@ -125,12 +139,14 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/host-path.sh",
     "runtime/inputs.sh",
     "runtime/launch/allocation.sh",
+    "runtime/launch/command.sh",
     "runtime/launch/each-node.sh",
     "runtime/launch/label.sh",
     "runtime/launch/launchers.sh",
     "runtime/launch/port.sh",
     "runtime/launch/rendezvous.sh",
     "runtime/launch/slots.sh",
+    "runtime/launch/srun-flags.sh",
     "runtime/launch/srun-queue.sh",
     "runtime/launch/srun.sh",
     "runtime/launch/sudo.sh",
@@ -139,6 +155,9 @@ const FILES: &[(&str, &str)] = templates![
     "runtime/node.sh",
     "runtime/paste.sh",
     "runtime/post.sh",
+    "runtime/preamble.sh",
+    "runtime/scope.sh",
+    "runtime/stack.sh",
     "runtime/step-context.sh",
     "runtime/uses.sh",
     "runtime/with.sh",
@@ -186,7 +205,7 @@ impl<'a> Assembler<'a> {
                 }
             } else if let Some(embedded) = line.strip_prefix("# embed:") {
                 self.embed(embedded, &mut top)?;
-            } else if line != "# shellcheck shell=bash" {
+            } else if line != "# shellcheck shell=bash" && !line.starts_with("# if-present:") {
                 top.extend([line, "\n"]);
             }
             rest = after;
@@ -251,7 +270,7 @@ mod tests {
         assert!(!text.contains("\n# requires:") && !text.contains("\n# embed:"));
     }
 
-    /// A variable that one feature reads and none sets shows only when they are joined.
+    /// A local that nothing sets or nothing reads shows only when the features are joined.
     #[test]
     fn shellcheck_is_silent_on_all_features_together() {
         let features = FILES

@@ -133,8 +133,8 @@ proptest! {
 /// The runtime reads the flags again, and must find the program where the compiler did.
 #[test]
 fn the_runtime_knows_which_flags_have_a_value() {
-    let srun = "command=(); wf_read_srun_flags $flags program a; echo ${command[0]}";
-    let others = "wf_read_launcher torchrun $flags program a; echo ${after[0]}";
+    let srun = "wf_read_srun_flags $flags program a; echo ${WF_SRUN_COMMAND[0]}";
+    let others = "wf_read_launcher torchrun $flags program a; echo ${WF_LAUNCHER_PROGRAM[0]}";
     for (syntax, read) in [
         (&srun::SYNTAX, srun),
         (&torchrun::SYNTAX, others),
@@ -149,7 +149,7 @@ fn the_runtime_knows_which_flags_have_a_value() {
         let output = Command::new("bash")
             .args([
                 "-c",
-                &format!(". ./srun.sh; . ./launchers.sh; for flags; do {read}; done"),
+                &format!(". ./srun-flags.sh; . ./launchers.sh; for flags; do {read}; done"),
                 "-",
             ])
             .args(&lines)

@@ -7,6 +7,7 @@
 wf_error() { echo "$1"; }
 wf_die() { exit 1; }
 wf_say() { :; }
+wf_run_foreign() { "$@"; }
 wf_pull_once() { exit 1; }
 
 probe_module() {

@@ -56,24 +56,18 @@ read_header() {
 
 # The rest runs in the leg's own script. It sets the job up as before, and its first step is the shell.
 debug_job() {
-  local name
   exec {WF_USER_INPUT}<&0 {WF_USER_ERRORS}>&2
   unset "${!SLURM_STEP@}" SLURM_PROCID SLURM_LOCALID
   wf_enter_leg "$@"
   wf_start_log
   wf_thaw_context
   about
-  for name in wf_step wf_uses wf_composite wf_node wf_left_out; do
-    eval "$name() { debug_shell; }"
-  done
-  eval 'wf_timeout() { :; }; wf_record_step() { :; }'
+  wf_instead_of_steps debug_shell
 }
 
 # shellcheck disable=SC2153 # The job has these variables.
 debug_shell() {
   local status=1
-  wf_read_options shell
-  WF_STEP_FILES=$WF_FILES/shell WF_SCRIPT=''
   # shellcheck source=/dev/null
   [[ ! -e $WF_LEG/leg.variables ]] || source "$WF_LEG/leg.variables"
   wf_say "this is ${WF_PLACE%/*} on $HOSTNAME, with the variables of the step that failed and no secrets"

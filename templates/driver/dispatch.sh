@@ -82,7 +82,7 @@ name_if_started() {
 # start_workflows TARGET WORKFLOW...: fails if any of them does.
 start_workflows() {
   local driver=(env "${WF_PASSED_ON[@]}" "$BASH" "$WF_OUT/run.sh" "$1") workflow pid pids=() status=0
-  wf_restore_locale
+  wf_restore_shell
   (($# > 2)) || exec "${driver[@]}" "$2"
   for workflow in "${@:2}"; do
     if [[ $1 == run ]]; then

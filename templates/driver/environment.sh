@@ -23,7 +23,7 @@ capture_environment() {
     [[ ! $name =~ ^SLURM_(MEM_|CPU_BIND|NTASKS|NPROCS|NNODES|CPUS_|GPUS|TRES_) ]] || unset "$name"
   done
 
-  WF_ENVIRONMENT=$(wf_restore_locale && print_environment)
+  WF_ENVIRONMENT=$(wf_restore_shell && print_environment)
 }
 
 leave_allocation() {

@@ -49,7 +49,8 @@ read_option_file() {
     ' 00 '??) decode=(iconv -f UTF-16BE -t UTF-8) ;;
   esac
   REPLY=$("${decode[@]}" <"$path") || wf_die "cannot read $1=${WF_OPTIONS[$1]}; save it as UTF-8"
-  REPLY=${REPLY#$'\xef\xbb\xbf'}
+  # Where it does not match, ${REPLY#...} takes quadratic time.
+  [[ $REPLY != $'\xef\xbb\xbf'* ]] || REPLY=${REPLY:3}
   if [[ $REPLY == *$'\r'* ]]; then
     REPLY=$(printf '%s\n' "$REPLY" | awk '{ sub(/\r$/, ""); print }')
   fi

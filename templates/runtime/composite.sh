@@ -1,37 +1,39 @@
 # shellcheck shell=bash
-# requires: runtime/post runtime/with
+# requires: runtime/core/step runtime/scope runtime/with
 
-# For each open composite action, code that returns to its caller.
-WF_CALLERS=()
+WF_CALLERS=() # A stack of what each open action must put back at its end.
 WF_ACTION_REASON=
 WF_ACTION_OUTPUTS=() # name, value, taint, ...
 
-# wf_composite NAME PATH [OPTION]...: the steps up to wf_end_composite are this action's.
+# The steps from here to wf_end_composite are this action's. If it does not start, they are skipped.
 wf_composite() {
-  local resume="WF_SKIP_ALL=$WF_SKIP_ALL"
-  if ! wf_begin_step "$1" "${@:3}"; then
-    WF_CALLERS+=("$resume") WF_SKIP_ALL=1
-    return 0
-  fi
-  if ! wf_read_with || ! wf_find_action "$2"; then
+  local title=$1 path=$2
+  shift 2
+  if wf_begin_step "$title" "$@"; then
+    if wf_read_with && wf_find_action "$path"; then
+      wf_enter_composite "$REPLY"
+      return 0
+    fi
     wf_end_step 1
-    WF_CALLERS+=("$resume") WF_SKIP_ALL=1
-    return 0
   fi
-  wf_inside "$REPLY"
-  local path=$REPLY key name
+  wf_push WF_CALLERS skipped "$WF_SKIP_ALL"
+  wf_set_skip_all 1
+}
 
-  wf_describe_scope
-  resume="$REPLY; WF_TITLE_PREFIX=${WF_TITLE_PREFIX@Q} WF_STEP=()"
-  for key in "${!WF_STEP[@]}"; do
-    resume+="; WF_STEP[$key]=${WF_STEP[$key]@Q}"
+wf_enter_composite() {
+  local folder=$1 name options=()
+  for name in "${!WF_STEP[@]}"; do
+    options+=("$name" "${WF_STEP[$name]}")
   done
-  WF_CALLERS+=("$resume; wf_leave_composite ${WF_ACTION_STATUS@Q} ${WF_ACTION_REASON@Q}")
+  wf_push WF_CALLERS "${options[@]}"
+  wf_push_scope WF_CALLERS
+  wf_push WF_CALLERS started "$WF_ACTION_STATUS" "$WF_ACTION_REASON" "$WF_TITLE_PREFIX"
 
-  WF_ACTION_STATUS=success WF_ACTION_REASON=''
-  WF_OUTER_ENV=("${WF_STEP_ENV[@]}")
-  WF_TITLE_PREFIX="${WF_STEP[title]} / "
-  wf_set_action_path "$path"
+  WF_ACTION_REASON=
+  wf_set_action_status success
+  wf_set_title_prefix "${WF_STEP[title]} / "
+  wf_inside "$folder"
+  wf_enter_action "$REPLY" "${WF_STEP_ENV[@]}"
   wf_new_context steps
   wf_new_context inputs
   for name in "${WF_INPUT_NAMES[@]}"; do
@@ -39,33 +41,53 @@ wf_composite() {
   done
 }
 
+wf_fail_action() {
+  WF_ACTION_REASON=${WF_ACTION_REASON:-$1}
+  wf_set_action_status failure
+}
+
 wf_composite_output() {
-  if wf_text "$2"; then
-    WF_ACTION_OUTPUTS+=("$1" "$REPLY" "$WF_TAINT")
+  local name=$1 template=$2
+  if wf_text "$template"; then
+    WF_ACTION_OUTPUTS+=("$name" "$REPLY" "$WF_TAINT")
   else
-    WF_ACTION_STATUS=failure WF_ACTION_REASON=${WF_ACTION_REASON:-$WF_LAST_ERROR}
+    wf_fail_action "$WF_LAST_ERROR"
   fi
 }
 
 wf_end_composite() {
-  local resume=${WF_CALLERS[-1]}
-  unset 'WF_CALLERS[-1]'
-  eval "$resume"
+  wf_pop WF_CALLERS
+  if [[ ${WF_POPPED[0]} == skipped ]]; then
+    wf_set_skip_all "${WF_POPPED[1]}"
+  else
+    wf_leave_composite "${WF_POPPED[@]:1}"
+  fi
 }
 
 # To its caller, a composite action is one step.
 wf_leave_composite() {
-  local status=0 i
-  [[ $WF_ACTION_STATUS == success ]] || status=1
-  WF_LAST_ERROR=$WF_ACTION_REASON
-  WF_ACTION_STATUS=$1 WF_ACTION_REASON=$2
+  local outer_status=$1 outer_reason=$2 outer_prefix=$3 exit_code=0 i
+  if [[ $WF_ACTION_STATUS != success ]]; then
+    exit_code=1
+  fi
+  wf_note_error "$WF_ACTION_REASON"
+
+  WF_ACTION_REASON=$outer_reason
+  wf_set_action_status "$outer_status"
+  wf_set_title_prefix "$outer_prefix"
+  wf_pop_scope WF_CALLERS
+  wf_pop WF_CALLERS
+  wf_open_step "$WF_FILES" # The step that called the action is in hand again.
+  for ((i = 0; i < ${#WF_POPPED[@]}; i += 2)); do
+    wf_set_option "${WF_POPPED[@]:i:2}"
+  done
+
   for ((i = 0; i < ${#WF_ACTION_OUTPUTS[@]}; i += 3)); do
-    WF_STEP_TAINT=${WF_ACTION_OUTPUTS[i + 2]}
-    wf_take_output "${WF_ACTION_OUTPUTS[@]:i:2}"
+    wf_take_output "${WF_ACTION_OUTPUTS[@]:i:3}"
   done
   WF_ACTION_OUTPUTS=()
   if [[ $WF_STATUS == cancelled ]] && wf_evaluate test "${WF_STEP[if]}" && [[ $REPLY != true ]]; then
-    WF_STEP[cancelled]=1
+    wf_set_option cancelled 1
   fi
-  wf_end_step "$status"
+  wf_end_step "$exit_code"
 }

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/workspace
 
 # Sets REPLY to a copy of a folder of the run's commit. It stands for an action that GitHub would
 # download, so it must be there before any checkout.

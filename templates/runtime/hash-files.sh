@@ -4,7 +4,7 @@
 # wf_hash_files PATTERN...: sets REPLY to the SHA-256 of the SHA-256 digests of the matching files
 # in the workspace, as GitHub's hashFiles does. It is empty if there are none.
 wf_hash_files() {
-  local follow='' patterns path files=() WF_MATCHES
+  local follow='' patterns path files=()
   if [[ ${1,,} == --follow-symbolic-links ]]; then
     follow=--follow
     shift

@@ -1,4 +1,6 @@
 # shellcheck shell=bash
+# requires: runtime/core/workspace
+# if-present: runtime/container/paths
 
 # Sets REPLY to the place on the host of a path that a step names, perhaps from inside a container.
 wf_host_path() {

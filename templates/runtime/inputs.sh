@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/event runtime/core/given
 
 # wf_input NAME TYPE [--required] [--default TEXT] [--choice TEXT]...
 # A run has checked and frozen its inputs already.
@@ -25,8 +26,8 @@ wf_check_input() {
     value=${value:-false}
     value=${value,,}
     [[ $value == true || $value == false ]] || problem="must be true or false, not '$value'"
-  elif [[ $type == number && $value =~ ^(-?)0*([0-9]+)((\.[0-9]*[1-9])0*|\.0*)?$ ]]; then
-    value=${BASH_REMATCH[1]}$((10#${BASH_REMATCH[2]}))${BASH_REMATCH[4]}
+  elif [[ $type == number && $value =~ ^(-?)0*([1-9][0-9]*|0)((\.[0-9]*[1-9])0*|\.0*)?$ ]]; then
+    value=${BASH_REMATCH[1]}${BASH_REMATCH[2]}${BASH_REMATCH[4]}
   elif [[ $type == number && $value ]]; then
     problem="must be a number, not '$value'"
   elif [[ $type == choice ]]; then
@@ -44,5 +45,5 @@ wf_check_input() {
 
   [[ $value && ($type == boolean || $type == number) ]] || type=string
   wf_set inputs "$name" "$value" 0 "$type"
-  WF_EVENT_INPUTS+=("$name" "$value")
+  wf_add_event_input "$name" "$value"
 }

@@ -1,7 +1,8 @@
 # shellcheck shell=bash
+# requires: runtime/core/environment runtime/core/hooks
 
 # The properties of `github` that change with each step. Few jobs read them.
-WF_BEGIN_HOOKS+=(wf_set_step_context)
+wf_add_hook begin wf_set_step_context
 
 wf_set_step_context() {
   local kind

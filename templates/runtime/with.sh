@@ -1,4 +1,6 @@
 # shellcheck shell=bash
+# requires: runtime/core/current runtime/core/expression runtime/core/workspace
+# if-present: runtime/copy
 
 declare -A WF_INPUTS=() WF_INPUT_TAINTS=()
 
@@ -13,17 +15,20 @@ wf_read_with() {
     WF_INPUT_NAMES+=("$name")
     WF_INPUTS[${name,,}]=$REPLY
     WF_INPUT_TAINTS[${name,,}]=$WF_TAINT
-    WF_STEP_TAINT=$((WF_STEP_TAINT | WF_TAINT))
+    if ((WF_TAINT)); then
+      wf_taint_step
+    fi
   done
 }
 
 # Sets REPLY to the folder of an action that the repository holds.
 wf_find_action() {
+  local path=$1
   if [[ ${WF_STEP[copy]-} ]]; then
-    wf_copy_action "$1"
+    wf_copy_action "$path"
     return
   fi
-  REPLY=$WF_WORKSPACE/${1#./}
+  REPLY=$WF_WORKSPACE/${path#./}
   REPLY=${REPLY%/}
   [[ -e $REPLY/action.yml || -e $REPLY/action.yaml ]] && return
   wf_error "there is no action.yml in $REPLY; does actions/checkout run before this step?"

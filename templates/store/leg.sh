@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/shell runtime/core/context
 
 # What a job reads and writes in its run's folder. Only the files in `store/` know that layout.
 

@@ -13,6 +13,7 @@ use crate::plan::Plan;
 use crate::site::Site;
 
 const PROBE: &str = concat!(
+    include_str!("../../../templates/runtime/core/hooks.sh"),
     include_str!("../../../templates/runtime/modules.sh"),
     include_str!("../../../templates/runtime/conda.sh"),
     include_str!("../../../templates/runtime/conda/commands.sh"),

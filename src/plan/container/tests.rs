@@ -142,10 +142,12 @@ fn compiler_reads(options: &str) -> Meaning {
 }
 
 fn runtime_reads(options: &str) -> Meaning {
-    let late = include_str!("../../../templates/runtime/container/late.sh");
+    let late = concat!(
+        include_str!("../../../templates/runtime/container/request.sh"),
+        include_str!("../../../templates/runtime/container/late.sh"),
+    );
     let report = r#"
         wf_warn() { :; }
-        declare -A WF_CONTAINER_ENV=()
         wf_read_docker_options "$0"
         for volume in "${WF_VOLUMES[@]}"; do printf '=%s\0' "$volume"; done
         for name in "${!WF_CONTAINER_ENV[@]}"; do printf '%s=%s\0' "$name" "${WF_CONTAINER_ENV[$name]}"; done

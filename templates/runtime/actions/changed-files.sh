@@ -5,26 +5,26 @@
 # tj-actions/changed-files.
 wf_action_changed_files() {
   local yaml group
-  local -a patterns=() changed_keys=() modified_keys=()
   wf_in path .
   wf_changes_open "$REPLY"
   wf_changed_diff
   wf_changed_input files_yaml
   yaml=$REPLY
+  WF_CHANGED_KEYS=() WF_MODIFIED_KEYS=() WF_CHANGED_PATTERNS=()
   if [[ -z ${yaml//$'\n'/} ]]; then
-    wf_changed_patterns files ''
-    wf_changed_patterns files_ignore '!'
+    wf_changed_add_patterns files ''
+    wf_changed_add_patterns files_ignore '!'
     wf_changed_report ''
     return
   fi
 
   wf_read_groups "$yaml"
-  for group in "${WF_GROUPS[@]}"; do
-    mapfile -t patterns < <(printf '%s' "${WF_RULES[$group]}" | cut -d ' ' -f 2-)
+  for group in "${WF_GROUP_NAMES[@]}"; do
+    mapfile -t WF_CHANGED_PATTERNS < <(printf '%s' "${WF_GROUP_RULES[$group]}" | cut -d ' ' -f 2-)
     wf_changed_report "${group}_"
   done
-  wf_changed_list changed_keys "${changed_keys[@]%_}"
-  wf_changed_list modified_keys "${modified_keys[@]%_}"
+  wf_changed_list changed_keys "${WF_CHANGED_KEYS[@]%_}"
+  wf_changed_list modified_keys "${WF_MODIFIED_KEYS[@]%_}"
 }
 
 wf_changed_diff() {
@@ -32,7 +32,7 @@ wf_changed_diff() {
   wf_in sha HEAD
   wf_changes_need_commit "$REPLY"
   new=$REPLY
-  wf_changed_base
+  wf_changed_base "$new"
   old=$REPLY
   if wf_is_pull_request; then
     wf_changes_fork_point "$old" "$new"
@@ -46,7 +46,7 @@ wf_changed_diff() {
 }
 
 wf_changed_base() {
-  local since_push
+  local new=$1 since_push
   wf_in since_last_remote_commit false
   since_push=${REPLY,,}
   wf_in base_sha
@@ -73,101 +73,111 @@ wf_changed_input() {
   REPLY=${text//$'\r'/}
 }
 
-# wf_changed_patterns INPUT SIGN
-wf_changed_patterns() {
-  local line
-  wf_changed_input "$1"
+wf_changed_add_patterns() {
+  local input=$1 sign=$2 line
+  wf_changed_input "$input"
   while read -r line; do
-    [[ -z $line || $line == '#'* ]] || patterns+=("$2${line#"$2"}")
+    if [[ -n $line && $line != '#'* ]]; then
+      WF_CHANGED_PATTERNS+=("$sign${line#"$sign"}")
+    fi
   done <<<"$REPLY"
 }
 
-# The last pattern that matches a path or a folder above it decides.
+# The last pattern that matches a path or a folder above it decides. If none matches, the path is
+# selected only where all patterns are exclusions.
 wf_changed_selects() {
-  local pattern verdict=$unmatched sign
-  for pattern in "${patterns[@]}"; do
-    sign=0
-    [[ $pattern != '!'[!\(]* ]] || sign=1 pattern=${pattern:1}
+  local path=$1 pattern selects verdict='' default=true
+  for pattern in "${WF_CHANGED_PATTERNS[@]}"; do
+    if [[ $pattern == '!'[!\(]* ]]; then
+      selects=false pattern=${pattern:1}
+    else
+      selects=true default=false
+    fi
     if [[ $pattern == *\** ]]; then
       pattern=${pattern/%\//\/**}
     else
       pattern=${pattern%/}'/**'
     fi
-    ! wf_path_matches "$1" "$pattern" || verdict=$sign
+    if wf_path_matches "$path" "$pattern"; then
+      verdict=$selects
+    fi
   done
-  return "$verdict"
+  [[ ${verdict:-$default} == true ]]
 }
 
-# Sets all the outputs for `patterns`, with $1 before their names.
+# Sets all the outputs for WF_CHANGED_PATTERNS, with a prefix before their names.
 wf_changed_report() {
-  local prefix=$1 i pattern unmatched=0 kind
-  local -a selected=() others=()
-  for pattern in "${patterns[@]}"; do
-    [[ $pattern == '!'[!\(]* ]] || unmatched=1
-  done
+  local prefix=$1 i kind selected=() others=() letters='' any other_count
   for i in "${!WF_PATHS[@]}"; do
     if wf_changed_selects "${WF_PATHS[i]}"; then
-      selected+=("$i")
+      selected+=("$i") letters+=${WF_STATUSES[i]}
     else
       others+=("$i")
     fi
   done
   for kind in added:A copied:C deleted:D modified:M renamed:R type_changed:T unmerged:U unknown:X \
     all_changed:ACMR all_modified:ACMRD all_changed_and_modified:ACMRDTUX; do
-    wf_changed_files "${kind%:*}" "${kind#*:}" "${selected[@]}"
+    wf_changed_files "$prefix${kind%:*}" "${kind#*:}" "${selected[@]}"
   done
   for kind in added:A changed:ACMR modified:ACMRD deleted:D; do
-    wf_changed_verdicts "${kind%:*}" "${kind#*:}"
+    wf_changed_files "${prefix}other_${kind%:*}" "${kind#*:}" "${others[@]}"
+    other_count=$REPLY any=false
+    if [[ $letters == *["${kind#*:}"]* ]]; then
+      any=true
+    fi
+    wf_changed_verdicts "$prefix" "${kind%:*}" "$any" "$other_count"
   done
 }
 
-# wf_changed_verdicts KIND LETTERS: sets `any_KIND`, `only_KIND` and `other_KIND_files`.
+# Sets `any_KIND` and `only_KIND`, from whether any selected file is of that kind, and how many others are.
 wf_changed_verdicts() {
-  local i any=false only=false
-  for i in "${selected[@]}"; do
-    [[ $2 != *"${WF_STATUSES[i]}"* ]] || any=true
-  done
-  wf_changed_files "other_$1" "$2" "${others[@]}"
-  ((REPLY > 0 || ${#patterns[@]} == 0)) || only=$any
-  [[ $1$any != changedtrue ]] || changed_keys+=("$prefix")
-  [[ $1$any != modifiedtrue ]] || modified_keys+=("$prefix")
+  local prefix=$1 kind=$2 any=$3 other_count=$4 only=false
+  case $kind:$any in
+    changed:true) WF_CHANGED_KEYS+=("$prefix") ;;
+    modified:true) WF_MODIFIED_KEYS+=("$prefix") ;;
+  esac
+  if ((other_count == 0 && ${#WF_CHANGED_PATTERNS[@]} > 0)); then
+    only=$any
+  fi
   wf_in any_needs_files false
-  [[ $REPLY != true || ${#patterns[@]} != 0 ]] || return 0
-  wf_out "${prefix}any_$1" "$any"
-  wf_out "${prefix}only_$1" "$only"
+  [[ $REPLY != true || ${#WF_CHANGED_PATTERNS[@]} != 0 ]] || return 0
+  wf_out "${prefix}any_$kind" "$any"
+  wf_out "${prefix}only_$kind" "$only"
 }
 
 # wf_changed_files NAME LETTERS INDEX...: sets `NAME_files` and its count, which is also in REPLY.
 wf_changed_files() {
-  local i
-  local -a listed=()
+  local name=$1 letters=$2 i listed=()
   for i in "${@:3}"; do
-    [[ $2 != *"${WF_STATUSES[i]}"* ]] || listed+=("${WF_PATHS[i]}")
+    if [[ $letters == *"${WF_STATUSES[i]}"* ]]; then
+      listed+=("${WF_PATHS[i]}")
+    fi
   done
   wf_in dir_names false
-  [[ ${REPLY,,} != true ]] || wf_changed_folders
-  wf_changed_list "$prefix$1_files" "${listed[@]}"
-  wf_out "$prefix$1_files_count" "${#listed[@]}"
+  if [[ ${REPLY,,} == true ]]; then
+    mapfile -td '' listed < <(wf_changed_print_folders "${listed[@]}")
+  fi
+  wf_changed_list "${name}_files" "${listed[@]}"
+  wf_out "${name}_files_count" "${#listed[@]}"
   REPLY=${#listed[@]}
 }
 
-# Replaces `listed` with the folders that its files are in.
-wf_changed_folders() {
+# Prints each folder that one of these files is in.
+wf_changed_print_folders() {
   local path depth skip_top
-  local -a paths=("${listed[@]}")
   local -A seen=()
   wf_in dir_names_exclude_current_dir false
   skip_top=${REPLY,,}
   wf_in dir_names_max_depth
-  depth=$REPLY listed=()
-  for path in "${paths[@]}"; do
+  depth=$REPLY
+  for path; do
     [[ $path == */* || $skip_top != true ]] || continue
     [[ $path == */* ]] || path=./
     path=${path%/*}
     if [[ $depth =~ ^[1-9][0-9]*$ && $path/ =~ ^([^/]+/){$depth} ]]; then
       path=${BASH_REMATCH[0]%/}
     fi
-    [[ -n ${seen[$path]-} ]] || listed+=("$path")
+    [[ -n ${seen[$path]-} ]] || printf '%s\0' "$path"
     seen[$path]=1
   done
 }

@@ -3,31 +3,41 @@
 
 # actions/download-artifact. See upload-artifact for how artifacts are kept.
 wf_action_download_artifact() {
-  local store target artifact folder upload apart=1
-  local -a chosen=()
+  local store target artifact folder upload
   wf_artifact_find_store
-  wf_artifact_choose
-  wf_in merge-multiple false
-  [[ ${REPLY,,} != true ]] || apart=''
-  wf_in folder-for-one false
-  [[ $REPLY == true || ${#chosen[@]} != 1 ]] || apart=''
+  store=$REPLY
+  wf_artifact_choose "$store"
   wf_in path .
   wf_host_path "$REPLY"
   target=$REPLY
 
-  for artifact in "${chosen[@]}"; do
-    folder=$target${apart:+/$artifact}
+  for artifact in "${WF_ARTIFACTS[@]}"; do
+    folder=$target
+    if wf_artifacts_go_apart; then
+      folder+=/$artifact
+    fi
     mkdir -p "$folder"
     for upload in "$store/$artifact.artifact"/*/; do
       cp -R --remove-destination --no-preserve=mode "$upload." "$folder"
     done
     wf_say "downloaded the artifact '$artifact' to $folder"
   done
-  ((${#chosen[@]} > 0)) || wf_say 'no artifact matches'
+  ((${#WF_ARTIFACTS[@]} > 0)) || wf_say 'no artifact matches'
   wf_inside "$target"
   wf_out download-path "$REPLY"
 }
 
+# Whether each artifact gets a folder of its name.
+wf_artifacts_go_apart() {
+  wf_in name
+  [[ -z $REPLY ]] || return 1
+  wf_in merge-multiple false
+  [[ ${REPLY,,} != true ]] || return 1
+  wf_in folder-for-one false
+  [[ $REPLY == true || ${#WF_ARTIFACTS[@]} != 1 ]]
+}
+
+# Sets REPLY to the folder of the run that the step names.
 wf_artifact_find_store() {
   local own
   wf_get github.repository
@@ -42,15 +52,16 @@ wf_artifact_find_store() {
     wf_artifacts_of_run "$run"
     [[ $run =~ ^[0-9]+$ && -d $REPLY ]] || wf_die "no run $run has artifacts on this cluster"
   fi
-  store=$REPLY
 }
 
+# Sets WF_ARTIFACTS to the names of those that the step asks for.
 wf_artifact_choose() {
-  local path name pattern id
+  local store=$1 path name pattern id
+  WF_ARTIFACTS=()
   wf_in name
   if [[ -n $REPLY ]]; then
     [[ $REPLY != */* && -d $store/$REPLY.artifact ]] || wf_die "the run has no artifact '$REPLY'"
-    chosen=("$REPLY") apart=''
+    WF_ARTIFACTS=("$REPLY")
     return
   fi
 
@@ -62,9 +73,9 @@ wf_artifact_choose() {
       name=${path#"$store"/}
     done
     [[ -n $name ]] || wf_die "the run has no artifact with the id $id"
-    chosen+=("${name%.artifact/*}")
+    WF_ARTIFACTS+=("${name%.artifact/*}")
   done
-  ((${#chosen[@]} == 0)) || return 0
+  ((${#WF_ARTIFACTS[@]} == 0)) || return 0
 
   wf_in pattern '*'
   pattern=$REPLY
@@ -75,6 +86,6 @@ wf_artifact_choose() {
   for path in "$store"/*.artifact; do
     name=${path##*/}
     # shellcheck disable=SC2053  # It is a pattern.
-    [[ ${name%.artifact} != $pattern ]] || chosen+=("${name%.artifact}")
+    [[ ${name%.artifact} != $pattern ]] || WF_ARTIFACTS+=("${name%.artifact}")
   done
 }

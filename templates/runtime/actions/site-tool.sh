@@ -28,8 +28,8 @@ wf_action_ccache() {
 wf_action_cuda_toolkit() {
   local nvcc
   wf_in cuda
-  if [[ $REPLY =~ ^[0-9]+\.[0-9]+ ]]; then WF_INPUTS[cuda]=${BASH_REMATCH[0]}; fi
-  wf_need_tool 'nvcc --version' cuda
+  if [[ $REPLY =~ ^[0-9]+\.[0-9]+ ]]; then REPLY=${BASH_REMATCH[0]}; fi
+  wf_need_tool 'nvcc --version' cuda "$REPLY"
   nvcc=$(wf_action_run sh 'readlink -f "$(command -v nvcc)"')
   wf_export CUDA_PATH "${nvcc%/*/*}"
   wf_out CUDA_PATH "${nvcc%/*/*}"
@@ -47,20 +47,25 @@ wf_action_setup_mpi() {
   wf_out mpi "$found"
 }
 
-# wf_need_tool COMMAND INPUT: sets the output INPUT to the version, and REPLY to all that it printed.
+# wf_need_tool COMMAND INPUT [VERSION]: checks that the tool has the version, by default the input's.
+# Sets the output of that name to its version, and REPLY to all that it printed.
 wf_need_tool() {
-  local tool=${1%% *} printed version='' advice="load it with \`modules\` in the config"
-  printed=$(wf_action_run sh "$1" 2>&1) || wf_die "the job has no $tool; $advice"
-  [[ ! $printed =~ [0-9]+(\.[0-9]+)+ ]] || version=${BASH_REMATCH[0]}
-  wf_in "$2"
-  if [[ $REPLY =~ ^v?([0-9]+(\.[0-9]+)*)(\.[x*])*$ ]]; then
+  local command=$1 input=$2 wanted=${3-} tool=${1%% *} printed version=''
+  local advice="load it with \`modules\` in the config"
+  printed=$(wf_action_run sh "$command" 2>&1) || wf_die "the job has no $tool; $advice"
+  if [[ $printed =~ [0-9]+(\.[0-9]+)+ ]]; then
+    version=${BASH_REMATCH[0]}
+  fi
+  wf_in "$input"
+  wanted=${wanted:-$REPLY}
+  if [[ $wanted =~ ^v?([0-9]+(\.[0-9]+)*)(\.[x*])*$ ]]; then
     # Java 8 calls itself 1.8.
-    [[ $version. == "${BASH_REMATCH[1]}".* || $tool$version == "java1.$REPLY".* ]] ||
-      wf_die "the step asks for $tool $REPLY, but the job has $version; $advice"
-  elif [[ -n $REPLY ]]; then
-    wf_warn "$tool $version stands in for '$REPLY'"
+    [[ $version. == "${BASH_REMATCH[1]}".* || $tool$version == "java1.$wanted".* ]] ||
+      wf_die "the step asks for $tool $wanted, but the job has $version; $advice"
+  elif [[ -n $wanted ]]; then
+    wf_warn "$tool $version stands in for '$wanted'"
   fi
   wf_say "using the site's $tool $version"
-  wf_out "$2" "$version"
+  wf_out "$input" "$version"
   REPLY=$printed
 }

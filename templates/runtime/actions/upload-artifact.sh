@@ -4,15 +4,14 @@
 # actions/upload-artifact. An artifact is the folder `artifacts/NAME.artifact` of its run. In it is
 # one folder `ID.ATTEMPT` per upload, which arrives whole by a rename.
 wf_action_upload_artifact() {
-  local name artifact staged id root
-  local -a files=()
+  local name artifact staged id
   wf_in name artifact
   name=$REPLY
   [[ $name != *[$'":<>|*?\r\n\\/']* ]] ||
     wf_die "the artifact name '$name' has one of these characters: \" : < > | * ? \\ /"
   wf_artifact_find_files
-  if ((${#files[@]} == 0)); then
-    wf_artifact_report_no_files
+  if ((${#WF_UPLOAD_FILES[@]} == 0)); then
+    wf_artifact_report_no_files "$name"
     return
   fi
 
@@ -21,19 +20,20 @@ wf_action_upload_artifact() {
   artifact=$REPLY/$name.artifact
   staged=$(mktemp -d "$WF_TEMP/artifact.XXXXXX")
   wf_for_artifacts_of_each_run wf_artifact_remove_expired
-  wf_artifact_copy_files "$staged/$id.$WF_ATTEMPT"
+  wf_artifact_copy_files "$name" "$staged/$id.$WF_ATTEMPT"
   wf_in retention-days 90
   [[ $REPLY =~ ^[1-9][0-9]*$ ]] || REPLY=90
   touch -d "+$REPLY days" "$staged/expires"
-  wf_artifact_publish
-  wf_say "uploaded ${#files[@]} file(s) to $artifact"
+  wf_artifact_publish "$name" "$staged" "$artifact"
+  wf_say "uploaded ${#WF_UPLOAD_FILES[@]} file(s) to $artifact"
   wf_out artifact-id "$id"
   wf_out artifact-url "file://$artifact/$id.$WF_ATTEMPT"
 }
 
-# Sets `root` to the folder that the paths have in common, and `files` to their names from there.
+# Sets WF_UPLOAD_ROOT to the folder that the paths have in common, and WF_UPLOAD_FILES to their
+# names from there.
 wf_artifact_find_files() {
-  local path hidden=--no-hidden
+  local root path hidden=--no-hidden
   wf_in include-hidden-files false
   [[ ${REPLY,,} != true ]] || hidden=''
   wf_in path
@@ -45,13 +45,16 @@ wf_artifact_find_files() {
       root=${root%/*}
     done
   done
+  WF_UPLOAD_ROOT=$root WF_UPLOAD_FILES=()
   for path in "${WF_MATCHES[@]}"; do
-    [[ ! -f $path ]] || files+=("${path#"$root"/}")
+    if [[ -f $path ]]; then
+      WF_UPLOAD_FILES+=("${path#"$root"/}")
+    fi
   done
 }
 
 wf_artifact_report_no_files() {
-  local message
+  local name=$1 message
   wf_in path
   message="no files match '${REPLY//$'\n'/ }', so there is no artifact '$name'"
   wf_in if-no-files-found warn
@@ -64,18 +67,19 @@ wf_artifact_report_no_files() {
 
 # As in GitHub's zip files, links are followed and permissions are lost.
 wf_artifact_copy_files() (
-  local i bytes limit=${WF2SLURM_ARTIFACT_MB:-10240}
-  cd "$root/" || exit
-  bytes=$(printf '%s\0' "${files[@]}" | du -bclL --files0-from=- | tail -n 1 | cut -f 1)
+  local name=$1 target=$2 i bytes limit=${WF2SLURM_ARTIFACT_MB:-10240}
+  cd "$WF_UPLOAD_ROOT/" || exit
+  bytes=$(printf '%s\0' "${WF_UPLOAD_FILES[@]}" | du -bclL --files0-from=- | tail -n 1 | cut -f 1)
   ((bytes <= limit * 1048576)) ||
     wf_die "the artifact '$name' is larger than $limit MB. Set WF2SLURM_ARTIFACT_MB to allow more."
-  mkdir "$1"
-  for ((i = 0; i < ${#files[@]}; i += 500)); do
-    cp -L --parents --no-preserve=mode -t "$1" -- "${files[@]:i:500}"
+  mkdir "$target"
+  for ((i = 0; i < ${#WF_UPLOAD_FILES[@]}; i += 500)); do
+    cp -L --parents --no-preserve=mode -t "$target" -- "${WF_UPLOAD_FILES[@]:i:500}"
   done
 )
 
 wf_artifact_publish() {
+  local name=$1 staged=$2 artifact=$3
   local uploads=("$artifact"/*.*)
   mkdir -p "${artifact%/*}"
   wf_in append false
@@ -100,13 +104,17 @@ wf_artifact_publish() {
 wf_artifact_remove_expired() {
   local folder=$1 stamp
   for stamp in "$folder"/*.artifact/expires; do
-    [[ ! -e $stamp || $stamp -nt $staged ]] || wf_artifact_remove "${stamp%/*}"
+    # A stamp's time is its end, and the staging folder has just been made in $WF_TEMP.
+    if [[ -e $stamp && ! $stamp -nt $WF_TEMP ]]; then
+      wf_artifact_remove "${stamp%/*}"
+    fi
   done
 }
 
 # Moves it away first, so that no other job finds half of it.
 wf_artifact_remove() {
-  if mv -T "$1" "$staged.old" 2>/dev/null; then
-    rm -rf "$staged.old"
+  local artifact=$1 away=$WF_STEP_FILES.removed
+  if mv -T "$artifact" "$away" 2>/dev/null; then
+    rm -rf "$away"
   fi
 }

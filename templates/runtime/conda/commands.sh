@@ -1,9 +1,20 @@
 # shellcheck shell=bash
+# requires: runtime/conda/guard
+# if-present: runtime/actions/setup/environment
 
-# The functions here also run in the steps' own shells, so they keep to what dash can read.
+# The functions here also run in the steps' own shells. So they keep to what dash can read, and
+# leave REPLY alone.
+
+# Runs where the step does, so that in a container it extends the image's PATH and BASH_ENV.
+wf_conda_enter() {
+  export WF_CONDA="$1" WF_CONDA_EXPECTED="$2" PATH="$1/condabin:$PATH"
+  [ "${BASH_ENV-}" = '$WF_CONDA/hook.sh' ] || export WF_CONDA_BASH_ENV="${BASH_ENV-}"
+  export BASH_ENV='$WF_CONDA/hook.sh'
+}
+
 wf_conda_start() {
-  [ -z "$wf_conda_started" ] || return 0
-  wf_conda_started=1
+  [ -z "$WF_CONDA_STARTED" ] || return 0
+  WF_CONDA_STARTED=1
   if [ -n "$BASH_VERSION" ] && [ -n "$WF_CONDA_BASH_ENV" ]; then
     eval "[ ! -e \"$WF_CONDA_BASH_ENV\" ] || . \"$WF_CONDA_BASH_ENV\""
   fi
@@ -14,7 +25,7 @@ wf_conda_start() {
 }
 
 wf_conda_define() {
-  local wf_name wf_program IFS=:
+  local wf_name IFS=:
   if wf_conda_find conda || [ -n "$WF_CONDA_EXPECTED" ]; then
     for wf_name in conda mamba micromamba; do
       eval "$wf_name() { wf_conda_call $wf_name \"\$@\"; }"
@@ -29,6 +40,8 @@ wf_conda_define() {
 }
 
 # A profile may reset PATH, or activate another environment than the job's.
+wf_conda_before_login() { export WF_CONDA_PATH="$PATH" WF_CONDA_PREFIX="${CONDA_PREFIX-}"; }
+
 wf_conda_login() {
   local wf_folder wf_lost='' IFS=:
   for wf_folder in $WF_CONDA_PATH; do
@@ -45,7 +58,7 @@ wf_conda_login() {
   [ -z "$wf_folder" ] || wf_conda_call conda activate "$wf_folder" || exit
 }
 
-# wf_conda_find NAME: sets wf_program to the site's NAME, or else to one of its kin.
+# Sets WF_CONDA_FOUND to the site's program of this name, or else to one of its kin.
 wf_conda_find() {
   local wf_name wf_known wf_rest
   for wf_name in "$1" conda micromamba mamba; do
@@ -53,10 +66,14 @@ wf_conda_find() {
     [ "$wf_name" != conda ] || wf_known=${CONDA_EXE-}
     wf_rest=$PATH:${WF_CONDA-}/condabin:
     while [ -n "$wf_rest" ]; do
-      wf_program=${wf_rest%%:*}/$wf_name
+      WF_CONDA_FOUND=${wf_rest%%:*}/$wf_name
       wf_rest=${wf_rest#*:}
-      [ "$wf_program" != "${WF_CONDA-}/condabin/$wf_name" ] || wf_program=$wf_known
-      [ ! -f "$wf_program" ] || [ ! -x "$wf_program" ] || return 0
+      if [ "$WF_CONDA_FOUND" = "${WF_CONDA-}/condabin/$wf_name" ]; then # That is our stand-in.
+        WF_CONDA_FOUND=$wf_known
+      fi
+      if [ -f "$WF_CONDA_FOUND" ] && [ -x "$WF_CONDA_FOUND" ]; then
+        return 0
+      fi
     done
   done
   return 1
@@ -70,21 +87,25 @@ wf_conda_call() {
       "or \`setup\` in wf2slurm.toml, or use an image that has one" >&2
     return 127
   fi
+  wf_program=$WF_CONDA_FOUND
   shift
   case ${1-} in
-    activate | deactivate) wf_conda_switch "$@" ;;
+    activate | deactivate) wf_conda_switch "$wf_program" "$@" ;;
     install | update | upgrade | remove | uninstall)
       wf_conda_run "$wf_program" "$@" || return
-      [ -z "${CONDA_PREFIX-}" ] || wf_conda_switch reactivate
+      [ -z "${CONDA_PREFIX-}" ] || wf_conda_switch "$wf_program" reactivate
       ;;
     *) wf_conda_run "$wf_program" "$@" ;;
   esac
 }
 
 wf_conda_switch() {
-  local wf_code wf_flags="$-"
+  local wf_program="$1" wf_code wf_flags="$-"
+  shift
   # Version 1 of mamba leaves activation to the conda beside it.
-  [ "${wf_program##*/}" != mamba ] || wf_conda_find conda
+  if [ "${wf_program##*/}" = mamba ] && wf_conda_find conda; then
+    wf_program=$WF_CONDA_FOUND
+  fi
   case $wf_program in
     *mamba) wf_code=$(wf_conda_run "$wf_program" shell "$@" --shell bash) || return ;;
     *) wf_code=$(wf_conda_run "$wf_program" shell.posix "$@") || return ;;

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
+# requires: runtime/conda/commands
 
 # Gives the leg a folder for its environments, and sends every call of conda through wf_conda_run.
 wf_keep_environments_apart() {
-  local wf_program wf_name wf_text=${1//$'\\\n'/}
+  local wf_name wf_script=${1//$'\\\n'/}
   local wf_others=${CONDA_ENVS_PATH:-${CONDA_ENVS_DIRS-}}
   export WF_CONDA_ENVS=$WF_CONDA/envs WF_CONDA_PROGRAMS='' CONDA_REGISTER_ENVS=false
   export CONDA_ENVS_PATH=$WF_CONDA_ENVS${wf_others:+:$wf_others}
@@ -10,31 +11,35 @@ wf_keep_environments_apart() {
 
   # This covers a conda that the step finds by itself.
   local wf_creates="create[^[:cntrl:];|&]* (-n|--name)[ =]*[\"']?([A-Za-z0-9_][A-Za-z0-9_.-]*)(.*)"
-  while [[ $wf_text =~ (conda|mamba)\ (env\ )?$wf_creates ]]; do
+  while [[ $wf_script =~ (conda|mamba)\ (env\ )?$wf_creates ]]; do
     mkdir -p "$WF_CONDA_ENVS/${BASH_REMATCH[4]}"
-    wf_text=${BASH_REMATCH[5]}
+    wf_script=${BASH_REMATCH[5]}
   done
 
   for wf_name in conda mamba micromamba; do
     wf_conda_find "$wf_name" || return 0
-    wf_stand_in_for_conda "$wf_name" "$wf_program"
+    wf_stand_in_for_conda "$wf_name" "$WF_CONDA_FOUND"
   done
 }
 
-# wf_stand_in_for_conda NAME PROGRAM
 wf_stand_in_for_conda() {
-  local wf_real wf_path wf_command=$WF_CONDA/condabin/$1
-  wf_real=$(realpath "$2")
-  for wf_path in "$2" "${2/\/condabin\///bin/}" "$wf_real"; do
-    [[ $wf_path == *[^A-Za-z0-9_./+-]* ]] || WF_CONDA_PROGRAMS+=$wf_path:
+  local name=$1 program=$2 real path stand_in=$WF_CONDA/condabin/$1
+  real=$(realpath "$program")
+  # The hook makes a function of each of these paths, if bash takes it for a name.
+  for path in "$program" "${program/\/condabin\///bin/}" "$real"; do
+    if [[ $path != *[^A-Za-z0-9_./+-]* ]]; then
+      WF_CONDA_PROGRAMS+=$path:
+    fi
   done
-  [[ ! -e $wf_command ]] || return 0
+  [[ ! -e $stand_in ]] || return 0
 
-  printf '#!/bin/sh\n. "${0%%/*}/../hook.sh"\nwf_conda_program %s "$@"\n' "$1" >"$wf_command"
-  chmod +x "$wf_command"
+  printf '#!/bin/sh\n. "${0%%/*}/../hook.sh"\nwf_conda_program %s "$@"\n' "$name" >"$stand_in"
+  chmod +x "$stand_in"
   # Scripts take the folder two above `which conda` for the installation.
-  for wf_path in "${wf_real%/*/*}"/{bin,etc,include,lib,pkgs,share}; do
-    [[ $1 != conda || ! -e $wf_path ]] || ln -s "$wf_path" "$WF_CONDA"
+  for path in "${real%/*/*}"/{bin,etc,include,lib,pkgs,share}; do
+    if [[ $name == conda && -e $path ]]; then
+      ln -s "$path" "$WF_CONDA"
+    fi
   done
 }
 
@@ -65,26 +70,25 @@ wf_conda_run() {
 wf_conda_guard() {
   local wf_name wf_folder
   shift
-  wf_conda_name "$@"
+  wf_name=$(wf_conda_name "$@")
   wf_folder=$WF_CONDA_ENVS/$wf_name
   case $wf_name in '' | base | root | */*) return 0 ;; esac
 
   case "$* " in
-    'create '* | 'env create '* | 'rename '*) mkdir -p "$wf_folder" ;;
+    'create '* | 'env create '* | 'rename '*) command mkdir -p "$wf_folder" ;;
     'env remove '* | 'remove'*' --all '* | 'uninstall'*' --all '*)
       [ ! -d "$wf_folder/conda-meta" ] || return 0
       echo "wf2slurm: not removing the environment $wf_name, as this job did not create it" >&2
       return 1
       ;;
-    *) rmdir "$wf_folder" 2>/dev/null ;;
+    *) command rmdir "$wf_folder" 2>/dev/null ;;
   esac
   return 0
 }
 
-# Sets wf_name to the environment that a command line names, itself or in its file.
+# Prints the environment that a command line names, itself or in its file.
 wf_conda_name() {
-  local wf_word wf_last='' wf_file='' wf_line
-  wf_name=
+  local wf_name='' wf_word wf_last='' wf_file=''
   [ "${1-} ${2-}" != 'env create' ] || wf_file=environment.yml
   for wf_word; do
     case $wf_last:$wf_word in
@@ -97,7 +101,9 @@ wf_conda_name() {
     wf_last=$wf_word
   done
 
-  [ -z "$wf_name" ] && [ -f "$wf_file" ] || return 0
-  wf_line='sub(/^name *: */, "") { sub(/ +#.*/, ""); gsub(/["\047\r ]/, ""); print; exit }'
-  wf_name=$(awk "$wf_line" <"$wf_file")
+  if [ -z "$wf_name" ] && [ -f "$wf_file" ]; then
+    command awk 'sub(/^name *: */, "") { sub(/ +#.*/, ""); gsub(/["\047\r ]/, ""); print; exit }' <"$wf_file"
+  else
+    command printf %s "$wf_name"
+  fi
 }

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/container/job runtime/container/identity
+# if-present: runtime/launch/rendezvous
 
 wf_find_apptainer() {
   local program
@@ -10,39 +11,44 @@ wf_find_apptainer() {
 with \`modules\` under [defaults], or set \`runtime\` under [container]."
 }
 
-# wf_apptainer_fetch SOURCE FILE
 wf_apptainer_fetch() {
-  local source=$1
+  local source=$1 file=$2
   wf_find_apptainer
   if wf_has_credentials "$source"; then
     export {APPTAINER,SINGULARITY}_DOCKER_USERNAME="${WF_CONTAINER_OPTIONS[username]}"
     export {APPTAINER,SINGULARITY}_DOCKER_PASSWORD="${WF_CONTAINER_OPTIONS[password]}"
   fi
   # Docker ignores a tag beside a digest, and Apptainer refuses it.
-  [[ ! $source =~ ^(docker://.*):[^/:]+(@sha256:.*)$ ]] || source=${BASH_REMATCH[1]}${BASH_REMATCH[2]}
-  [[ -z ${WF_SCRATCH-} ]] || export TMPDIR=$WF_SCRATCH
+  if [[ $source =~ ^(docker://.*):[^/:]+(@sha256:.*)$ ]]; then
+    source=${BASH_REMATCH[1]}${BASH_REMATCH[2]}
+  fi
+  if [[ ${WF_SCRATCH-} ]]; then
+    export TMPDIR=$WF_SCRATCH
+  fi
   # Its own cache would keep every layer a second time, in the user's home.
-  "$WF_APPTAINER" --silent build --disable-cache "$2" "$source"
+  "$WF_APPTAINER" --silent build --disable-cache "$file" "$source"
 }
 
-# wf_apptainer_create IMAGE: makes the root, and sets WF_CONTAINER_COMMAND.
+# Makes the root, and settles the engine's command.
 wf_apptainer_create() {
-  local root=("$1") mounts=() i
+  local image=$1 root=("$1") mounts=() i
   wf_find_apptainer
   case $WF_ROOT_KIND in
     sandbox)
-      wf_unpack_image "$1" || wf_die "cannot unpack $1 in $WF_SCRATCH. If that disk is too small, set \
+      wf_unpack_image "$image" || wf_die "cannot unpack $image in $WF_SCRATCH. If that disk is too small, set \
 \`scratch\` or \`root\` under [container] in the config."
       root=(--writable "$WF_SCRATCH/root")
       ;;
     overlay)
       mkdir "$WF_SCRATCH/overlay"
       ln -s overlay/upper "$WF_SCRATCH/root"
-      root=(--overlay "$WF_SCRATCH/overlay" "$1")
+      root=(--overlay "$WF_SCRATCH/overlay" "$image")
       ;;
   esac
-  wf_choose_identity "${root[@]}"
-  [[ $WF_ROOT_KIND != sandbox ]] || wf_make_mount_points "${root[@]}"
+  wf_choose_identity "$WF_APPTAINER" "${root[@]}"
+  if [[ $WF_ROOT_KIND == sandbox ]]; then
+    wf_make_mount_points "${root[@]}"
+  fi
 
   for ((i = 0; i < ${#WF_BINDS[@]}; i += 3)); do
     REPLY="type=bind,\"source=${WF_BINDS[i]//\"/\"\"}\",\"destination=${WF_BINDS[i + 1]//\"/\"\"}\""
@@ -52,7 +58,7 @@ wf_apptainer_create() {
   if wf_container_has_gpus; then
     if [[ -e /dev/kfd && ! -e /dev/nvidiactl ]]; then mounts+=(--rocm); else mounts+=(--nv); fi
   fi
-  WF_CONTAINER_COMMAND+=("${mounts[@]}" "${root[@]}")
+  wf_set_engine_command "${WF_CONTAINER_COMMAND[@]}" "${mounts[@]}" "${root[@]}"
   "${WF_CONTAINER_COMMAND[@]}" /bin/sh -c "$WF_ADAPT_IMAGE" || wf_die "cannot start $WF_IMAGE with its volumes"
 }
 
@@ -65,12 +71,13 @@ WF_ADAPT_IMAGE='
   fi'
 
 wf_unpack_image() {
-  local unpack=("$WF_APPTAINER" --silent build --sandbox "$WF_SCRATCH/root" "$1")
+  local image=$1
+  local unpack=("$WF_APPTAINER" --silent build --sandbox "$WF_SCRATCH/root" "$image")
   export TMPDIR=$WF_SCRATCH
   unset APPTAINER_TMPDIR SINGULARITY_TMPDIR
-  if [[ -d $1 ]]; then
+  if [[ -d $image ]]; then
     # Apptainer's own copy stops at a read-only folder, which images of the Red Hat family have.
-    cp -RP --preserve=mode,timestamps,links "$1/." "$WF_SCRATCH/root"
+    cp -RP --preserve=mode,timestamps,links "$image/." "$WF_SCRATCH/root"
   elif ((EUID == 0)); then
     # A root that lacks some capability has them all in a namespace of its own.
     "${unpack[@]}" 2>/dev/null || unshare --map-root-user "${unpack[@]}"
@@ -79,37 +86,39 @@ wf_unpack_image() {
   fi
 }
 
-wf_without_site_binds() (
-  unset {APPTAINER,SINGULARITY}_{BIND,BINDPATH,MOUNT}
-  "${WF_CONTAINER_COMMAND[@]}" --no-mount bind-paths "$@"
-)
-
 # Apptainer makes no mount points in a writable root. They are made from inside, because there the
 # image's symbolic links cannot lead to the host's files.
 wf_make_mount_points() {
-  local points=() source target i
-  for ((i = 0; i < ${#WF_BINDS[@]}; i += 3)); do
-    wf_add_mount_point "${WF_BINDS[@]:i:2}"
-  done
-  while IFS=: read -r source target _; do
-    wf_add_mount_point "$source" "${target:-$source}"
-  done < <(wf_list_site_binds)
-  if wf_container_has_gpus; then
-    for i in nvidia-{smi,debugdump,persistenced,cuda-mps-control,cuda-mps-server} rocm-smi rocminfo; do
-      wf_add_mount_point "$(type -P "$i")" "/usr/bin/$i"
-    done
-  fi
-  wf_without_site_binds "$@" /bin/sh -c '
+  local root=("$@") points
+  mapfile -td '' points < <(wf_list_mount_points)
+  wf_without_site_binds "${root[@]}" /bin/sh -c '
     for path; do
       [ -e "$path" ] || { mkdir -p "${path%/*}/" && case $path in *[!/]) : >"$path" ;; esac; }
     done' sh /tmp/ "${points[@]}"
 }
 
-wf_add_mount_point() {
-  if [[ -d $1 ]]; then
-    points+=("$2/")
-  elif [[ -e $1 ]]; then
-    points+=("$2")
+wf_list_mount_points() {
+  local source target program i
+  for ((i = 0; i < ${#WF_BINDS[@]}; i += 3)); do
+    wf_print_mount_point "${WF_BINDS[@]:i:2}"
+  done
+  while IFS=: read -r source target _; do
+    wf_print_mount_point "$source" "${target:-$source}"
+  done < <(wf_list_site_binds)
+  if wf_container_has_gpus; then
+    for program in nvidia-{smi,debugdump,persistenced,cuda-mps-control,cuda-mps-server} rocm-smi rocminfo; do
+      wf_print_mount_point "$(type -P "$program")" "/usr/bin/$program"
+    done
+  fi
+}
+
+# That of a folder ends in a slash.
+wf_print_mount_point() {
+  local source=$1 target=$2
+  if [[ -d $source ]]; then
+    printf '%s/\0' "$target"
+  elif [[ -e $source ]]; then
+    printf '%s\0' "$target"
   fi
 }
 
@@ -121,25 +130,29 @@ wf_list_site_binds() {
 }
 
 wf_apptainer_exec() {
+  local command=("${WF_CONTAINER_COMMAND[@]}")
   # Only one node at a time can write to an overlay.
   if [[ $WF_ROOT_KIND == overlay && ${WF_NODE_RANK:-0} != 0 ]]; then
-    WF_CONTAINER_COMMAND[-2]+=:ro
+    command[-2]+=:ro
   fi
-  exec "${WF_CONTAINER_COMMAND[@]}" "$@"
+  exec "${command[@]}" "$@"
 }
 
 # Signals the step's own processes. Apptainer's would end before the step's traps have run.
 wf_apptainer_signal() {
-  local file line fields signalled=''
+  local signal=$1 group=$2 file line pid fields signalled=''
   for file in /proc/[0-9]*/stat; do
     read -r line <"$file" || continue
     read -ra fields <<<"${line##*) }"
-    [[ ${fields[2]-} == "$2" && ${line%% *} != "$2" ]] || continue
+    pid=${line%% *}
+    [[ ${fields[2]-} == "$group" && $pid != "$group" ]] || continue
     [[ ${line#*(} != @(apptainer|singularity|starter|squashfuse|fuse)* ]] || continue
-    kill -"$1" "${line%% *}" && signalled=1
+    kill -"$signal" "$pid" && signalled=1
   done 2>/dev/null
   # A built-in action is its group's leader.
-  [[ $signalled && ! ${WF_STEP[state]-} ]] || wf_signal_group "$@"
+  if [[ -z $signalled || ${WF_STEP[state]-} ]]; then
+    wf_signal_group "$signal" "$group"
+  fi
 }
 
 # Every node sees the root already, and it goes with the scratch folder.

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/shell
 
 # What the config's [container] and [images] say.
 declare -A WF_IMAGE_SOURCES=() WF_MOUNT_SOURCES=()

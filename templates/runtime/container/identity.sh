@@ -1,19 +1,25 @@
 # shellcheck shell=bash
+# requires: runtime/container/engine runtime/container/request
 
-# Finds the first way to be root in the container that this site allows.
+# wf_choose_identity PROGRAM ROOT_ARGUMENT...: starts the engine's command, with the first way to be
+# root in the container that this site allows.
 wf_choose_identity() {
-  local ways=('' --userns) way flags problem
+  local program=$1 ways=('' --userns) way wrapper flags problem
+  shift
   if ((EUID != 0)) && wf_container_wants_root; then
     # The fakeroot command kills background processes, and subordinate ids leave files that the
     # user cannot delete. Singularity has no flags against them, so it gets a namespace from unshare.
     ways=('--fakeroot --ignore-fakeroot-command --ignore-subuid' unshare --fakeroot "${ways[@]}")
   fi
   for way in "${ways[@]}"; do
-    WF_CONTAINER_COMMAND=()
-    read -ra flags <<<"$way"
-    [[ $way != unshare ]] || WF_CONTAINER_COMMAND=(unshare --map-root-user) flags=(--userns)
-    WF_CONTAINER_COMMAND+=("$WF_APPTAINER" --silent exec "${flags[@]}" --cleanenv --no-eval)
-    WF_CONTAINER_COMMAND+=(--no-mount 'home,cwd,tmp,hostfs' --pwd /)
+    if [[ $way == unshare ]]; then
+      wrapper=(unshare --map-root-user) flags=(--userns)
+    else
+      wrapper=()
+      read -ra flags <<<"$way"
+    fi
+    wf_set_engine_command "${wrapper[@]}" "$program" --silent exec "${flags[@]}" --cleanenv --no-eval \
+      --no-mount 'home,cwd,tmp,hostfs' --pwd /
     problem=$(wf_without_site_binds "$@" /bin/sh -c : 2>&1) || continue
     if [[ $way == *--ignore-subuid || $way == unshare ]]; then
       wf_pretend_to_chown "$@"
@@ -23,14 +29,19 @@ wf_choose_identity() {
     return 0
   done
   echo "$problem"
-  wf_die "${WF_APPTAINER##*/} cannot start $WF_IMAGE with root = \"$WF_ROOT_KIND\" on $HOSTNAME"
+  wf_die "${program##*/} cannot start $WF_IMAGE with root = \"$WF_ROOT_KIND\" on $HOSTNAME"
 }
+
+wf_without_site_binds() (
+  unset {APPTAINER,SINGULARITY}_{BIND,BINDPATH,MOUNT}
+  "${WF_CONTAINER_COMMAND[@]}" --no-mount bind-paths "$@"
+)
 
 # Only root's own id is mapped, so giving a file to anyone else would fail, and with it many a
 # package. As under enroot, a seccomp filter makes those calls do nothing and succeed. Apptainer's
 # own filters can only make a call fail, so perl loads this one, where the node has perl.
 wf_pretend_to_chown() {
-  local loader=$WF_CONTAINER_FILES/pretend-to-chown.pl plain=("${WF_CONTAINER_COMMAND[@]}") numbers
+  local loader=$WF_TEMP/.container/pretend-to-chown.pl plain=("${WF_CONTAINER_COMMAND[@]}") numbers
   # The kernel's numbers for the architecture, for prctl, and for each kind of chown.
   case $HOSTTYPE in
     x86_64) numbers='0xC000003E, 157, 92, 93, 94, 260' ;;
@@ -52,6 +63,6 @@ syscall($prctl, $set_no_new_privs, 1, 0, 0, 0) == 0 or die "prctl: $!\n";
 syscall($prctl, $set_seccomp, $mode_filter, $filter) == 0 or die "seccomp: $!\n";
 exec @ARGV or die "$ARGV[0]: $!\n";
 PERL
-  WF_CONTAINER_COMMAND=(env PERL_BADLANG=0 perl "$loader" "${plain[@]}")
-  wf_without_site_binds "$@" /bin/sh -c 'chown 1:1 /' &>/dev/null || WF_CONTAINER_COMMAND=("${plain[@]}")
+  wf_set_engine_command env PERL_BADLANG=0 perl "$loader" "${plain[@]}"
+  wf_without_site_binds "$@" /bin/sh -c 'chown 1:1 /' &>/dev/null || wf_set_engine_command "${plain[@]}"
 }

@@ -1,19 +1,19 @@
 # shellcheck shell=bash
+# requires: runtime/container/config runtime/container/request runtime/core/setup
 
 # For --pull: runs the job's set-up, whose modules may bring the engine, as far as its container.
 wf_pull_images() (
-  # shellcheck disable=SC2317,SC2329 # The job calls them.
-  {
-    wf_timeout() { :; }
-    wf_conda() { :; }
-    wf_begin_step() { exit 1; }
-  }
+  wf_instead_of_steps wf_give_up_pulling
   job
 )
 
+# Only a set-up that has failed gets as far as a step.
+wf_give_up_pulling() { exit 1; }
+
 wf_pull_container() {
-  if [[ $WF_NOT_ALONE && ${1,,} == *'${{'*@(needs|matrix)* ]]; then
-    wf_warn "$WF_FOLDER chooses its image during a run, so it cannot be pulled now: $1"
+  local template=$1
+  if [[ $WF_NOT_ALONE && ${template,,} == *'${{'*@(needs|matrix)* ]]; then
+    wf_warn "$WF_FOLDER chooses its image during a run, so it cannot be pulled now: $template"
   elif [[ $WF_IMAGE ]]; then
     wf_find_image
   fi
@@ -76,5 +76,6 @@ the login node, or name a copy under [images] in the config."
 
 # The workflow's credentials are for the registry that it names, not for the site's mirror.
 wf_has_credentials() {
-  [[ $1 == "docker://$WF_IMAGE" && ${WF_CONTAINER_OPTIONS[username]-} && ${WF_CONTAINER_OPTIONS[password]-} ]]
+  local source=$1
+  [[ $source == "docker://$WF_IMAGE" && ${WF_CONTAINER_OPTIONS[username]-} && ${WF_CONTAINER_OPTIONS[password]-} ]]
 }

@@ -6,30 +6,30 @@ wf_read_late_container() {
   wf_split "$1"
   local container=${WF_PIECES[1]} key
   wf_text "\${{ ($container).image }}" || return
-  WF_IMAGE=${REPLY#docker://}
+  wf_ask_for_image "$REPLY"
   for key in options volumes env credentials; do
     wf_read_late_key "$key" "\${{ ($container).$key }}" || return
   done
 }
 
-# wf_read_late_key KEY TEMPLATE: reads a key of `container` whose shape was not known at build time.
+# Reads a key of `container` whose shape was not known at build time.
 wf_read_late_key() {
-  if [[ $1 == options ]]; then
-    wf_text "$2" && wf_read_docker_options "$REPLY"
+  local key=$1 template=$2 entries length name value
+  if [[ $key == options ]]; then
+    wf_text "$template" && wf_read_docker_options "$REPLY"
     return
   fi
-  local entries length name value
-  wf_split "$2"
+  wf_split "$template"
   wf_ask_evaluator entries "${WF_PIECES[1]} || fromJSON('[]')" || return
   entries=$REPLY
   while [[ $entries =~ ^([0-9]+)\ ([^$'\n']*)$'\n' ]]; do
     length=${BASH_REMATCH[1]} name=${BASH_REMATCH[2]}
     value=${entries:${#BASH_REMATCH[0]}:length}
     entries=${entries:${#BASH_REMATCH[0]}+length+1}
-    case $1 in
-      volumes) WF_VOLUMES+=("$value") ;;
-      env) WF_CONTAINER_ENV["$name"]=$value ;;
-      credentials) WF_CONTAINER_OPTIONS[${name,,}]=$value ;;
+    case $key in
+      volumes) wf_ask_for_volume "$value" ;;
+      env) wf_ask_for_variable "$name" "$value" ;;
+      credentials) wf_ask_for_option "${name,,}" "$value" ;;
     esac
   done
 }
@@ -62,19 +62,20 @@ wf_read_docker_options() {
 }
 
 wf_take_docker_option() {
-  case $1:$2 in
-    -v:?* | --volume:?*) WF_VOLUMES+=("$2") ;;
-    --tmpfs:?*) WF_VOLUMES+=("${2%%:*}") ;;
-    --mount:?*) wf_take_docker_mount "$2" ;;
-    -e:?*=* | --env:?*=*) WF_CONTAINER_ENV[${2%%=*}]=${2#*=} ;;
-    -e:?* | --env:?*) WF_HOST_VARIABLES+=("$2") ;;
-    -u:?* | --user:?*) WF_CONTAINER_OPTIONS[user]=$2 ;;
+  local flag=$1 value=$2
+  case $flag:$value in
+    -v:?* | --volume:?*) wf_ask_for_volume "$value" ;;
+    --tmpfs:?*) wf_ask_for_volume "${value%%:*}" ;;
+    --mount:?*) wf_take_docker_mount "$value" ;;
+    -e:?*=* | --env:?*=*) wf_ask_for_variable "${value%%=*}" "${value#*=}" ;;
+    -e:?* | --env:?*) wf_ask_for_host_variable "$value" ;;
+    -u:?* | --user:?*) wf_ask_for_option user "$value" ;;
     --gpus:* | --device:/dev/dri* | --device:/dev/kfd* | --device:/dev/nvidia*)
-      wf_container_has_gpus || wf_warn "$1 came too late to size this job; set its \`gpus\` in the config"
+      wf_container_has_gpus || wf_warn "$flag came too late to size this job; set its \`gpus\` in the config"
       ;;
     --device:* | --entrypoint:* | --init:* | --ipc:* | --name:* | --rm:* | --shm-size:* | --runtime:nvidia) ;;
     --net:host | --network:host | --pid:host | --uts:host | --userns:host | -[it]: | -it: | -ti:) ;;
-    *) wf_warn "the container option $1 is left out" ;;
+    *) wf_warn "the container option $flag is left out" ;;
   esac
 }
 
@@ -88,5 +89,5 @@ wf_take_docker_mount() {
       readonly | readonly=true | readonly=1 | ro | ro=true | ro=1) mode=:ro ;;
     esac
   done
-  WF_VOLUMES+=("$source$target$mode")
+  wf_ask_for_volume "$source$target$mode"
 }

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/container/step
 
 # An action's inputs have names that only `env -S` can set without showing their values.
 wf_container_has_node() (
@@ -18,7 +19,7 @@ wf_launch_node_on_host() {
   done
   wf_outside /github/home
   export HOME=$REPLY
-  WF_ARGV[-1]=$WF_SCRIPT
+  wf_set_command "${WF_ARGV[@]:0:${#WF_ARGV[@]}-1}" "$WF_SCRIPT"
   PATH=$WF_MACHINE_PATH
   wf_launch_on_host
 }

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/container/request runtime/container/scratch runtime/core/workspace
 
 # wf_leave_container PATH: sets REPLY to the place on the host of a path inside the container.
 wf_leave_container() {
@@ -19,9 +20,17 @@ wf_leave_container() {
 
 # As on GitHub, a variable that was given `github.workspace` before the container started follows it.
 wf_move_paths_inside() {
-  local -n values=$1
-  local name
-  for name in "${!values[@]}"; do
-    [[ ${values[$name]}/ != "$WF_WORK"/* ]] || values["$name"]=/__w${values[$name]#"$WF_WORK"}
+  local name value
+  for name in "${!WF_ENV[@]}"; do
+    value=${WF_ENV[$name]}
+    if [[ $value/ == "$WF_WORK"/* ]]; then
+      wf_set_env "$name" "/__w${value#"$WF_WORK"}" "${WF_ENV_TAINTS[$name]}"
+    fi
+  done
+  for name in "${!WF_CONTAINER_ENV[@]}"; do
+    value=${WF_CONTAINER_ENV[$name]}
+    if [[ $value/ == "$WF_WORK"/* ]]; then
+      wf_ask_for_variable "$name" "/__w${value#"$WF_WORK"}"
+    fi
   done
 }

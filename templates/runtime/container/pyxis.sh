@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # requires: runtime/container/job runtime/launch/allocation
+# if-present: runtime/launch/rendezvous
 
-# wf_pyxis_fetch SOURCE FILE: Pyxis would import the image again for each job, so enroot does it once.
+# Pyxis would import the image again for each job, so enroot does it once.
 wf_pyxis_fetch() {
-  local source=$1 name=${1#docker://} registry=registry-1.docker.io login='' machine
+  local source=$1 file=$2 name=${1#docker://} registry=registry-1.docker.io login='' machine
   hash enroot 2>/dev/null || wf_die "$HOSTNAME has no enroot, with which Pyxis imports images"
   # Docker takes a first part with a dot or a port for a registry. enroot wants a # after it.
   if [[ $source == docker://* && $name != *#* && $name =~ ^([^/]*[.:][^/]*|localhost)/(.*) ]]; then
@@ -24,12 +25,12 @@ wf_pyxis_fetch() {
       echo "machine $machine login ${WF_CONTAINER_OPTIONS[username]} password \$WF_REGISTRY_PASSWORD"
     done >"$ENROOT_CONFIG_PATH/.credentials"
   fi
-  enroot import --output "$2" "$source"
+  enroot import --output "$file" "$source"
 }
 
-# wf_pyxis_create IMAGE: makes a named container on this node, and sets WF_CONTAINER_COMMAND.
+# Makes a named container on this node, and settles the engine's command.
 wf_pyxis_create() {
-  local mounts='' exports=HOME root=--container-writable user=--container-remap-root name i
+  local image=$1 mounts='' exports=HOME root=--container-writable user=--container-remap-root name i
   [[ ${SLURM_JOB_ID-} ]] || wf_die 'Pyxis starts containers through srun, so this job needs Slurm'
   [[ $WF_ROOT_KIND != read-only ]] || root=--container-readonly
   wf_container_wants_root || user=--no-container-remap-root
@@ -43,11 +44,10 @@ wf_pyxis_create() {
     exports+=,$name
   done
 
-  WF_CONTAINER_COMMAND=("$(type -P srun)" --nodes=1 --ntasks=1 --whole --overlap --cpu-bind=none --mpi=none)
-  WF_CONTAINER_COMMAND+=(--export="$exports" --container-mounts="${mounts#,}" --container-workdir=/)
-  WF_CONTAINER_COMMAND+=(--no-container-mount-home --no-container-entrypoint)
-  WF_CONTAINER_COMMAND+=("$root" "$user")
-  (wf_pyxis_exec --container-image="$1" /bin/sh -c true) || wf_die "Pyxis cannot start $WF_IMAGE"
+  wf_set_engine_command "$(type -P srun)" --nodes=1 --ntasks=1 --whole --overlap --cpu-bind=none --mpi=none \
+    --export="$exports" --container-mounts="${mounts#,}" --container-workdir=/ \
+    --no-container-mount-home --no-container-entrypoint "$root" "$user"
+  (wf_pyxis_exec --container-image="$image" /bin/sh -c true) || wf_die "Pyxis cannot start $WF_IMAGE"
 }
 
 # A named container exists on one node. The others start from a copy of it.
@@ -67,11 +67,13 @@ wf_pyxis_share() {
 
 # A signal to srun would kill the step with no time for its traps.
 wf_pyxis_signal() {
-  local id name signalled=''
+  local signal=$1 group=$2 id name signalled=''
   while read -r id name; do
-    [[ $name != "step-$WF_STEP_COUNT" ]] || { scancel --signal="$1" "$id" && signalled=1; }
+    if [[ $name == "step-$WF_STEP_COUNT" ]] && scancel --signal="$signal" "$id"; then
+      signalled=1
+    fi
   done < <(timeout 2 squeue --noheader --steps --jobs="$SLURM_JOB_ID" --format='%i %j' 2>/dev/null)
-  [[ $signalled ]] || wf_signal_group "$@"
+  [[ $signalled ]] || wf_signal_group "$signal" "$group"
 }
 
 # Whether the name has the job's id in front depends on the site's container_scope.

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/container/config
 
 # Sets WF_SCRATCH to a folder for the writable root. Several nodes need it on the shared disk.
 wf_make_scratch() {
@@ -18,11 +19,13 @@ wf_make_scratch() {
 
 # A job that Slurm kills has no time to delete gigabytes, so the next one on that node does it.
 wf_remove_abandoned_roots() {
-  local root pid machine
-  for root in "$1"/wf2slurm-container.*; do
+  local folder=$1 this_machine=$2 root pid machine
+  for root in "$folder"/wf2slurm-container.*; do
     [[ -O $root && ! -L $root ]] || continue
     read -r pid machine 2>/dev/null <"$root/owner" || continue
-    [[ $machine != "$2" || -e /proc/$pid ]] || wf_remove_scratch "$root"
+    if [[ $machine == "$this_machine" && ! -e /proc/$pid ]]; then
+      wf_remove_scratch "$root"
+    fi
   done
 }
 

@@ -1,11 +1,9 @@
 # shellcheck shell=bash
+# requires: runtime/container/engine runtime/container/request runtime/core/program runtime/core/setup
+# if-present: runtime/container/each-node runtime/container/node
 
 # These run with the step's variables exported, so locals start with `wf_` so as not to hide any.
-declare -A WF_CONTAINER_ENV=() WF_HOST_ENV=()
-# All that a container takes from the host: its share of the node, and the way out to the network.
-WF_DEVICE_VARIABLES=({CUDA,ROCR,HIP,ASCEND_RT}_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK)
-WF_HOST_VARIABLES=("${WF_DEVICE_VARIABLES[@]}" PET_MASTER_PORT {http,https,no}_proxy {HTTP,HTTPS,NO}_PROXY)
-WF_ENTER=wf_enter_container
+declare -A WF_HOST_ENV=()
 
 wf_launch_in_container() {
   wf_write_step_entry >"$WF_STEP_FILES.enter" || wf_die "cannot write to $WF_TEMP"
@@ -13,13 +11,11 @@ wf_launch_in_container() {
     wf_launch_node_on_host
   fi
   wf_restore_host_environment
-  "$WF_ENTER" "$WF_STEP_FILES.enter" "${WF_ARGV[@]}"
-}
-
-# wf_enter_container ENTRY COMMAND...: replaces this process. The image's sh reads the entry, so no
-# value is on a command line, and no engine gets to interpret one.
-wf_enter_container() {
-  "wf_${WF_ENGINE}_exec" /bin/sh -c '. "$0" && exec "$@"' "/__w${1#"$WF_WORK"}" "${@:2}"
+  if declare -F wf_enter_with_nodes >/dev/null; then
+    wf_enter_with_nodes "$WF_STEP_FILES.enter" "${WF_ARGV[@]}"
+  else
+    wf_enter_container "$WF_STEP_FILES.enter" "${WF_ARGV[@]}"
+  fi
 }
 
 # Prints sh that gives a fresh container the step's variables and its folder.
@@ -36,7 +32,7 @@ wf_write_step_entry() {
   wf_print_export HOME /github/home
   wf_print_export HOSTNAME "$HOSTNAME"
   for wf_name in "${WF_STEP_VARIABLES[@]}"; do
-    wf_print_export "$wf_name" "${!wf_name-}"
+    wf_print_export "$wf_name" "${WF_USER_VARIABLES[$wf_name]-${!wf_name-}}"
   done
 
   wf_sh_quote "/__w/_temp/.container/bin${WF_PATH_ADDED:+:$WF_PATH_ADDED}"
@@ -50,11 +46,12 @@ wf_write_step_entry() {
 }
 
 wf_print_export() {
-  if [[ $1 == [A-Za-z_]* && $1 != *[^A-Za-z0-9_]* ]]; then
-    wf_sh_quote "$2"
-    printf 'command export %s=%s\n' "$1" "$REPLY"
+  local name=$1 value=$2
+  if [[ $name == [A-Za-z_]* && $name != *[^A-Za-z0-9_]* ]]; then
+    wf_sh_quote "$value"
+    printf 'command export %s=%s\n' "$name" "$REPLY"
   else
-    wf_warn "the container's variable '$1' is left out, as sh cannot set it; put it in the job's \`env\`"
+    wf_warn "the container's variable '$name' is left out, as sh cannot set it; put it in the job's \`env\`"
   fi
 }
 
@@ -64,14 +61,14 @@ wf_note_host_environment() {
   local wf_entry
   while IFS= read -rd '' wf_entry; do
     WF_HOST_ENV[${wf_entry%%=*}]=${wf_entry#*=}
-  done < <(env -0)
+  done < <(wf_exec_as_user env -0)
 }
 
 # The workflow's PATH or TMPDIR is meant for the image, and would mislead the engine.
 wf_restore_host_environment() {
   local wf_name
   for wf_name in "${WF_STEP_VARIABLES[@]}"; do
-    if [[ $wf_name == @(WF2SLURM_LEG|PET_*|GLOO_SOCKET_IFNAME) ]]; then
+    if [[ $wf_name == @(WF2SLURM_LEG|PET_*|GLOO_SOCKET_IFNAME) || ${WF_USER_VARIABLES[$wf_name]+aside} ]]; then
       continue
     elif [[ ${WF_HOST_ENV[$wf_name]+set} ]]; then
       export "$wf_name=${WF_HOST_ENV[$wf_name]}"

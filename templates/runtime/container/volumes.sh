@@ -1,12 +1,12 @@
 # shellcheck shell=bash
+# requires: runtime/container/request runtime/container/scratch runtime/core/workspace
 
-WF_VOLUMES=() # As Docker writes them.
-WF_BINDS=()   # host path, path inside, rw or ro, ...
+WF_BINDS=() # host path, path inside, rw or ro, ...
 
-# wf_bind HOST INSIDE [ro]
 wf_bind() {
-  WF_BINDS+=("$1" "$2" "${3:-rw}")
-  wf_mount "$1" "$2"
+  local host=$1 inside=$2 mode=${3:-rw}
+  WF_BINDS+=("$host" "$inside" "$mode")
+  wf_mount "$host" "$inside"
 }
 
 wf_bind_volumes() {
@@ -27,28 +27,30 @@ wf_bind_volumes() {
   done
 }
 
-# Sets REPLY to the place of a volume: a path, a name that lasts across runs, or neither.
+# Sets REPLY to the place of a volume's source: a path, a name that lasts across runs, or neither.
 wf_find_volume() {
-  local from longest=''
+  local source=$1 from longest=''
   for from in "${!WF_MOUNT_SOURCES[@]}"; do
-    [[ $1/ != "${from%/}"/* || ${#from} -lt ${#longest} ]] || longest=$from
+    if [[ $source/ == "${from%/}"/* && ${#from} -ge ${#longest} ]]; then
+      longest=$from
+    fi
   done
 
-  if [[ -z $1 ]]; then
+  if [[ -z $source ]]; then
     REPLY=$(mktemp -d "$WF_SCRATCH/volume.XXXXXX")
   elif [[ $longest ]]; then
     wf_expand_folder "${WF_MOUNT_SOURCES[$longest]}" || return
-    REPLY+=${1#"${longest%/}"}
-  elif [[ $1 == /* ]]; then
-    REPLY=$1
-    [[ $1 != "$WF_WORK"/* || -e $1 ]] || mkdir -p "$1"
+    REPLY+=${source#"${longest%/}"}
+  elif [[ $source == /* ]]; then
+    REPLY=$source
+    [[ $source != "$WF_WORK"/* || -e $source ]] || mkdir -p "$source"
   else
-    REPLY=$WF_HOME/volumes/${1//[^A-Za-z0-9_-]/_}
+    REPLY=$WF_HOME/volumes/${source//[^A-Za-z0-9_-]/_}
     mkdir -p "$REPLY"
   fi
   [[ ! -e $REPLY ]] || return 0
   # Docker would make an empty folder, and the job would go on without its data.
   wf_error "the volume $REPLY does not exist on $HOSTNAME. Make it, or say where it is in the config: \
-[container] mounts = { \"$1\" = \"/path/on/the/cluster\" }"
+[container] mounts = { \"$source\" = \"/path/on/the/cluster\" }"
   return 1
 }

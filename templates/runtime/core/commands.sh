@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# requires: runtime/core/entries
+# requires: runtime/core/current runtime/core/entries runtime/core/log runtime/core/workspace
+# requires: store/leg
 
 WF_PATH_ADDED=
 declare -A WF_SAVED=()
@@ -7,7 +8,9 @@ declare -A WF_SAVED=()
 # Applies what the step that just ended printed as commands, and wrote to the GITHUB_* files.
 wf_apply_commands() {
   local status=0 folder
-  [[ ! -e $WF_STEP_FILES.untrusted ]] || WF_STEP_TAINT=1
+  if [[ -e $WF_STEP_FILES.untrusted ]]; then
+    wf_taint_step
+  fi
   if [[ -s $WF_FILES/commands ]]; then
     wf_apply_printed_commands <"$WF_FILES/commands" || status=1
     : >"$WF_FILES/commands"
@@ -56,23 +59,30 @@ wf_apply_printed_commands() {
 }
 
 wf_take_env() {
-  if [[ ${1^^} == NODE_OPTIONS ]]; then
+  local name=$1 value=$2
+  if [[ ${name^^} == NODE_OPTIONS ]]; then
     wf_warn 'NODE_OPTIONS cannot be set through GITHUB_ENV'
   else
-    wf_set_env "$1" "$2" "$WF_STEP_TAINT"
+    wf_set_env "$name" "$value" "$WF_STEP_TAINT"
   fi
 }
 
 wf_take_output() {
-  [[ -z ${WF_STEP[id]} ]] || wf_set "steps.${WF_STEP[id]}.outputs" "$1" "$2" "$WF_STEP_TAINT"
+  local name=$1 value=$2 taint=${3:-$WF_STEP_TAINT}
+  [[ ${WF_STEP[id]} ]] || return 0
+  wf_set "steps.${WF_STEP[id]}.outputs" "$name" "$value" "$taint"
 }
 
-wf_take_state() { WF_SAVED["${WF_STEP[state]-} $1"]=$2; }
+wf_take_state() {
+  local name=$1 value=$2
+  WF_SAVED["${WF_STEP[state]-} $name"]=$value
+}
 
+# A folder that is added again moves to the front.
 wf_take_path() {
-  [[ $1 ]] || return 0
-  local others=:$WF_PATH_ADDED:
-  others=${others//":$1:"/:}
-  WF_PATH_ADDED=$1${others%:}
+  local folder=$1 others=:$WF_PATH_ADDED:
+  [[ $folder ]] || return 0
+  others=${others//":$folder:"/:}
+  WF_PATH_ADDED=$folder${others%:}
   WF_PATH_ADDED=${WF_PATH_ADDED%:}
 }

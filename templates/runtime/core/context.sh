@@ -9,56 +9,67 @@ WF_STEP_ENV=() # name, value, taint, name, ...
 WF_SECRETS=()
 WF_VERSIONS=0
 WF_STATUS=success
-WF_ACTION_STATUS=
+WF_ACTION_STATUS= # Empty outside a composite action.
 
-# wf_set PARENT KEY VALUE [TAINT] [string|boolean|number|json]
+# Sets PARENT.KEY, or with the parent `-` a whole context. A type is string, boolean, number or json.
 wf_set() {
-  local root=${1%%.*} taint=${4:-0} type=${5:-string} kind=json
-  [[ $root != - ]] || root=$2
-  local version=${WF_VERSION[$root]-} path=${1,,}.${2,,}
+  local parent=$1 key=$2 value=$3 taint=${4:-0} type=${5:-string}
+  local root=${parent%%.*} path=${parent,,}.${key,,} kind=string
+  if [[ $parent == - ]]; then
+    root=$key
+  fi
+  local version=${WF_VERSION[$root]-}
   if [[ $type != json ]]; then
-    WF_VALUES[$version$path]=$3
+    WF_VALUES[$version$path]=$value
     WF_TYPES[$version$path]=$type
     WF_TAINTS[$version$path]=$taint
   fi
-  [[ $type != string ]] || kind=string
-  [[ $path != github.event && $path != github.event.* ]] || root=event
-  WF_RECORDS[$version$root]+="$kind ${#3} $taint $1 $2"$'\n'"$3"$'\n'
+
+  [[ $type == string ]] || kind=json
+  # The payload is large, so it is kept apart from the rest of `github`.
+  case $path in
+    github.event) root=event WF_RECORDS[event]='' ;;
+    github.event.*) root=event ;;
+  esac
+  WF_RECORDS[$version$root]+="$kind ${#value} $taint $parent $key"$'\n'"$value"$'\n'
 }
 
 # Starts a context afresh. Its earlier version stays, for whoever returns to it.
 wf_new_context() {
-  WF_VERSION[$1]=$((++WF_VERSIONS)):
-  wf_set - "$1" '{}' 0 json
+  local root=$1
+  wf_use_version "$root" "$((++WF_VERSIONS)):"
+  wf_set - "$root" '{}' 0 json
 }
+
+wf_use_version() { WF_VERSION[$1]=$2; }
 
 wf_set_secret() {
-  WF_SECRETS+=("$2")
-  wf_set secrets "$1" "$2" 1
-  [[ ${1^^} != GITHUB_TOKEN ]] || wf_set github token "$2" 1
-}
-
-# Sets REPLY, WF_TYPE and WF_TAINT to a plain path's value, and fails if there is none.
-wf_look_up() {
-  local path=${1,,} i
-  REPLY='' WF_TYPE=null WF_TAINT=0
-  if [[ $path == env.* ]]; then
-    for ((i = ${#WF_STEP_ENV[@]} - 3; i >= 0; i -= 3)); do
-      [[ ${WF_STEP_ENV[i]} == "${1:4}" ]] || continue
-      REPLY=${WF_STEP_ENV[i + 1]} WF_TYPE=string WF_TAINT=${WF_STEP_ENV[i + 2]}
-      return 0
-    done
-    path=${1:4}
-    [[ ${WF_ENV[$path]+set} ]] || return 0
-    REPLY=${WF_ENV[$path]} WF_TYPE=string WF_TAINT=${WF_ENV_TAINTS[$path]}
-  else
-    path=${WF_VERSION[${path%%.*}]-}$path
-    [[ ${WF_VALUES[$path]+set} ]] || return 1
-    REPLY=${WF_VALUES[$path]} WF_TYPE=${WF_TYPES[$path]} WF_TAINT=${WF_TAINTS[$path]}
+  local name=$1 value=$2
+  WF_SECRETS+=("$value")
+  wf_set secrets "$name" "$value" 1
+  if [[ ${name^^} == GITHUB_TOKEN ]]; then
+    wf_set github token "$value" 1
   fi
 }
 
-wf_get() { wf_look_up "$1" || true; }
+wf_set_env() {
+  local name=$1 value=$2 taint=$3
+  WF_ENV[$name]=$value
+  WF_ENV_TAINTS[$name]=$taint
+}
+
+# Both take NAME VALUE TAINT, any number of times.
+wf_set_step_env() { WF_STEP_ENV=("$@"); }
+wf_add_step_env() { WF_STEP_ENV+=("$@"); }
+
+# A cancelled job stays cancelled.
+wf_set_status() {
+  [[ $WF_STATUS != cancelled ]] || return 0
+  WF_STATUS=$1
+  wf_set job status "$WF_STATUS"
+}
+
+wf_set_action_status() { WF_ACTION_STATUS=$1; }
 
 # Inside a composite action, success() and failure() follow the action's own steps.
 wf_status_is() {
@@ -69,55 +80,45 @@ wf_status_is() {
   esac
 }
 
-# wf_evaluate text|test EXPRESSION: sets REPLY, WF_TYPE and WF_TAINT, or logs an error and fails.
-wf_evaluate() {
-  local expression=${2,,} path='^[a-z_][a-z0-9_-]*(\.[a-z_][a-z0-9_-]*)+$'
-  REPLY=false WF_TYPE=boolean WF_TAINT=0
-  case $expression in
-    true | 'always()') REPLY=true ;;
-    false) ;;
-    'success()' | 'failure()' | 'cancelled()') ! wf_status_is "${expression%()}" || REPLY=true ;;
-    '!cancelled()') wf_status_is cancelled || REPLY=true ;;
-    *)
-      if ! { [[ $expression =~ $path ]] && wf_look_up "$2"; } && [[ ${WF_EVALUATOR-} ]]; then
-        wf_ask_evaluator "$1" "$2"
-        return
-      fi
-      [[ $expression =~ $path ]] || wf_die "this script has no evaluator for: $2"
-      [[ $1 == test ]] || return 0
-      case $WF_TYPE:$REPLY in
-        null: | string: | boolean:false | number:0) REPLY=false ;;
-        *) REPLY=true ;;
-      esac
-      ;;
+# How every lookup and evaluation returns its result.
+wf_answer() { REPLY=$1 WF_TYPE=$2 WF_TAINT=$3; }
+
+# Answers with the value of a path in the table, which is null if there is none.
+wf_get() {
+  local path=${1,,}
+  local entry=${WF_VERSION[${path%%.*}]-}$path
+  if [[ $path == env.* ]]; then
+    wf_get_env "${1:4}"
+  else
+    wf_answer "${WF_VALUES[$entry]-}" "${WF_TYPES[$entry]-null}" "${WF_TAINTS[$entry]-0}"
+  fi
+}
+
+# Only these names mind letter case. A step's own variables hide the job's.
+wf_get_env() {
+  local name=$1 i
+  for ((i = ${#WF_STEP_ENV[@]} - 3; i >= 0; i -= 3)); do
+    if [[ ${WF_STEP_ENV[i]} == "$name" ]]; then
+      wf_answer "${WF_STEP_ENV[i + 1]}" string "${WF_STEP_ENV[i + 2]}"
+      return
+    fi
+  done
+  if [[ ${WF_ENV[$name]+set} ]]; then
+    wf_answer "${WF_ENV[$name]}" string "${WF_ENV_TAINTS[$name]}"
+  else
+    wf_answer '' null 0
+  fi
+}
+
+# Whether an expression is a path that the table alone can answer.
+wf_is_in_table() {
+  local path=${1,,}
+  local dots=${path//[a-z0-9_-]/}
+  case $dots:$path in
+    .:github.event) return 1 ;;
+    .:env.?* | .:github.?* | .:inputs.?* | .:runner.?* | .:secrets.?* | .:strategy.?* | .:vars.?*) ;;
+    .:job.status | ..:steps.*.outcome | ..:steps.*.conclusion | ..:needs.*.result | ..:jobs.*.result) ;;
+    ...:steps.*.outputs.?* | ...:needs.*.outputs.?* | ...:jobs.*.outputs.?*) ;;
+    *) return 1 ;;
   esac
-  return 0
-}
-
-# Splits a template into WF_PIECES: text, expression, text, ..., text.
-wf_split() {
-  local rest=$1 text expression="^ *(([^'} ]|'[^']*'| +[^'} ]| +'[^']*')*) *\}\}"
-  WF_PIECES=()
-  while [[ $rest == *'${{'* ]]; do
-    text=${rest%%'${{'*}
-    [[ ${rest:${#text}+3} =~ $expression ]] || break
-    WF_PIECES+=("$text" "${BASH_REMATCH[1]}")
-    rest=${rest:${#text}+3+${#BASH_REMATCH[0]}}
-  done
-  WF_PIECES+=("$rest")
-}
-
-# Pastes a template's expressions in one pass. A lone expression keeps its WF_TYPE.
-wf_text() {
-  REPLY=$1 WF_TYPE=text WF_TAINT=0
-  [[ $1 == *'${{'* ]] || return 0
-  wf_split "$1"
-  local pieces=("${WF_PIECES[@]}") text=${WF_PIECES[0]} taint=0 i
-  for ((i = 1; i < ${#pieces[@]}; i += 2)); do
-    wf_evaluate text "${pieces[i]}" || return
-    text+=$REPLY${pieces[i + 1]}
-    taint=$((taint | WF_TAINT))
-  done
-  [[ $i == 3 && -z ${pieces[0]}${pieces[2]} ]] || WF_TYPE=string
-  REPLY=$text WF_TAINT=$taint
 }

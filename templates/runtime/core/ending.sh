@@ -1,7 +1,7 @@
 # shellcheck shell=bash
+# requires: runtime/core/step
+# if-present: runtime/composite
 
-WF_END_HOOKS=()
-WF_VERDICT=
 WF_MAY_FAIL=false
 
 wf_continue_on_error() {
@@ -11,28 +11,33 @@ wf_continue_on_error() {
 
 # As on GitHub, an output that is empty or holds a secret is dropped.
 wf_output() {
+  local name=$1 template=$2
   [[ -z $WF_SKIP_ALL ]] || return 0
   if [[ $WF_ACTION_STATUS ]]; then
-    wf_composite_output "$@"
-  elif ! wf_text "$2"; then
-    wf_fail_job "cannot evaluate the output $1"
+    wf_composite_output "$name" "$template"
+  elif ! wf_text "$template"; then
+    wf_fail_job "cannot evaluate the output $name"
   elif wf_holds_secret "$REPLY"; then
-    wf_warn "the output $1 is dropped, as it holds a secret"
+    wf_warn "the output $name is dropped, as it holds a secret"
   elif [[ $REPLY ]]; then
-    wf_store_output "$1" "$REPLY" "$WF_TAINT" ||
-      wf_fail_job "cannot write the output $1; is the state folder full?"
+    wf_store_output "$name" "$REPLY" "$WF_TAINT" ||
+      wf_fail_job "cannot write the output $name; is the state folder full?"
   fi
 }
 
 wf_end_job() {
   trap '' TERM INT HUP USR1 USR2
   wf_stop_timer "$WF_JOB_TIMER"
-  [[ -z $WF_SLURM_IS_KILLING ]] || wf_record_result
+  if [[ $WF_SLURM_IS_KILLING ]]; then # There may be no time for the rest.
+    wf_record_result
+  fi
   wf_stop_processes
-  [[ $WF_STATUS == success ]] || wf_store_variables wf_save_variables
 
   wf_say "job ended: ${WF_VERDICT:-$WF_STATUS}${WF_REASON:+ ($WF_REASON)}"
-  [[ $WF_STATUS == success ]] || wf_say "its workspace is kept in $WF_WORKSPACE"
+  if [[ $WF_STATUS != success ]]; then
+    wf_store_variables wf_save_variables
+    wf_say "its workspace is kept in $WF_WORKSPACE"
+  fi
   wf_flush_log || wf_fail_job "$WF_LOG_PROBLEM"
   wf_stop_log
   wf_record_result
@@ -49,39 +54,42 @@ wf_end_job() {
 }
 
 wf_stop_processes() {
-  local group hook
-  for hook in "${WF_END_HOOKS[@]}"; do
-    "$hook"
-  done
+  local group
+  wf_run_hooks end
   for group in "${WF_BACKGROUND_GROUPS[@]}"; do
     # Its leader was a step, which has ended. A process with that number now leads someone else's.
-    [[ -e /proc/$group ]] || wf_signal_group KILL "$group"
+    if [[ ! -e /proc/$group ]]; then
+      wf_signal_group KILL "$group"
+    fi
   done
   wf_kill_strays "$WF_LEG"
 }
 
 # Prints code that gives `make shell` the variables of the step that failed, less the secrets.
 wf_save_variables() {
-  local name
-  echo "WF_PATH_ADDED=${WF_PATH_ADDED@Q}"
+  local name i
+  echo "wf_take_path ${WF_PATH_ADDED@Q}"
   for name in "${!WF_ENV[@]}"; do
-    wf_holds_secret "${WF_ENV[$name]}" || echo "wf_set_env ${name@Q} ${WF_ENV[$name]@Q} 0"
+    wf_save_variable "$name" "${WF_ENV[$name]}"
   done
-  set -- "${WF_FAILED_ENV[@]}"
-  while (($#)); do
-    wf_holds_secret "$2" || echo "wf_set_env ${1@Q} ${2@Q} 0"
-    shift 3
+  for ((i = 0; i < ${#WF_FAILED_ENV[@]}; i += 3)); do
+    wf_save_variable "${WF_FAILED_ENV[i]}" "${WF_FAILED_ENV[i + 1]}"
   done
+}
+
+wf_save_variable() {
+  local name=$1 value=$2
+  wf_holds_secret "$value" || echo "wf_set_env ${name@Q} ${value@Q} 0"
 }
 
 # A result is the leg's state, what it counts as for the run, the time, and a reason.
 wf_record_result() {
-  local state=${WF_VERDICT:-$WF_STATUS} counts_as
-  counts_as=$state
+  local state=${WF_VERDICT:-$WF_STATUS} reason=$WF_REASON
+  local counts_as=$state
   if [[ $state == failure && $WF_MAY_FAIL == true ]]; then
     counts_as=success
-    WF_REASON+='; allowed by continue-on-error'
+    reason+='; allowed by continue-on-error'
   fi
-  wf_one_line "$WF_REASON"
+  wf_one_line "$reason"
   wf_store_result "$state" "$counts_as" "$REPLY"
 }

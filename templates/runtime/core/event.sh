@@ -1,6 +1,11 @@
 # shellcheck shell=bash
+# requires: runtime/core/context runtime/core/git
 
+WF_EVENT='' WF_SCHEDULE=''
 WF_EVENT_INPUTS=() # name, value, ...
+
+wf_choose_event() { WF_EVENT=$1 WF_SCHEDULE=${2-}; }
+wf_add_event_input() { WF_EVENT_INPUTS+=("$1" "$2"); }
 
 # Makes a plausible payload, so that ordinary guards pass. Its pull request has no number.
 wf_invent_event() {
@@ -32,7 +37,7 @@ wf_invent_event() {
         user: "$user" head: "$head" base: "$base"
       fields=(action synchronize pull_request: "$head")
       ;;
-    schedule) fields=(schedule "${WF_SCHEDULE-}") ;;
+    schedule) fields=(schedule "$WF_SCHEDULE") ;;
     workflow_dispatch)
       wf_json head "${WF_EVENT_INPUTS[@]}"
       fields=(ref "$ref" workflow "$WF_WORKFLOW_FILE" inputs: "$head")
@@ -46,8 +51,7 @@ wf_invent_event() {
 wf_set_event() {
   local i
   WF_PAYLOAD=$1
-  WF_RECORDS[event]=
-  wf_set github event "$1" 1 json
+  wf_set github event "$WF_PAYLOAD" 1 json
   for ((i = 0; i < ${#WF_EVENT_INPUTS[@]}; i += 2)); do
     wf_set github.event.inputs "${WF_EVENT_INPUTS[@]:i:2}"
   done
@@ -63,21 +67,26 @@ wf_default_branch() {
 
 # wf_json VARIABLE [KEY TEXT | KEY: JSON]...
 wf_json() {
-  local variable=$1 members='' value
+  local variable=$1 members='' key value
   shift
   while (($#)); do
-    value=$2
-    if [[ $1 != *: ]]; then
-      value=${value//\\/\\\\}
-      value=${value//\"/\\\"}
-      while [[ $value =~ [[:cntrl:]] ]]; do
-        printf -v REPLY '\\u%04x' "'${BASH_REMATCH[0]}"
-        value=${value//"${BASH_REMATCH[0]}"/$REPLY}
-      done
-      value=\"$value\"
-    fi
-    members+=,\"${1%:}\":$value
+    key=$1 value=$2
     shift 2
+    if [[ $key != *: ]]; then
+      wf_json_string "$value"
+      value=$REPLY
+    fi
+    members+=,\"${key%:}\":$value
   done
   printf -v "$variable" '{%s}' "${members#,}"
+}
+
+wf_json_string() {
+  local text=${1//\\/\\\\} escape
+  text=${text//\"/\\\"}
+  while [[ $text =~ [[:cntrl:]] ]]; do
+    printf -v escape '\\u%04x' "'${BASH_REMATCH[0]}"
+    text=${text//"${BASH_REMATCH[0]}"/$escape}
+  done
+  REPLY=\"$text\"
 }

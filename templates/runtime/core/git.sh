@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/shell runtime/core/context runtime/core/event
 
 # Sets WF_TOP, WF_SOURCE, WF_REPOSITORY and WF_SERVER from the repository that holds a folder.
 wf_find_repository() {
@@ -29,19 +30,22 @@ wf_git() { git -C "$WF_TOP" "$@"; }
 
 # Sets WF_COMMIT, WF_PARENT and WF_MESSAGE. `git log` would add what the user's config asks for.
 wf_read_commit() {
-  local text
-  text=$(wf_git rev-list -1 --parents --format=%B "$1" -- 2>/dev/null) ||
+  local revision=$1 text
+  text=$(wf_git rev-list -1 --parents --format=%B "$revision" -- 2>/dev/null) ||
     wf_die "the repository in $WF_TOP has no commit yet"
   read -r _ WF_COMMIT WF_PARENT _ <<<"${text%%$'\n'*}"
   WF_MESSAGE=
-  [[ $text != *$'\n'* ]] || WF_MESSAGE=${text#*$'\n'}
+  if [[ $text == *$'\n'* ]]; then
+    WF_MESSAGE=${text#*$'\n'}
+  fi
 }
 
 # Fills the `github` context for a commit.
 wf_context_from_git() {
   wf_read_commit "$1"
   printf -v WF_RUN_ID '%(%s)T' -1
-  WF_ATTEMPT=1 WF_EVENT=${WF_EVENT:-$WF_DEFAULT_EVENT}
+  WF_ATTEMPT=1
+  [[ $WF_EVENT ]] || wf_choose_event "$WF_DEFAULT_EVENT"
 
   local ref actor api=$WF_SERVER/api/v3 graphql=$WF_SERVER/api/graphql
   ref=$(wf_git symbolic-ref -q HEAD) ||
@@ -75,10 +79,12 @@ wf_context_from_git() {
 }
 
 wf_set_ref() {
-  local type=branch
-  [[ $1 != refs/tags/* ]] || type=tag
-  wf_set github ref "$1" 1
-  wf_set github ref_name "${1#refs/*/}" 1
+  local ref=$1 type=branch
+  if [[ $ref == refs/tags/* ]]; then
+    type=tag
+  fi
+  wf_set github ref "$ref" 1
+  wf_set github ref_name "${ref#refs/*/}" 1
   wf_set github ref_type "$type"
-  wf_set github workflow_ref "$WF_REPOSITORY/$WF_WORKFLOW_FILE@$1" 1
+  wf_set github workflow_ref "$WF_REPOSITORY/$WF_WORKFLOW_FILE@$ref" 1
 }

@@ -1,17 +1,18 @@
 # shellcheck shell=bash
+# requires: runtime/core/context
 
 declare -A WF_GIVEN_INPUTS=()
 WF_HIDDEN=() # Variables that bash cannot unset.
 
 # Takes INPUT_name, VAR_NAME and SECRET_NAME out of the environment. Secrets go to a function.
 wf_take_environment() {
-  local entry name
+  local take_secret=$1 entry name
   while IFS= read -rd '' entry; do
     name=${entry%%=*}
     case $name in
       INPUT_?*) wf_give_input "${name#*_}" "${entry#*=}" ;;
       VAR_?*) wf_set vars "${name#*_}" "${entry#*=}" ;;
-      SECRET_?*) "$1" "${name#*_}" "${entry#*=}" ;;
+      SECRET_?*) "$take_secret" "${name#*_}" "${entry#*=}" ;;
       *) continue ;;
     esac
     wf_hide_variable "$name"
@@ -19,10 +20,11 @@ wf_take_environment() {
 }
 
 wf_hide_variable() {
-  if [[ $1 == *[^A-Za-z0-9_]* ]]; then
-    WF_HIDDEN+=(-u "$1")
+  local wf_name=$1
+  if [[ $wf_name == *[^A-Za-z0-9_]* ]]; then
+    WF_HIDDEN+=(-u "$wf_name")
   else
-    unset "$1"
+    unset "$wf_name"
   fi
 }
 

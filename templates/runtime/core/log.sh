@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/context
 # embed: WF_LOG_FILTER runtime/core/log.awk
 
 WF_MASKS=()
@@ -8,6 +9,12 @@ WF_LOG_PATIENCE=120 # seconds
 # Sends all later output through one filter, which masks secrets and obeys workflow commands.
 wf_start_log() {
   WF_TOKEN=::wf2slurm-$RANDOM$RANDOM$RANDOM$RANDOM
+  # mawk is the faster filter, but without this flag it holds input back until its buffer is full.
+  WF_LIVE_AWK=(awk)
+  if hash mawk 2>/dev/null; then
+    WF_LIVE_AWK=("${BASH_CMDS[mawk]}" -W interactive)
+  fi
+
   exec {WF_RAW_LOG}>&1
   coproc WF_FILTER {
     # The filter must outlive a cancellation, to show the steps that clean up.
@@ -39,7 +46,7 @@ wf_cut_live_stream() {
 
 # Some versions of tr and fold hold text back until their input ends, also under stdbuf.
 wf_tools_pass_text_on() (
-  local feed
+  local probe feed
   coproc probe { wf_hide_line_ends stdbuf -o0 | stdbuf -oL fold -b -w 1; } 2>/dev/null
   feed=${probe[1]}
   printf ab >&"$feed" && read -r -t 0.5 -u "${probe[0]}" _
@@ -79,12 +86,16 @@ wf_flush_log() {
     done
     [[ $answer$part != flushed ]] || return 0
   fi
+  wf_note_log_problem "$seconds"
+  return 1
+}
 
+wf_note_log_problem() {
+  local seconds=$1
   if ((seconds == WF_LOG_PATIENCE)); then
     WF_LOG_PROBLEM="the log filter gave no answer in $seconds s; does this machine's awk hold its input back?"
   fi
   WF_LOG_PROBLEM=${WF_LOG_PROBLEM:-cannot write the log; is the state folder full?}
-  return 1
 }
 
 wf_stop_log() {
@@ -94,12 +105,12 @@ wf_stop_log() {
 
 # The filter sees lines, so each line of a value is a mask of its own.
 wf_mask() {
-  local line
+  local text=$1 line
   while read -r line; do
     [[ $line ]] || continue
     WF_MASKS+=("$line")
     echo "$WF_TOKEN mask $line"
-  done <<<"${1//$'\r'/$'\n'}"
+  done <<<"${text//$'\r'/$'\n'}"
 }
 
 wf_mask_secrets() {
@@ -108,22 +119,24 @@ wf_mask_secrets() {
     wf_mask "$secret"
     # The last characters of base64 depend on what follows the secret.
     encoded=$(printf %s "$secret" | base64 -w 0)
-    ((${#secret} < 6)) || wf_mask "${encoded:0:${#secret}*4/3}"
+    if ((${#secret} >= 6)); then
+      wf_mask "${encoded:0:${#secret}*4/3}"
+    fi
   done
 }
 
 wf_is_secret() {
-  local secret
+  local text=$1 secret
   for secret in "${WF_SECRETS[@]}"; do
-    [[ $1 != "$secret" ]] || return 0
+    [[ $text != "$secret" ]] || return 0
   done
   return 1
 }
 
 wf_holds_secret() {
-  local mask
+  local text=$1 mask
   for mask in "${WF_MASKS[@]}"; do
-    [[ $1 != *"$mask"* ]] || return 0
+    [[ $text != *"$mask"* ]] || return 0
   done
   return 1
 }
@@ -140,7 +153,7 @@ wf_masked() {
 # Sets REPLY to text that is fit for one field of a status line.
 wf_one_line() {
   REPLY=$1
-  if wf_holds_secret "$REPLY"; then
+  if ((${#WF_MASKS[@]})) && wf_holds_secret "$REPLY"; then
     REPLY=$(wf_masked <<<"$REPLY")
   fi
   REPLY=${REPLY//[[:cntrl:]]/ }

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
+# requires: runtime/core/git runtime/core/log runtime/core/verdict store/leg
 
 declare -A WF_RUNNER_VARIABLES=()
 WF_MOUNTS=() # host path, path inside, ...
-WF_CONTAINER=
+WF_CONTAINER= # The image, once steps run in it.
 
 wf_make_workspace() {
   local name=${WF_REPOSITORY##*/}
@@ -26,27 +27,37 @@ wf_make_workspace() {
   cd "$WF_WORKSPACE" || cd /
 }
 
+wf_set_container() { WF_CONTAINER=$1; }
 wf_mount() { WF_MOUNTS+=("$1" "$2"); }
-wf_inside() { if ((${#WF_MOUNTS[@]})); then wf_translate "$1" 0 1; else REPLY=$1; fi; }
+
+# These set REPLY to a path of the host as steps see it, and the other way round.
+wf_inside() {
+  REPLY=$1
+  ((${#WF_MOUNTS[@]} == 0)) || wf_translate "$REPLY" 0 1
+}
+
 wf_outside() { wf_translate "$1" 1 0; }
 
 # The longest mount that holds the path decides.
 wf_translate() {
-  local from longest=-1 i
-  REPLY=$1
+  local path=$1 from_side=$2 to_side=$3 from longest=-1 i
+  REPLY=$path
   for ((i = 0; i < ${#WF_MOUNTS[@]}; i += 2)); do
-    from=${WF_MOUNTS[i + $2]}
-    [[ $1/ == "$from"/* && ${#from} -gt longest ]] || continue
-    longest=${#from}
-    REPLY=${WF_MOUNTS[i + $3]}${1:longest}
+    from=${WF_MOUNTS[i + from_side]}
+    if [[ $path/ == "$from"/* ]] && ((${#from} > longest)); then
+      longest=${#from}
+      REPLY=${WF_MOUNTS[i + to_side]}${path:longest}
+    fi
   done
 }
 
-# wf_announce CONTEXT KEY VALUE [TAINT]: sets both github.key and GITHUB_KEY.
+# Sets both context.key and CONTEXT_KEY.
 wf_announce() {
-  wf_set "$@"
-  WF_RUNNER_VARIABLES[${1^^}_${2^^}]=1
-  export "${1^^}_${2^^}=$3"
+  local context=$1 key=$2 value=$3
+  local name=${context^^}_${key^^}
+  wf_set "$context" "$key" "$value"
+  WF_RUNNER_VARIABLES[$name]=1
+  export "$name=$value"
 }
 
 wf_publish_variables() {
@@ -62,7 +73,9 @@ wf_publish_variables() {
   WF_RUNNER_VARIABLES[GITHUB_ACTIONS]=1
   export GITHUB_ACTIONS=true CI=true
 
-  [[ $HOSTTYPE != aarch64 ]] || arch=ARM64
+  if [[ $HOSTTYPE == aarch64 ]]; then
+    arch=ARM64
+  fi
   wf_announce runner os Linux
   wf_announce runner arch "$arch"
   wf_announce runner name "$HOSTNAME"
@@ -80,14 +93,4 @@ wf_publish_paths() {
   wf_announce runner workspace "$work/$name"
   wf_announce runner temp "$work/_temp"
   wf_announce runner tool_cache "$work/_tool"
-}
-
-# Writes a command for the steps' PATH out of this script's functions.
-wf_command() {
-  {
-    echo "#!$BASH"
-    declare -f wf_die "${@:2}"
-    echo "$2 \"\$@\""
-  } >"$WF_BIN/$1"
-  chmod +x "$WF_BIN/$1"
 }

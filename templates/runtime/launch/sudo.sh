@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/workspace
 
 # A job has no root, so sudo runs its command as the user. This is sh, which every image has.
 wf_sudo() {
@@ -8,8 +9,8 @@ shell=
 while :; do
   case ${1-} in
     --) shift && break ;;
-    -D | --chdir) cd "$2" && shift || exit ;;
-    --chdir=*) cd "${1#*=}" || exit ;;
+    -D | --chdir) command cd "$2" && shift || exit ;;
+    --chdir=*) command cd "${1#*=}" || exit ;;
     --user | --group | --prompt) shift ;;
     --login | --shell) shell=yes ;;
     --validate | --list) exit 0 ;;

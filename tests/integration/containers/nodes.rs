@@ -95,6 +95,13 @@ fn a_launch_behaves_as_a_command_of_its_step() {
 }
 
 #[test]
+fn a_time_limit_for_idle_shells_does_not_end_a_launch() {
+    let Some(site) = Site::on_lab() else { return };
+    site.configure(&format!("{LAUNCHING_CONFIG}env = {{ TMOUT = '0.001' }}"));
+    assert_launches_reach_both_nodes(&site);
+}
+
+#[test]
 fn cancelling_ends_the_launch_on_every_node() {
     let Some(site) = Site::on_lab() else { return };
     site.job(

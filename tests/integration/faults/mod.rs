@@ -5,6 +5,7 @@ mod neighbours;
 mod output;
 mod races;
 mod secrets;
+mod settings;
 mod signals;
 mod submitting;
 mod surroundings;

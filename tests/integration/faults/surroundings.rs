@@ -118,3 +118,37 @@ fn a_full_state_folder_is_named_and_never_a_success() {
             .never_says("success");
     }
 }
+
+#[test]
+fn cleaning_up_leaves_the_files_that_are_also_the_users_as_they_are() {
+    // Root could remove read-only folders as they are, and changing user needs the lab.
+    if !lab() {
+        return;
+    }
+    let repo = Repo::new();
+    repo.steps(
+        r#"
+        - run: |
+            for place in . "$RUNNER_TEMP"; do
+              cp -al "$HOME/data" "$place"
+              mkdir -p "$place/locked/..below" && ln -s "$HOME/data" "$place/locked/..below/link"
+              chmod 0 "$place/locked/..below" "$place/locked"
+            done
+        - uses: actions/checkout@v4
+        - run: cp -al "$HOME/data" . && test -z "$FAIL"
+        "#,
+    );
+    repo.commit();
+    repo.build(&[]).succeeds();
+    repo.write(repo.root.join("data/set/weights"), "1\n");
+    give_to_user(&repo);
+    let script = r#"
+        chmod -R a=rX ~/data
+        make -s -C slurm/main local && ! FAIL=1 make -s -C slurm/main local && make -s -C slurm/main clean || exit
+        find "$WF2SLURM_STATE" -name weights -o -name locked >>"$TRACE"
+        stat -c '%a %h' ~/data/set/weights >>"$TRACE"
+        stat -c %a ~/data ~/data/set >>"$TRACE"
+    "#;
+    run_as(&repo, USER, script).succeeds();
+    assert_eq!(repo.trace(), ["444 1", "555", "555"]);
+}

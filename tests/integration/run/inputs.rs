@@ -160,3 +160,33 @@ fn a_script_alone_takes_inputs_and_secrets_from_the_environment() {
     repo.run("sbatch", &submit).succeeds();
     assert_eq!(repo.trace(), ["m|true|3|small", "|plum"]);
 }
+
+#[test]
+fn a_number_means_the_same_to_a_job_and_to_its_steps() {
+    let repo = Repo::with_workflow(
+        r#"
+        on: { workflow_dispatch: { inputs: { n: { type: number } } } }
+        jobs:
+          guarded:
+            if: inputs.n
+            runs-on: self-hosted
+            steps: [run: echo job >>"$TRACE"]
+          open:
+            runs-on: self-hosted
+            steps:
+              - { if: inputs.n, run: echo step >>"$TRACE" }
+              - run: echo "${{ inputs.n }} ${{ format('{0}', inputs.n) }}" >>"$TRACE"
+        "#,
+    );
+    repo.make("main", &["local", "INPUT_n=-0"]).succeeds();
+    assert_eq!(repo.trace(), ["0 0"]);
+
+    repo.clear_trace();
+    repo.make("main", &["local", "INPUT_n=018446744073709551616"])
+        .succeeds();
+    let number = "1.84467440737096E+19";
+    assert_eq!(
+        repo.sorted_trace(),
+        [&format!("{number} {number}"), "job", "step"]
+    );
+}

@@ -192,3 +192,14 @@ fn a_bare_to_json_quotes_outsiders_text() {
     repo.make("main", &["local"]).succeeds();
     assert_eq!(repo.trace(), [message]);
 }
+
+#[test]
+fn a_skipped_steps_variables_end_with_it() {
+    let repo = Repo::new();
+    let steps = r#"
+        - { if: env.WORD == 'other', env: { WORD: own }, run: 'false' }
+        - run: echo "[$WORD]" >>"$TRACE"
+    "#;
+    repo.run_steps(steps).succeeds();
+    assert_eq!(repo.trace(), ["[]"]);
+}

@@ -8,9 +8,9 @@ wf_action_cache_save() {
 }
 
 wf_cache_save() {
-  local key scope version entry staged limit=${WF2SLURM_CACHE_MB:-10240}
-  wf_cache_identify "$1"
-  entry=$(sha256sum <<<"$scope $version $key")
+  local key=$1 entry staged limit=${WF2SLURM_CACHE_MB:-10240}
+  wf_cache_identify "$key"
+  entry=$(sha256sum <<<"$WF_CACHE_BRANCH $WF_CACHE_VERSION $key")
   entry=$WF_HOME/cache/${entry:0:32}
   wf_in path
   wf_glob "$REPLY" --follow --no-descendants
@@ -21,25 +21,27 @@ wf_cache_save() {
     wf_say "the cache '$key' exists already"
   elif ((${#WF_MATCHES[@]} == 0)); then
     wf_warn "the cache '$key' is not saved: none of its paths exists"
-  elif (($(printf '%s\0' "${WF_MATCHES[@]}" | wf_cache_size) > limit * 1048576)); then
+  elif wf_cache_is_larger_than "$limit"; then
     wf_warn "the cache '$key' is not saved: it is over $limit MB. WF2SLURM_CACHE_MB sets the limit."
-  elif ! wf_cache_pack; then
+  elif ! wf_cache_pack "$key" "$staged"; then
     wf_warn "the cache '$key' is not saved: its files could not be copied"
   elif mv -T "$staged" "$entry" 2>/dev/null; then
     wf_say "saved the cache '$key'"
-    wf_cache_evict
+    wf_cache_evict "$limit" "$entry" "$staged"
   else
     wf_say "another job has just saved the cache '$key'"
   fi
   rm -rf "$staged"
 }
 
-wf_cache_size() {
-  du -bc --files0-from=- 2>/dev/null | tail -n 1 | cut -f 1
+wf_cache_is_larger_than() {
+  local megabytes=$1 bytes
+  bytes=$(printf '%s\0' "${WF_MATCHES[@]}" | du -bc --files0-from=- 2>/dev/null | tail -n 1 | cut -f 1)
+  ((bytes > megabytes * 1048576))
 }
 
 wf_cache_pack() {
-  local i folder path
+  local key=$1 staged=$2 i folder path
   local -a names
   for i in "${!WF_GLOB_ROOTS[@]}"; do
     folder=${WF_GLOB_ROOTS[i]} names=()
@@ -49,16 +51,17 @@ wf_cache_pack() {
     ((${#names[@]} > 0)) || continue
     printf '%s\0' "${names[@]}" | tar -cf "$staged/$i.tar" -C "${folder%/*}/" --null -T - || return
   done
-  printf '%s\n' "$scope" "$version" "$key" "$WF_WORK" >"$staged/about"
+  printf '%s\n' "$WF_CACHE_BRANCH" "$WF_CACHE_VERSION" "$key" "$WF_WORK" >"$staged/about"
 }
 
-# Keeps the most recently used caches that fit in the limit together.
+# Keeps the most recently used caches that fit in the limit together. The others are moved away
+# first, so that no job finds half of one.
 wf_cache_evict() {
-  local bytes path total=0
+  local limit=$1 newest=$2 away=$3 bytes path total=0
   while read -r _ bytes path; do
     total=$((total + bytes))
-    if ((total > limit * 1048576)) && [[ $path != "$entry" ]]; then
-      mv -T "$path" "$staged" 2>/dev/null && rm -rf "$staged"
+    if ((total > limit * 1048576)) && [[ $path != "$newest" ]]; then
+      mv -T "$path" "$away" 2>/dev/null && rm -rf "$away"
     fi
   done < <(
     for path in "$WF_HOME"/cache/*; do

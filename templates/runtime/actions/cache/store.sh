@@ -5,16 +5,16 @@
 # rename and never changes. In one are `about` (its branch, version, key and work folder, a line
 # each) and a tar file per place searched. The folder's time is that of its last use. Needs tar.
 
-# Sets `key`, `scope` and `version`: a cache serves only its own branch and list of paths.
-# shellcheck disable=SC2034  # They are the caller's.
+# Checks a key, and sets WF_CACHE_BRANCH and WF_CACHE_VERSION: a cache serves only its own branch
+# and list of paths.
 wf_cache_identify() {
-  key=$1
+  local key=$1
   [[ -n $key && $key != *[,$'\n']* && ${#key} -le 512 ]] ||
     wf_die "a cache key is one line of 1 to 512 characters with no comma, unlike '$key'"
   wf_get github.head_ref
-  scope=${REPLY:+pull/$REPLY}
+  WF_CACHE_BRANCH=${REPLY:+pull/$REPLY}
   wf_get github.ref
-  scope=${scope:-$REPLY}
+  WF_CACHE_BRANCH=${WF_CACHE_BRANCH:-$REPLY}
   wf_in path
-  version=$(sha256sum <<<"${REPLY//"$WF_WORK"//__w}")
+  WF_CACHE_VERSION=$(sha256sum <<<"${REPLY//"$WF_WORK"//__w}")
 }

@@ -18,12 +18,15 @@ wf_history() {
 
 # Sets REPLY to the commit that a branch, tag or revision names, or fails.
 wf_changes_commit() {
-  local name
+  local revision=$1 name
   wf_get github.sha
-  [[ $1 != "$REPLY" || $WF_HISTORY != "$WF_SOURCE" ]] || set -- "$WF_COMMIT"
-  [[ ! $1 =~ ^HEAD([~^].*)?$ ]] || set -- "$WF_HEAD${1#HEAD}"
-  [[ -n $1 && $1 != -* ]] || return 1
-  for name in "refs/remotes/origin/${1#refs/heads/}" "$1" "${1#origin/}"; do
+  if [[ $revision == "$REPLY" && $WF_HISTORY == "$WF_SOURCE" ]]; then
+    revision=$WF_COMMIT
+  elif [[ $revision =~ ^HEAD([~^].*)?$ ]]; then
+    revision=$WF_HEAD${revision#HEAD}
+  fi
+  [[ -n $revision && $revision != -* ]] || return 1
+  for name in "refs/remotes/origin/${revision#refs/heads/}" "$revision" "${revision#origin/}"; do
     REPLY=$(wf_history rev-parse -q --verify "$name^{commit}") && return
   done
   return 1
@@ -85,15 +88,10 @@ wf_join() {
 
 # Sets REPLY to its arguments as a JSON array.
 wf_json_list() {
-  local item code items=''
+  local item items=''
   for item; do
-    item=${item//\\/\\\\}
-    item=${item//\"/\\\"}
-    while [[ $item =~ [[:cntrl:]] ]]; do
-      printf -v code '\\u%04x' "'${BASH_REMATCH[0]}"
-      item=${item//"${BASH_REMATCH[0]}"/"$code"}
-    done
-    items+=,\"$item\"
+    wf_json_string "$item"
+    items+=,$REPLY
   done
   REPLY=[${items#,}]
 }

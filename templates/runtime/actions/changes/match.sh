@@ -1,32 +1,39 @@
 # shellcheck shell=bash
+# requires: runtime/core/shell
 
+# For each glob that has been used, the regular expressions that a path must and must not match.
 declare -gA WF_GLOB_IS=() WF_GLOB_IS_NOT=()
 
-# wf_path_matches PATH GLOB, by the rules of picomatch: `*`, `**`, `{a,b}`, `@(a|b)` and its kin.
+# Goes by the rules of picomatch: `*`, `**`, `{a,b}`, `@(a|b)` and its kin.
 wf_path_matches() {
-  [[ -n ${WF_GLOB_IS[$2]-} ]] || wf_glob_compile "$2"
-  [[ $1 =~ ${WF_GLOB_IS[$2]} ]] || return 1
-  [[ -z ${WF_GLOB_IS_NOT[$2]-} || ! $1 =~ ${WF_GLOB_IS_NOT[$2]} ]]
+  local path=$1 glob=$2
+  [[ -n ${WF_GLOB_IS[$glob]-} ]] || wf_glob_compile "$glob"
+  [[ $path =~ ${WF_GLOB_IS[$glob]} ]] || return 1
+  [[ -z ${WF_GLOB_IS_NOT[$glob]-} || ! $path =~ ${WF_GLOB_IS_NOT[$glob]} ]]
 }
 
 # A regular expression cannot say `!(a)`, so that takes two: anything there, but not `a` there.
 wf_glob_compile() {
-  local glob=${1#./} negation='^(.*)!\(([^()]*)\)(.*)$' before inner after any='*'
+  local written=$1 glob=${1#./} negation='^(.*)!\(([^()]*)\)(.*)$' before inner after any='*'
   if [[ $glob =~ $negation ]]; then
     before=${BASH_REMATCH[1]} inner=${BASH_REMATCH[2]} after=${BASH_REMATCH[3]}
-    [[ $inner != */* ]] || any='**'
+    if [[ $inner == */* ]]; then
+      any='**'
+    fi
     wf_glob_to_regex "$before@($inner)$after"
-    WF_GLOB_IS_NOT[$1]=$REPLY
+    WF_GLOB_IS_NOT[$written]=$REPLY
     glob=$before$any$after
   fi
-  [[ $glob != *'!('* ]] || wf_die "the pattern '$1' has more in '!(...)' than can be matched here"
+  [[ $glob != *'!('* ]] || wf_die "the pattern '$written' has more in '!(...)' than can be matched here"
   wf_glob_to_regex "$glob"
-  WF_GLOB_IS[$1]=$REPLY
+  WF_GLOB_IS[$written]=$REPLY
 }
 
+# Each turn makes a `piece` of the expression from the next `used` characters. `**` is special only
+# as a whole part of a path, so the previous character counts too.
 wf_glob_to_regex() {
   local rest=$1 regex='' previous=/ used piece
-  local -a closers=('')
+  local closers=('') # For each open group, the bracket that ends it and how often it repeats.
   while [[ -n $rest ]]; do
     used=1 piece=${rest:0:1}
     case $previous$rest/ in
@@ -39,27 +46,25 @@ wf_glob_to_regex() {
       ?\**) piece='[^/]*' ;;
       ?\?*) piece='[^/]' ;;
       ?\[?*\]*) piece=${rest%%]*}] used=${#piece} piece=${piece/#\[!/[^} ;;
-      ?\\?*) used=2 && wf_glob_literal "${rest:1:1}" ;;
-      *) wf_glob_punctuation ;;
+      ?\\?*) wf_glob_literal "${rest:1:1}" && used=2 piece=$REPLY ;;
+      *)
+        # What `,`, `|` and closing brackets mean depends on the group that is open.
+        case ${closers[-1]:0:1}$piece in
+          '},' | ')|') piece='|' ;;
+          '}}' | '))') piece=${closers[-1]/\}/)} && unset 'closers[-1]' ;;
+          *) wf_glob_literal "$piece" && piece=$REPLY ;;
+        esac
+        ;;
     esac
     regex+=$piece previous=${rest:used-1:1} rest=${rest:used}
   done
   REPLY="^($regex)\$"
 }
 
-# What `,`, `|` and closing brackets mean depends on the group that is open.
-wf_glob_punctuation() {
-  case ${closers[-1]:0:1}$piece in
-    '},' | ')|') piece='|' ;;
-    '}}' | '))')
-      piece=${closers[-1]/\}/)}
-      unset 'closers[-1]'
-      ;;
-    *) wf_glob_literal "$piece" ;;
-  esac
-}
-
+# Sets REPLY to what matches one character as it is.
 wf_glob_literal() {
-  piece=$1
-  [[ $1 != [].*+?\(\)\{\}\|^\$\\[] ]] || piece=\\$1
+  REPLY=$1
+  if [[ $REPLY == [].*+?\(\)\{\}\|^\$\\[] ]]; then
+    REPLY=\\$REPLY
+  fi
 }

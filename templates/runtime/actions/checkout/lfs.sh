@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154  # These are the variables of wf_action_checkout.
+# requires: runtime/actions/checkout/main
 
 # The input `lfs` of actions/checkout. The server is asked only for files that the source lacks.
 wf_checkout_lfs() {
+  local source=${WF_CHECKOUT[source]}
   wf_in lfs false
   [[ ${REPLY,,} == true ]] || return 0
   git lfs version >/dev/null 2>&1 ||
@@ -10,8 +11,8 @@ wf_checkout_lfs() {
   unset GIT_LFS_SKIP_SMUDGE
   git lfs install --local >/dev/null
   if [[ -d $source ]]; then
-    git -c "lfs.url=file://$source" lfs pull 2>/dev/null || "${git[@]}" lfs pull
+    git -c "lfs.url=file://$source" lfs pull 2>/dev/null || wf_checkout_git lfs pull
   else
-    "${git[@]}" -c "remote.origin.url=$source" lfs pull
+    wf_checkout_git -c "remote.origin.url=$source" lfs pull
   fi
 }

@@ -1,28 +1,19 @@
 # shellcheck shell=bash
-# requires: runtime/uses
+# requires: runtime/uses runtime/actions/checkout/state
 
 # actions/checkout. With no inputs it copies the run's commit out of the user's repository.
 wf_action_checkout() {
-  # `source` is a git directory or a URL. `refs` has a line `OBJECT REF` for each ref to make.
-  local source=$WF_SOURCE commit=$WF_COMMIT repository url ref depth refs reused='' packer=''
-  local -a git=(git -c gc.auto=0)
+  local refs commit # `refs` has a line `OBJECT REF` for each ref to make.
   export GIT_TERMINAL_PROMPT=0 GIT_LFS_SKIP_SMUDGE=1 GIT_DEFAULT_REF_FORMAT=files
-  wf_get github.repository && repository=$REPLY
-  wf_get github.server_url && url=$REPLY/$repository
-  wf_get github.ref && ref=$REPLY
-  [[ $ref != refs/heads/HEAD ]] || ref=''
-  wf_in fetch-depth 1
-  depth=${REPLY%%.*}
-  [[ $depth =~ ^[1-9][0-9]*$ ]] || depth=0
-
+  wf_checkout_start
   wf_checkout_option remote
   wf_checkout_option ref
   wf_checkout_prepare
   refs=$(wf_checkout_wanted_refs)
-  if [[ -d $source && -z $reused ]] && ((depth <= 1)); then
-    wf_checkout_pack
+  if [[ -d ${WF_CHECKOUT[source]} && -z ${WF_CHECKOUT[reused]-} && ${WF_CHECKOUT[depth]} -le 1 ]]; then
+    wf_checkout_pack "$refs"
   else
-    wf_checkout_fetch
+    wf_checkout_fetch "$refs"
   fi
   wf_checkout_option sparse
   wf_checkout_files
@@ -31,9 +22,24 @@ wf_action_checkout() {
   wf_checkout_option credentials
 
   commit=$(git rev-parse HEAD)
-  wf_say "checked out $repository at ${commit:0:12}${ref:+ ($ref)}"
-  wf_out ref "$ref"
+  wf_say "checked out ${WF_CHECKOUT[repository]} at ${commit:0:12}${WF_CHECKOUT[ref]:+ (${WF_CHECKOUT[ref]})}"
+  wf_out ref "${WF_CHECKOUT[ref]}"
   wf_out commit "$commit"
+}
+
+wf_checkout_start() {
+  wf_checkout_set source "$WF_SOURCE"
+  wf_checkout_set commit "$WF_COMMIT"
+  wf_get github.repository
+  wf_checkout_set repository "$REPLY"
+  wf_get github.server_url
+  wf_checkout_set url "$REPLY/${WF_CHECKOUT[repository]}"
+  wf_get github.ref
+  [[ $REPLY != refs/heads/HEAD ]] || REPLY=''
+  wf_checkout_set ref "$REPLY"
+  wf_in fetch-depth 1
+  [[ ${REPLY%%.*} =~ ^[1-9][0-9]*$ ]] || REPLY=0
+  wf_checkout_set depth "${REPLY%%.*}"
 }
 
 # The code for an input is in the script only if one of its steps gives that input.
@@ -45,7 +51,7 @@ wf_checkout_option() {
 
 # Enters the folder. As on GitHub, all that it holds is deleted unless it is the same repository.
 wf_checkout_prepare() {
-  local folder workspace
+  local url=${WF_CHECKOUT[url]} folder workspace
   wf_in path .
   [[ $REPLY != /* ]] || wf_outside "$REPLY"
   folder=$(realpath -m -- "$REPLY")
@@ -55,7 +61,7 @@ wf_checkout_prepare() {
   cd "$folder" || exit
 
   if [[ -d .git && $(git config --local remote.origin.url) == "$url" ]]; then
-    reused=1
+    wf_checkout_set reused 1
     git config --local --unset-all include.path || true
     [[ $(git config core.sparseCheckout) != true ]] || git sparse-checkout disable
     wf_in clean true
@@ -69,6 +75,7 @@ wf_checkout_prepare() {
 }
 
 wf_checkout_wanted_refs() {
+  local commit=${WF_CHECKOUT[commit]} ref=${WF_CHECKOUT[ref]} depth=${WF_CHECKOUT[depth]}
   wf_in fetch-tags false
   {
     case $ref in
@@ -90,23 +97,24 @@ wf_checkout_wanted_refs() {
 }
 
 wf_checkout_source_refs() {
+  local source=${WF_CHECKOUT[source]}
   if [[ -d $source ]]; then
     git --git-dir="$source" for-each-ref --format='%(objectname) %(refname)' \
       refs/heads refs/remotes/origin refs/tags
   else
-    "${git[@]}" ls-remote --heads --tags "$source"
+    wf_checkout_git ls-remote --heads --tags "$source"
   fi
 }
 
 # Packs the objects in the background while the files are written from the source's own. This skips
 # the slow half of a fetch, and the result shares nothing with the source.
 wf_checkout_pack() {
-  local objects shallow tips
-  objects=$(git --git-dir="$source" rev-parse --git-path objects)
+  local refs=$1 objects shallow tips
+  objects=$(git --git-dir="${WF_CHECKOUT[source]}" rev-parse --git-path objects)
   shallow=${objects%/*}/shallow
   export GIT_ALTERNATE_OBJECT_DIRECTORIES=\"$objects\"
-  tips=$(cut -d ' ' -f 1 <<<"$commit${refs:+$'\n'}$refs")
-  if ((depth == 1)); then
+  tips=$(cut -d ' ' -f 1 <<<"${WF_CHECKOUT[commit]}${refs:+$'\n'}$refs")
+  if [[ ${WF_CHECKOUT[depth]} == 1 ]]; then
     git rev-list --no-walk --stdin <<<"$tips" >.git/shallow
   elif [[ -f $shallow ]]; then
     cat "$shallow" >.git/shallow
@@ -114,12 +122,11 @@ wf_checkout_pack() {
   [[ -z $refs ]] || echo "$refs" >.git/packed-refs
   git -c pack.compression=1 pack-objects -q --revs --window=0 --delta-base-offset \
     .git/objects/pack/pack <<<"$tips" >/dev/null &
-  packer=$!
+  WF_PACKER=$!
 }
 
 wf_checkout_fetch() {
-  local object name
-  local -a arguments=()
+  local refs=$1 source=${WF_CHECKOUT[source]} depth=${WF_CHECKOUT[depth]} object name arguments=()
   if ((depth > 0)); then
     arguments+=(--depth="$depth")
   elif [[ -f .git/shallow ]]; then
@@ -127,15 +134,16 @@ wf_checkout_fetch() {
   fi
   # A site's mirror belongs to someone else.
   [[ ! -d $source ]] || arguments+=(--upload-pack="git -c 'safe.directory=*' upload-pack")
-  arguments+=(-- "$source" "$commit")
+  arguments+=(-- "$source" "${WF_CHECKOUT[commit]}")
   while read -r object name; do
     [[ -z $name ]] || arguments+=("+$object:$name")
   done <<<"$refs"
-  "${git[@]}" -c protocol.version=2 fetch -q --no-tags --no-recurse-submodules --update-shallow \
-    "${arguments[@]}" || wf_die "cannot fetch $repository from $source"
+  wf_checkout_git -c protocol.version=2 fetch -q --no-tags --no-recurse-submodules --update-shallow \
+    "${arguments[@]}" || wf_die "cannot fetch ${WF_CHECKOUT[repository]} from $source"
 }
 
 wf_checkout_files() {
+  local ref=${WF_CHECKOUT[ref]} source=${WF_CHECKOUT[source]} commit=${WF_CHECKOUT[commit]}
   local branch=${ref#refs/heads/} placement=(--detach)
   # A pull request is checked out on no branch, unless the step names one.
   wf_get github.event_name
@@ -145,6 +153,6 @@ wf_checkout_files() {
     git config "branch.$branch.merge" "$ref"
   fi
   git -c checkout.workers=4 checkout -q --force --no-recurse-submodules "${placement[@]}" "$commit"
-  [[ -z $packer ]] || wait "$packer"
+  [[ -z ${WF_PACKER-} ]] || wait "$WF_PACKER"
   unset GIT_ALTERNATE_OBJECT_DIRECTORIES
 }

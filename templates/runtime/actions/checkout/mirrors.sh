@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/shell
 
 declare -gA WF_MIRRORS=()
 

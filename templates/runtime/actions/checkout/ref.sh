@@ -1,76 +1,79 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2034,SC2154  # These are the variables of wf_action_checkout.
+# requires: runtime/actions/checkout/main
 
-# The input `ref` of actions/checkout: sets `ref` and `commit`.
+# The input `ref` of actions/checkout, which decides the `ref` and the `commit`.
 wf_checkout_ref() {
-  local wanted
+  local source=${WF_CHECKOUT[source]} wanted commit
   wf_in ref
   wanted=$REPLY
-  if [[ $source == "$WF_SOURCE" ]] && wf_checkout_is_run_ref; then
+  if [[ $source == "$WF_SOURCE" ]] && wf_checkout_take_run_ref "$wanted"; then
     return
   fi
   [[ -n $wanted ]] || wanted=$(wf_checkout_default_branch)
 
-  ref='' commit=''
+  wf_checkout_set ref ''
   if [[ $wanted =~ ^[0-9a-fA-F]{40}$ ]]; then
     commit=$wanted
   else
-    wf_checkout_find_ref
+    wf_checkout_find_ref "$wanted"
+    commit=$REPLY
   fi
   if [[ -d $source ]]; then
     commit=$(git --git-dir="$source" rev-parse -q --verify "$commit^{commit}") ||
       wf_die "$source has no branch, tag or commit '$wanted'; fetch it there first"
   fi
-  [[ -n $commit ]] || wf_die "$repository has no branch or tag '$wanted'"
+  [[ -n $commit ]] || wf_die "${WF_CHECKOUT[repository]} has no branch or tag '$wanted'"
+  wf_checkout_set commit "$commit"
 }
 
 # The run stands for a push of the user's commit, so every name for it gives that commit, even if
-# it was never pushed or the branch has moved since.
-wf_checkout_is_run_ref() {
-  local sha branch pull
+# it was never pushed or the branch has moved since. Fails for any other name.
+wf_checkout_take_run_ref() {
+  local wanted=$1 ref=${WF_CHECKOUT[ref]} sha branch
   wf_get github.sha && sha=$REPLY
   wf_get github.head_ref && branch=$REPLY
-  pull=${ref%/merge}
   case $wanted in
     '' | "$ref" | "${ref#refs/*/}") ;;
-    "$sha") ref='' ;;
-    "$branch" | refs/heads/"$branch") ref=refs/heads/$branch ;;
-    "$pull"/head | refs/pull//head | refs/pull//merge) ref=$wanted ;;
+    "$sha") wf_checkout_set ref '' ;;
+    "$branch" | refs/heads/"$branch") wf_checkout_set ref "refs/heads/$branch" ;;
+    "${ref%/merge}"/head | refs/pull//head | refs/pull//merge) wf_checkout_set ref "$wanted" ;;
     *) return 1 ;;
   esac
 }
 
 wf_checkout_default_branch() {
+  local source=${WF_CHECKOUT[source]}
   if [[ -d $source ]]; then
     git --git-dir="$source" symbolic-ref -q HEAD || git --git-dir="$source" rev-parse HEAD
   else
-    "${git[@]}" ls-remote --symref "$source" HEAD | awk '$1 == "ref:" { print $2 }' ||
+    wf_checkout_git ls-remote --symref "$source" HEAD | awk '$1 == "ref:" { print $2 }' ||
       wf_checkout_unreachable
   fi
 }
 
-# A branch comes before a tag of the same name, and a tracking ref before the local branch.
+# Sets the `ref` that a name stands for, and REPLY to its object, if there is one. A branch comes
+# before a tag of the same name, and a tracking ref before the local branch.
 wf_checkout_find_ref() {
-  local name object listing short=${wanted#refs/heads/}
+  local wanted=$1 short=${1#refs/heads/} source=${WF_CHECKOUT[source]} name object listing
   local -a names=("refs/remotes/origin/$short" "refs/heads/$short" "refs/tags/$wanted" "$wanted")
   local -A objects=()
   if [[ -d $source ]]; then
     listing=$(git --git-dir="$source" show-ref -- "${names[@]}") || true
   else
-    listing=$("${git[@]}" ls-remote "$source" "${names[@]}") || wf_checkout_unreachable
+    listing=$(wf_checkout_git ls-remote "$source" "${names[@]}") || wf_checkout_unreachable
   fi
   while read -r object name; do
     objects[${name:-none}]=$object
   done <<<"$listing"
   for name in "${names[@]}"; do
-    if [[ -n ${objects[$name]-} ]]; then
-      commit=${objects[$name]}
-      ref=${name/#refs\/remotes\/origin\//refs/heads/}
+    REPLY=${objects[$name]-}
+    if [[ -n $REPLY ]]; then
+      wf_checkout_set ref "${name/#refs\/remotes\/origin\//refs/heads/}"
       return
     fi
   done
 }
 
 wf_checkout_unreachable() {
-  wf_die "cannot read $source; without internet, name a mirror in the config's [repositories]"
+  wf_die "cannot read ${WF_CHECKOUT[source]}; without internet, name a mirror in the config's [repositories]"
 }

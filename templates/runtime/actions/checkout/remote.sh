@@ -1,41 +1,42 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2034,SC2154  # These are the variables of wf_action_checkout.
 # requires: runtime/actions/checkout/mirrors runtime/actions/checkout/ref
 
 WF_GITHUB_HOST_KEY='github.com ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl'
 
 # The inputs `repository`, `github-server-url`, `token` and `ssh-key` of actions/checkout.
 wf_checkout_remote() {
-  local own_url=$url server host
-  wf_in github-server-url "${url%/"$repository"}"
+  local own_url=${WF_CHECKOUT[url]} repository=${WF_CHECKOUT[repository]} server host
+  wf_in github-server-url "${own_url%/"$repository"}"
   server=${REPLY%/}
   wf_in repository "$repository"
   [[ $REPLY == "$repository" || $REPLY =~ ^[^/]+/[^/]+$ ]] ||
     wf_die "the repository '$REPLY' is not of the form OWNER/NAME"
   repository=$REPLY
-  url=$server/$repository
-  [[ ${url,,} == "${own_url,,}" ]] || source=''
+  local web_url=$server/$repository
+  wf_checkout_set repository "$repository"
+  wf_checkout_set url "$web_url"
 
   WF_CREDENTIALS=$(mktemp -d "$WF_TEMP/checkout.XXXXXX")
-  wf_checkout_token
+  wf_checkout_token "$server"
   wf_in ssh-key
   if [[ -n $REPLY ]]; then
-    wf_checkout_ssh_key
+    wf_checkout_ssh_key "$REPLY"
     wf_in ssh-user git
     host=${server#*://}
-    url=$REPLY@${host%%[:/]*}:$repository.git
+    wf_checkout_set url "$REPLY@${host%%[:/]*}:$repository.git"
   fi
-  git+=(-c "include.path=$WF_CREDENTIALS/token" -c "include.path=$WF_CREDENTIALS/ssh")
+  wf_checkout_configure "include.path=$WF_CREDENTIALS/token"
+  wf_checkout_configure "include.path=$WF_CREDENTIALS/ssh"
 
-  if [[ -z $source ]]; then
+  if [[ ${web_url,,} != "${own_url,,}" ]]; then
     wf_mirror_of "$repository"
-    source=${REPLY:-$url}
+    wf_checkout_set source "${REPLY:-${WF_CHECKOUT[url]}}"
   fi
 }
 
 # Git reads the token from a file, so that it is on no command line.
 wf_checkout_token() {
-  local basic
+  local server=$1 basic
   wf_get github.token
   wf_in token "$REPLY"
   [[ -n $REPLY ]] || return 0
@@ -46,7 +47,8 @@ wf_checkout_token() {
 }
 
 wf_checkout_ssh_key() {
-  (umask 077 && printf '%s\n' "$REPLY" >"$WF_CREDENTIALS/key")
+  local key=$1
+  (umask 077 && printf '%s\n' "$key" >"$WF_CREDENTIALS/key")
   wf_in ssh-known-hosts
   {
     cat ~/.ssh/known_hosts 2>/dev/null || true
@@ -55,11 +57,11 @@ wf_checkout_ssh_key() {
   wf_checkout_ssh_command "$WF_CREDENTIALS"
 }
 
-# $1 is the folder of credentials as ssh will see it.
+# Takes the folder of credentials as ssh will see it.
 wf_checkout_ssh_command() {
-  local command
+  local folder=$1 command
   printf -v command 'ssh -i %q -o %q -o BatchMode=yes' \
-    "$1/key" "UserKnownHostsFile=\"$1/known_hosts\""
+    "$folder/key" "UserKnownHostsFile=\"$folder/known_hosts\""
   wf_in ssh-strict true
   [[ ${REPLY,,} != true ]] || command+=' -o StrictHostKeyChecking=yes -o CheckHostIP=no'
   git config --file "$WF_CREDENTIALS/ssh" core.sshCommand "$command"

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/actions/checkout/main
 
 # The input `sparse-checkout` of actions/checkout.
 wf_checkout_sparse() {

@@ -1,6 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154  # These are the variables of wf_action_checkout.
-# requires: runtime/actions/checkout/mirrors
+# requires: runtime/actions/checkout/main runtime/actions/checkout/mirrors
 
 # The input `submodules` of actions/checkout.
 wf_checkout_submodules() {
@@ -9,13 +8,13 @@ wf_checkout_submodules() {
   mode=${REPLY,,}
   [[ $mode == true || $mode == recursive ]] || return 0
   wf_in ssh-key
-  [[ -n $REPLY ]] || git+=(-c url.https://github.com/.insteadOf=git@github.com:)
-  wf_checkout_each_submodule "$source"
+  [[ -n $REPLY ]] || wf_checkout_configure url.https://github.com/.insteadOf=git@github.com:
+  wf_checkout_each_submodule "$mode" "${WF_CHECKOUT[source]}"
 }
 
-# $1 is the git directory whose own submodules are tried before the network.
+# The source's own submodules are tried before the network.
 wf_checkout_each_submodule() {
-  local entry name path
+  local mode=$1 source=$2 entry name path
   local -a entries
   [[ -f .gitmodules ]] || return 0
   git submodule --quiet sync
@@ -27,20 +26,20 @@ wf_checkout_each_submodule() {
     name=${name#submodule.}
     # .gitmodules may still list a submodule that is gone.
     [[ $(git ls-tree HEAD -- "$path") == 160000* ]] || continue
-    wf_checkout_submodule "$name" "$path" "$1/modules/$name"
+    wf_checkout_submodule "$name" "$path" "$source/modules/$name"
     if [[ $mode == recursive && -e $path/.git ]]; then
-      (cd "./$path" && wf_checkout_each_submodule "$1/modules/$name")
+      (cd "./$path" && wf_checkout_each_submodule "$mode" "$source/modules/$name")
     fi
   done
 }
 
-# wf_checkout_submodule NAME PATH COPY: from COPY if it has the commit, else a mirror, else its URL.
+# Reads from the source's copy if that has the commit, else from a mirror, else from its URL.
 wf_checkout_submodule() {
-  local url place=''
+  local name=$1 path=$2 copy=$3 depth=${WF_CHECKOUT[depth]} url place=''
   local -a config=(-c protocol.version=2) shallow=()
-  url=$(git config "submodule.$1.url")
-  if git --git-dir="$3" cat-file -e "$(git rev-parse "HEAD:$2")" 2>/dev/null; then
-    place=$3
+  url=$(git config "submodule.$name.url")
+  if git --git-dir="$copy" cat-file -e "$(git rev-parse "HEAD:$path")" 2>/dev/null; then
+    place=$copy
   elif [[ ${url%.git} =~ [^/:]+/[^/]+$ ]]; then
     wf_mirror_of "${BASH_REMATCH[0]}"
     place=$REPLY
@@ -51,7 +50,7 @@ wf_checkout_submodule() {
   fi
   [[ -z $place ]] || config+=(-c "url.$place.insteadOf=$url")
   ((depth == 0)) || shallow=(--depth="$depth")
-  "${git[@]}" "${config[@]}" submodule --quiet update --force "${shallow[@]}" -- "$2" ||
-    wf_die "cannot fetch the submodule $2 from ${place:-$url}; without internet, initialise it \
+  wf_checkout_git "${config[@]}" submodule --quiet update --force "${shallow[@]}" -- "$path" ||
+    wf_die "cannot fetch the submodule $path from ${place:-$url}; without internet, initialise it \
 in your own repository, or name a mirror in the config's [repositories]"
 }

@@ -1,25 +1,38 @@
 # shellcheck shell=bash
-# requires: runtime/uses runtime/conda
+# requires: runtime/uses runtime/conda runtime/preamble
 
 # Runs an action's function as a step is run, so that in a container it sets up the container.
-# It can use every function named wf_tool_*, and WF_TOOL is a folder of its own.
 wf_run_beside_steps() {
-  WF_SCRIPT=$WF_STEP_FILES.sh
-  {
-    declare -p WF_INPUTS WF_TOKEN
-    wf_inside "$WF_STEP_FILES"
-    printf 'WF_STEP_FILES=%q\n' "$REPLY"
-    wf_inside "$WF_TEMP/.tools/$WF_STEP_COUNT"
-    printf 'WF_TOOL=%q\n' "$REPLY"
-    # shellcheck disable=SC2046 # One word for each function.
-    declare -f wf_{in,out,export,add_path,write_entry,say,warn,die} $(compgen -A function wf_tool_)
-    echo "$1"
-  } >"$WF_SCRIPT"
+  local wf_function=$1
   mkdir -p "$WF_TEMP/.tools/$WF_STEP_COUNT"
-  wf_inside "$WF_SCRIPT"
-  WF_ARGV=(bash -e -o pipefail "$REPLY")
+  wf_print_tool_script "$wf_function" >"$WF_STEP_FILES.sh"
+  wf_inside "$WF_STEP_FILES.sh"
+  # It gets conda's functions from BASH_ENV, which a bash in POSIX mode would not read.
+  wf_set_program "$WF_STEP_FILES.sh" env -u POSIXLY_CORRECT bash "$REPLY"
   set +e
   wf_launch
+}
+
+# The function can use every one named wf_tool_*, and WF_TOOL is a folder of its own.
+wf_print_tool_script() {
+  local function=$1
+  wf_inside "$WF_TEMP/.tools/$WF_STEP_COUNT"
+  WF_TOOL=$REPLY
+  wf_print_preamble
+  declare -p WF_INPUTS WF_TOKEN WF_TOOL
+  wf_inside "$WF_STEP_FILES"
+  printf 'WF_STEP_FILES=%q\n' "$REPLY"
+  # shellcheck disable=SC2046 # One word for each function.
+  declare -f wf_{in,out,export,add_path,write_entry,say,warn,die} $(compgen -A function wf_tool_)
+  echo "wf_tool_start; $function"
+}
+
+# The programs that it starts are the user's, so they get the user's locale.
+wf_tool_start() {
+  set -e -o pipefail
+  if [[ ${WF_USER_VARIABLES[LC_ALL]+set} ]]; then
+    export LC_ALL=${WF_USER_VARIABLES[LC_ALL]}
+  fi
 }
 
 # wf_tool_create PREFIX PACKAGE...: a conda environment, made from the cache if there is no network.

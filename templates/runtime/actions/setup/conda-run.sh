@@ -5,8 +5,9 @@
 wf_action_setup_conda_run() { wf_run_beside_steps wf_tool_setup_conda_run; }
 
 wf_tool_setup_conda_run() {
-  local wf_program prefix=$WF_TOOL/environment packages run
+  local program prefix=$WF_TOOL/environment packages run
   wf_tool_require_conda conda
+  program=$REPLY
   wf_tool_start_condarc
 
   # An empty list of packages is not the default one.
@@ -16,12 +17,12 @@ wf_tool_setup_conda_run() {
   wf_tool_create "$prefix" "python=$REPLY" "${packages[@]}"
   if wf_tool_input_file pip-requirements-file; then "$prefix/bin/python" -m pip install -r "$REPLY"; fi
 
-  run="$wf_program run -p $prefix"
-  [[ $wf_program == *mamba ]] || run+=' --no-capture-output'
+  run="$program run -p $prefix"
+  [[ $program == *mamba ]] || run+=' --no-capture-output'
   wf_export CONDA_ENV "$prefix"
   wf_export CONDA_PREFIX "$prefix"
   wf_export CONDA_RUN "$run"
-  wf_export CONDA_INSTALL "$wf_program install --yes --quiet -p $prefix"
+  wf_export CONDA_INSTALL "$program install --yes --quiet -p $prefix"
 }
 
 # Succeeds if an input names a file. The original goes on without one that is missing.

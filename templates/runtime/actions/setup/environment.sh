@@ -2,11 +2,13 @@
 # requires: runtime/actions/setup/common
 
 # What setup-miniconda and setup-micromamba have in common. Neither downloads an installer.
-# shellcheck disable=SC2154 # wf_conda_find sets it.
+
+# Sets REPLY to the site's program of this name, or to one of its kin.
 wf_tool_require_conda() {
   wf_conda_find "$1" || wf_die "there is no conda, mamba or micromamba on $HOSTNAME; load one with \
 \`modules\` or \`setup\` in wf2slurm.toml, or use an image that has one"
-  wf_say "using $wf_program"
+  REPLY=$WF_CONDA_FOUND
+  wf_say "using $REPLY"
 }
 
 # Starts a .condarc that is this job's alone, from the `condarc-file` input if there is one.

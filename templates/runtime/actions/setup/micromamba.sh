@@ -4,8 +4,9 @@
 wf_action_setup_micromamba() { wf_run_beside_steps wf_tool_setup_micromamba; }
 
 wf_tool_setup_micromamba() {
-  local wf_program name file prefix arguments
+  local program name file prefix arguments
   wf_tool_require_conda micromamba
+  program=$REPLY
   wf_tool_find_by_name
   wf_tool_start_condarc
   wf_in condarc
@@ -23,7 +24,7 @@ wf_tool_setup_micromamba() {
   wf_in create-args
   read -ra arguments <<<"${REPLY//$'\n'/ }"
 
-  if [[ $wf_program == *micromamba && ! -e $prefix ]]; then
+  if [[ $program == *micromamba && ! -e $prefix ]]; then
     arguments=(create --quiet --prefix "$prefix" ${file:+--file "$file"} "${arguments[@]}")
     wf_conda_call micromamba "${arguments[@]}" || wf_conda_call micromamba "${arguments[@]}" --offline
   elif [[ $file ]]; then

@@ -4,15 +4,16 @@
 wf_action_setup_miniconda() { wf_run_beside_steps wf_tool_setup_miniconda; }
 
 wf_tool_setup_miniconda() {
-  local wf_program name=${WF_INPUTS['activate-environment']-test} prefix python file
+  local program name=${WF_INPUTS['activate-environment']-test} prefix python file
   wf_tool_check_architecture architecture
   wf_tool_require_conda conda
+  program=$REPLY
   wf_tool_find_by_name
   wf_tool_start_condarc
   wf_tool_configure_conda
   # On the host, that folder has links to the installation's and holds the job's environments.
   prefix=$WF_CONDA
-  [[ ${WF_CONDA_ENVS-} ]] || prefix=$(dirname "$(dirname "$(realpath "$wf_program")")")
+  [[ ${WF_CONDA_ENVS-} ]] || prefix=$(dirname "$(dirname "$(realpath "$program")")")
   wf_export CONDA "$prefix"
 
   prefix=$(wf_tool_prefix_of "$name")
