@@ -1,7 +1,7 @@
 //! Lays plans out as files. Nothing is decided here.
 
 mod calls;
-mod features;
+pub mod features;
 mod file;
 
 use std::collections::{HashMap, HashSet};

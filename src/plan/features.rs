@@ -120,8 +120,11 @@ fn is_in_table(path: &[&str]) -> bool {
             ]
             | ["job", "status"]
             | ["steps", _, "outcome" | "conclusion"]
-            | ["needs", _, "result"]
-            | ["steps" | "needs", _, "outputs", _] => true,
+            | ["needs" | "jobs", _, "result"]
+            | ["steps" | "needs" | "jobs", _, "outputs", _] => true,
             _ => false,
         }
 }
+
+#[cfg(test)]
+mod tests;
