@@ -3,6 +3,8 @@
 mod calls;
 pub mod features;
 mod file;
+#[cfg(test)]
+mod lints;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

@@ -1,6 +1,8 @@
 //! Reads step scripts, and quotes text for the scripts that we write.
 
 mod command;
+#[cfg(test)]
+mod names;
 mod parse;
 mod places;
 mod quote;
@@ -9,6 +11,8 @@ mod script;
 mod tests;
 
 pub use command::{Assignment, Command, Part, Word};
+#[cfg(test)]
+pub use names::Names;
 pub use parse::ParseError;
 pub use places::Place;
 pub use quote::quote;
