@@ -2,6 +2,7 @@
 
 mod compiler;
 mod driver;
+mod growth;
 mod measure;
 mod runtime;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -15,6 +16,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("steps", runtime::steps),
     ("log", runtime::log),
     ("checkout", runtime::checkout),
+    ("growth", growth::growth),
     ("chain", driver::chain),
     ("submit", driver::submit),
     ("follow", driver::follow),
