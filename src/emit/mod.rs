@@ -1,8 +1,10 @@
 //! Lays plans out as files. Nothing is decided here.
 
 mod calls;
-mod features;
+pub mod features;
 mod file;
+#[cfg(test)]
+mod lints;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

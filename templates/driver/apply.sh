@@ -13,13 +13,32 @@ apply_actions() {
       signal$'\t'*) to_signal+=("${action#*$'\t'}") ;;
       *)
         IFS=$'\t' read -ra words <<<"$action"
-        "${words[@]}"
+        apply_action "${words[@]}"
         ;;
     esac
   done
   ((${#to_withdraw[@]} == 0)) || tell_backend cancel "${to_withdraw[@]}"
   ((${#to_signal[@]} == 0)) || tell_backend signal "${to_signal[@]}"
   ((${#to_submit[@]} == 0)) || submit_legs "${to_submit[@]}"
+}
+
+apply_action() {
+  local verb=$1
+  shift
+  case $verb in
+    take-turn) take_run_turn ;;
+    judge) judge_job "$@" ;;
+    clear) clear_leg "$@" ;;
+    close-job) close_job "$@" ;;
+    close-leg) close_leg "$@" ;;
+    stop) store_leg_cancellation "$@" ;;
+    lose) lose_leg "$@" ;;
+    retry) open_next_try "$@" ;;
+    conclude) conclude_leg "$@" ;;
+    finish-call) finish_call "$@" ;;
+    finish-job) store_job_result "$@" ;;
+    finish-run) finish_run "$@" ;;
+  esac
 }
 
 # A request that fails leaves no mark, so whoever settles next makes it again.
@@ -31,8 +50,6 @@ tell_backend() {
     store_told "$place"
   done
 }
-
-cancel_leg() { store_leg_cancellation "$@"; }
 
 # Gives a result to a leg whose job is gone, and left none.
 lose_leg() {
@@ -59,8 +76,6 @@ finish_call() {
   fi
   store_call_result "$place" "$state" "$reason"
 }
-
-finish_job() { store_job_result "$@"; }
 
 finish_run() {
   local state=$1 place

@@ -31,7 +31,7 @@ print_answer() {
   local place=$1 key
   shift
   WF_ANSWER=()
-  WF_LAST_ERROR=
+  wf_note_error ''
   wf_open_try "$place" 1
   load_about "$place"
   about
@@ -60,13 +60,12 @@ load_about() {
 }
 
 wf_call_output() { WF_CALL_OUTPUTS+=("$1" "$2"); }
-wf_fail_job() { WF_LAST_ERROR=$1${WF_LAST_ERROR:+: $WF_LAST_ERROR}; }
 
 # Answers with why to `skip` the job, or else with its strategy. The status is that of its
 # ancestors, and comes with why it is not `success`.
 answer_condition() {
   local status=$1 why_not_success=$2 index clause
-  WF_STATUS=$status
+  wf_set_status "$status"
   ((${#WF_CLAUSES[@]})) || wf_if 'success()'
   for index in "${!WF_CLAUSES[@]}"; do
     clause=${WF_CLAUSES[index]}
@@ -114,7 +113,7 @@ answer_matrix() {
   WF_ANSWER[taint]=$WF_TAINT
   wf_new_context matrix
   wf_set - matrix "$REPLY" "$WF_TAINT" json
-  WF_EVALUATOR+=$WF_MATRIX_PROGRAM
+  wf_extend_evaluator "$WF_MATRIX_PROGRAM"
   if ! wf_ask_evaluator matrix matrix; then
     wf_error "the matrix is not valid: ${WF_LAST_ERROR#*\`: }"
   fi

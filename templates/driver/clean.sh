@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/options driver/caller store/runs
+# requires: driver/options driver/caller store/runs runtime/core/workflow
 
 # Removes this workflow's finished runs, or only the one that RUN names.
 clean_runs() {

@@ -7,8 +7,8 @@ open_shell() {
   choose_leg_to_debug "$folder" && place=$REPLY
   find_script "${WF_SPEC_OF[$place]}" && script=$REPLY
   store_debug_code "$place" < <(
-    declare -f debug_job debug_shell wf_reopen_try wf_thaw_variables
-    echo "debug_job ${WF_RUN@Q} $WF_ATTEMPT ${place@Q} ${WF_TRY_OF[$place]-1}"
+    declare -f wf_debug_job wf_debug_shell wf_thaw_variables
+    echo "wf_debug_job ${WF_RUN@Q} $WF_ATTEMPT ${place@Q} ${WF_TRY_OF[$place]-1}"
   ) || wf_die "cannot write to $WF_JOBS; is the state folder full?"
   command=("$BASH" "$script" --source "$REPLY")
 

@@ -2,7 +2,7 @@
 # requires: driver/table driver/tree driver/states
 
 # The part of `decide` that is about the legs of one job.
-WF_ACTIONS=() # Each is the name of a function and its arguments, with tabs between them.
+WF_ACTIONS=() # Each is a verb and its arguments, with tabs between them.
 WF_HAS_QUEUE=
 WF_UNFINISHED=          # The legs of the job that was last looked at which are not done,
 WF_UNFINISHED_STANDING= # and how far the last of them is: `done`, `queued` or `behind`.
@@ -77,16 +77,16 @@ decide_leg() {
   local place=$1 gate=$2 cancellation=$3 after=$4
   case ${WF_STATE_OF[$place]}:${cancellation:+cancelled}:${WF_GONE[$place]-} in
     ended:*) decide_ended_leg "$place" ;;
-    running:*:job | queued::job) act lose_leg "$place" ;;
+    running:*:job | queued::job) act lose "$place" ;;
     running:cancelled:*)
-      [[ ${WF_CANCELLATION_OF[$place]-} ]] || act cancel_leg "$place" "$cancellation"
+      [[ ${WF_CANCELLATION_OF[$place]-} ]] || act stop "$place" "$cancellation"
       [[ ${WF_IS_TOLD[$place]-} ]] || act signal "$place"
       return 0
       ;;
-    *:cancelled:*) act close_leg "$place" cancelled "$cancellation" ;;
+    *:cancelled:*) act close-leg "$place" cancelled "$cancellation" ;;
     running:* | queued:*) return 0 ;;
     submitting::submitter)
-      act close_leg "$place" cancelled 'never submitted, as submitting was cut off; `make rerun` finishes the run'
+      act close-leg "$place" cancelled 'never submitted, as submitting was cut off; `make rerun` finishes the run'
       ;;
     new:*)
       if [[ $gate != shut ]]; then
@@ -102,9 +102,9 @@ decide_leg() {
 decide_ended_leg() {
   local place=$1 retries=${WF_LEG_RETRIES[${WF_SPEC_OF[$1]}]}
   if [[ ${WF_CAUSE_OF[$place]} == interrupted ]] && ((${WF_TRY_OF[$place]-1} <= retries)); then
-    act open_next_try "$place"
+    act retry "$place"
   else
-    act conclude_leg "$place"
+    act conclude "$place"
   fi
 }
 

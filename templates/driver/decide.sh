@@ -20,7 +20,7 @@ decide() {
   if [[ $WF_RUN_CANCELLATION ]]; then
     gate=shut
   elif [[ $WF_RUN_TURN == awaited && $WF_RUN_STATE == open ]]; then
-    act take_run_turn
+    act take-turn
     gate=shut
   fi
   decide_scope . "$gate" "$WF_RUN_CANCELLATION" ''
@@ -30,7 +30,7 @@ decide() {
     if [[ $WF_RUN_CANCELLATION && $REPLY != failure ]]; then
       REPLY=cancelled
     fi
-    act finish_run "$REPLY"
+    act finish-run "$REPLY"
   fi
 }
 
@@ -50,7 +50,7 @@ decide_job() {
     waiting)
       if [[ $cancellation && ${WF_LEGS_OF[$job]} == "$job/%" ]] && ! combine_results "$job/%"; then
         # Only closing the whole job keeps its matrix from being expanded meanwhile.
-        act close_job "$job" cancelled "$cancellation"
+        act close-job "$job" cancelled "$cancellation"
         gate=shut cancellation=
       elif [[ $gate == open && ${WF_STANDING[$job]} == 'done' ]] && ! combine_results "${WF_LEGS_OF[$job]}"; then
         judge "$job"
@@ -74,7 +74,7 @@ decide_job() {
     WF_OUTCOME[$job]=${WF_COUNTS_AS[$job]}
   elif combine_results "${WF_LEGS_OF[$job]}"; then
     WF_OUTCOME[$job]=$REPLY
-    act finish_job "$job" "$REPLY"
+    act finish-job "$job" "$REPLY"
   else
     add_upstream "$job" '' queued
   fi
@@ -125,9 +125,9 @@ weigh_ancestor() {
 judge() {
   local job=$1 blamed=${WF_BLAME[$1]}
   if [[ $blamed ]]; then
-    act judge_job "$job" "${blamed##*/}" "${WF_OUTCOME[$blamed]}"
+    act judge "$job" "${blamed##*/}" "${WF_OUTCOME[$blamed]}"
   else
-    act judge_job "$job"
+    act judge "$job"
   fi
 }
 
@@ -157,7 +157,7 @@ decide_call() {
   if [[ $cancellation ]]; then
     gate=shut
   elif [[ $gate == open && ${WF_STATE_OF[$place]} == new && ${WF_TIMINGS[${WF_SPEC_OF[$job]}]} == late ]]; then
-    act clear_leg "$place"
+    act clear "$place"
     gate=shut
   fi
   decide_scope "$place" "$gate" "$cancellation" "$after"
@@ -166,7 +166,7 @@ decide_call() {
     add_upstream "$job" "${WF_UPSTREAM[$inner]}" "${WF_STANDING[$inner]}"
   done
   if [[ ${WF_STATE_OF[$place]} != 'done' ]] && combine_results "${WF_JOBS_IN[$place]}"; then
-    act finish_call "$place" "$REPLY"
+    act finish-call "$place" "$REPLY"
   fi
 }
 

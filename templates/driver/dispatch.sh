@@ -110,8 +110,7 @@ start_workflows() {
 
 # The new driver finds the user's settings as this one did.
 exec_driver() {
-  wf_restore_locale
-  exec env "${WF_PASSED_ON[@]}" "$BASH" "$WF_OUT/run.sh" "$@"
+  wf_exec_as_user env "${WF_PASSED_ON[@]}" "$BASH" "$WF_OUT/run.sh" "$@"
 }
 
 follow_workflows() {

@@ -4,6 +4,7 @@
 # Shell that restores the submitter's environment. Jobs that are submitted later, from a node, must
 # start from it too.
 WF_ENVIRONMENT=
+WF_ENVIRONMENT_IS_OURS= # Whether this process has no variables but the submitter's.
 WF_GITHUB_SUMMARY=
 WF_UNDER_RUNNER=${GITHUB_ACTIONS-}
 
@@ -26,7 +27,8 @@ capture_environment() {
     [[ ! $name =~ ^SLURM_(MEM_|CPU_BIND|NTASKS|NPROCS|NNODES|CPUS_|GPUS|TRES_) ]] || unset "$name"
   done
 
-  WF_ENVIRONMENT=$(wf_restore_locale && print_environment)
+  WF_ENVIRONMENT=$(print_environment)
+  WF_ENVIRONMENT_IS_OURS=1
 }
 
 leave_allocation() {
@@ -40,28 +42,45 @@ leave_allocation() {
   fi
 }
 
-# `module` and `conda` may be exported functions.
+# What would change how our own bash works stays aside, also when this is read back.
 print_environment() {
   local wf_name
   for wf_name in $(compgen -e); do
-    [[ $wf_name == @(_|PWD|OLDPWD|SHLVL|SHELLOPTS|BASHOPTS) ]] ||
+    if [[ $wf_name != @(_|PWD|OLDPWD|SHLVL) ]]; then
       printf 'export %s=%q\n' "$wf_name" "${!wf_name}"
+    fi
   done
-  while read -r _ _ wf_name; do
-    declare -f "$wf_name"
-    printf 'export -f %q\n' "$wf_name"
-  done < <(declare -Fx)
+  for wf_name in "${!WF_USER_VARIABLES[@]}"; do
+    printf 'wf_export_for_user %s %q\n' "$wf_name" "${WF_USER_VARIABLES[$wf_name]}"
+  done
+  printf 'wf_set_user_functions %q\n' "$WF_USER_FUNCTIONS"
 }
 
-# For a driver that a job has started: it finds Slurm as the submitter did.
+# For a driver that a job has started with next to no variables: it finds Slurm as the submitter did.
 take_on_environment() {
-  eval "$WF_ENVIRONMENT"
-  LC_ALL=C
+  eval "$WF_ENVIRONMENT" 2>/dev/null
+  WF_ENVIRONMENT_IS_OURS=1
 }
 
 # Replaces this subshell with a command that has the submitter's environment.
 exec_as_submitter() {
-  eval "$WF_ENVIRONMENT" 2>/dev/null
+  if [[ -z $WF_ENVIRONMENT_IS_OURS ]]; then
+    # Whoever looks at a run later may have other variables, and secrets among them.
+    hide_environment
+    take_on_environment
+  fi
   ((${#WF_HIDDEN[@]} == 0)) || set -- env "${WF_HIDDEN[@]}" "$@"
-  exec "$@"
+  wf_exec_as_user "$@"
+}
+
+hide_environment() {
+  local wf_entry wf_name
+  while IFS= read -rd '' wf_entry; do
+    wf_name=${wf_entry%%=*}
+    if [[ $wf_name == *[^A-Za-z0-9_]* ]]; then
+      [[ $wf_name == BASH_FUNC_* ]] || wf_hide_variable "$wf_name"
+    else
+      export -n "${wf_name?}"
+    fi
+  done < <(env -0)
 }

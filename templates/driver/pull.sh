@@ -8,14 +8,15 @@ pass_variable() { [[ $(printenv "VAR_$1") ]] || WF_GIVEN_TO_SCRIPTS+=("VAR_$1=$2
 pass_secret() { [[ $(printenv "SECRET_$1") ]] || export "SECRET_$1=$2"; }
 
 pull_images() {
-  local folder=$1 spec status=0 pulled=''
+  local folder=$1 spec script status=0 pulled=''
   read_entries_option INPUTS pass_input
   read_entries_option VARS pass_variable
   read_entries_option SECRETS pass_secret
   select_jobs "$folder" "${WF_OPTIONS[LEG]-}"
   for spec in "${WF_LEG_SPECS[@]}"; do
     has_trait "$spec" pulls || continue
-    env "${WF_GIVEN_TO_SCRIPTS[@]}" "$BASH" "$WF_OUT/$WF_WORKFLOW/${WF_LEG_FILES[$spec]}" --pull || status=1
+    script=$WF_OUT/$WF_WORKFLOW/${WF_LEG_FILES[$spec]}
+    (wf_exec_as_user env "${WF_GIVEN_TO_SCRIPTS[@]}" "$BASH" "$script" --pull) || status=1
     pulled=1
   done
   [[ $pulled ]] || echo 'No job here has a container.'

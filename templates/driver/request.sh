@@ -1,13 +1,15 @@
 # shellcheck shell=bash
-# requires: runtime/core/git runtime/core/event runtime/core/given
-# requires: runtime/inputs runtime/evaluator driver/options driver/workflow driver/secrets driver/environment
+# requires: runtime/core/git runtime/core/event runtime/core/expression runtime/evaluator
+# requires: driver/options driver/workflow driver/inputs driver/secrets driver/commit driver/environment
 
+WF_GIVEN_PAYLOAD=
+WF_RUNNER_EVENT= # The event of the GitHub runner that has started us, if one has.
 WF_NUMBERED_BY_GITHUB=
 
 # Checks what the user asked for and turns it into the run's contexts.
 read_request() {
   read_event
-  if [[ ${WF_EVENTS[*]} && " ${WF_EVENTS[*]} " != *" $WF_EVENT "* ]]; then
+  if ((${#WF_EVENTS[@]})) && ! workflow_has_event "$WF_EVENT"; then
     wf_warn "GitHub would not start this workflow on \`$WF_EVENT\`, only on: ${WF_EVENTS[*]}"
   fi
   read_entries_option INPUTS wf_give_input
@@ -19,117 +21,67 @@ read_request() {
   warn_of_context
 }
 
-warn_of_context() {
-  local ref
-  wf_get github.ref && ref=$REPLY
-  wf_get github.base_ref
-  if [[ $WF_EVENT == pull_request && $ref == "refs/heads/$REPLY" ]]; then
-    wf_warn "github.ref is $ref, which on GitHub it never is for a pull request; run from a branch, or give a PAYLOAD"
-  fi
-  [[ $WF_EVENT == push && $WF_GIVEN_PAYLOAD ]] || return 0
-  wf_evaluate text github.event.after
-  [[ -z $REPLY || $REPLY == "$WF_COMMIT" ]] || wf_warn "the payload is for commit $REPLY, but this run tests HEAD"
-}
+give_variable() { wf_set vars "$1" "$2"; }
 
 read_event() {
-  WF_GIVEN_PAYLOAD='' WF_RUNNER_EVENT=''
-  [[ -z $WF_UNDER_RUNNER || ! -r ${GITHUB_EVENT_PATH-} ]] || WF_RUNNER_EVENT=${GITHUB_EVENT_NAME-}
-  WF_EVENT=${WF_OPTIONS[EVENT]:-${WF_RUNNER_EVENT:-$WF_DEFAULT_EVENT}}
-  WF_SCHEDULE=${WF_OPTIONS[SCHEDULE]:-${WF_FILTERS[schedule cron]-}}
-  WF_SCHEDULE=${WF_SCHEDULE%%$'\n'*}
-
-  if [[ $WF_EVENT == "$WF_RUNNER_EVENT" ]]; then
-    WF_OPTIONS[PAYLOAD]=${WF_OPTIONS[PAYLOAD]:-$GITHUB_EVENT_PATH}
+  local schedules=${WF_OPTIONS[SCHEDULE]:-${WF_FILTERS[schedule cron]-}}
+  if [[ $WF_UNDER_RUNNER && -r ${GITHUB_EVENT_PATH-} ]]; then
+    WF_RUNNER_EVENT=${GITHUB_EVENT_NAME-}
   fi
-  if [[ ${WF_OPTIONS[PAYLOAD]-} ]]; then
-    read_option_file PAYLOAD
-    WF_GIVEN_PAYLOAD=$REPLY
-    wf_set_event "$REPLY"
-    if ! wf_ask_evaluator text github.event 2>/dev/null || [[ $WF_TYPE != object ]]; then
-      wf_die "PAYLOAD=${WF_OPTIONS[PAYLOAD]} is not a JSON object${WF_LAST_ERROR:+: ${WF_LAST_ERROR#*\`: }}"
-    fi
+  wf_choose_event "${WF_OPTIONS[EVENT]:-${WF_RUNNER_EVENT:-$WF_DEFAULT_EVENT}}" "${schedules%%$'\n'*}"
+  if [[ $WF_EVENT == "$WF_RUNNER_EVENT" ]]; then
+    default_option PAYLOAD "$GITHUB_EVENT_PATH"
+  fi
+  [[ -z ${WF_OPTIONS[PAYLOAD]-} ]] || read_payload
+}
+
+read_payload() {
+  read_option_file PAYLOAD
+  WF_GIVEN_PAYLOAD=$REPLY
+  wf_set_event "$WF_GIVEN_PAYLOAD"
+  if ! wf_ask_evaluator text github.event 2>/dev/null || [[ $WF_TYPE != object ]]; then
+    wf_die "PAYLOAD=${WF_OPTIONS[PAYLOAD]} is not a JSON object${WF_LAST_ERROR:+: ${WF_LAST_ERROR#*\`: }}"
   fi
 }
 
-# set_context COMMIT
+# Each source knows better than the one before it.
 set_context() {
-  wf_context_from_git "$1"
-  [[ -z $WF_GIVEN_PAYLOAD ]] || context_from_payload "$WF_GIVEN_PAYLOAD"
+  local commit=$1
+  wf_context_from_git "$commit"
+  [[ -z $WF_GIVEN_PAYLOAD ]] || context_from_payload
   [[ -z $WF_RUNNER_EVENT ]] || context_from_runner
 }
 
-give_variable() { wf_set vars "$1" "$2"; }
-
-check_inputs() {
-  local declaration name known=' ' failed=''
-  if [[ $WF_EVENT == workflow_dispatch || $WF_EVENT == workflow_call ]]; then
-    for declaration in "${WF_DECLARED_INPUTS[@]}"; do
-      eval "check_input \"\$1\" $declaration" || failed=1
-      known+="$REPLY "
-    done
-  fi
-  for name in "${!WF_GIVEN_INPUTS[@]}"; do
-    [[ ${known,,} != *" $name "* ]] || continue
-    if [[ $known == ' ' ]]; then
-      wf_error "the input \`$name\` was given, but on \`$WF_EVENT\` this workflow has none"
-    else
-      wf_error "there is no input \`$name\`; the inputs are:${known% }"
-    fi
-    failed=1
-  done
-  [[ -z $failed ]] || exit 1
-}
-
-# check_input PAYLOAD NAME TYPE [OPTION]...: sets REPLY to the name.
-check_input() {
-  local status=0
-  if [[ $1 && -z ${WF_GIVEN_INPUTS[${2,,}]+given} ]]; then
-    wf_ask_evaluator text "github.event.inputs['$2']"
-    [[ $WF_TYPE == null ]] || wf_give_input "$2" "$REPLY"
-  fi
-  wf_check_input "${@:2}" || status=1
-  REPLY=$2
-  return "$status"
-}
-
-# Sets REPLY to HEAD, or with DIRTY=1 to a commit of the working tree that no branch holds.
-choose_commit() {
-  REPLY=HEAD
-  if ! option_is_on DIRTY; then
-    GIT_OPTIONAL_LOCKS=0 wf_git diff --quiet HEAD -- 2>/dev/null
-    (($? != 1)) || wf_say 'testing HEAD, without your uncommitted changes; DIRTY=1 includes them'
-    return 0
-  fi
-  local folder tree
-  wf_read_commit HEAD
-  folder=$(mktemp -d) || exit 1
-  (cd "$WF_TOP" && cp -p "$(git rev-parse --git-path index)" "$folder/index") 2>/dev/null
-  tree=$(export GIT_INDEX_FILE=$folder/index && wf_git add --all && wf_git write-tree)
-  rm -rf "$folder"
-  REPLY=$(wf_git -c user.name=wf2slurm -c user.email=wf2slurm@invalid -c commit.gpgSign=false \
-    commit-tree -p HEAD -m "$WF_MESSAGE" "$tree") ||
-    wf_die 'cannot take a snapshot of the working tree'
-}
-
 context_from_payload() {
-  wf_set_event "$1"
+  wf_set_event "$WF_GIVEN_PAYLOAD"
   wf_evaluate text github.event.ref
-  [[ $REPLY != refs/*/* ]] || wf_set_ref "$REPLY"
+  if [[ $REPLY == refs/*/* ]]; then
+    wf_set_ref "$REPLY"
+  fi
   case $WF_EVENT in
-    pull_request | pull_request_target)
-      wf_evaluate text 'github.event.pull_request.head.ref || github.head_ref'
-      wf_set github head_ref "$REPLY" 1
-      wf_evaluate text 'github.event.pull_request.base.ref || github.base_ref'
-      wf_set github base_ref "$REPLY" 1
-      [[ $WF_EVENT == pull_request ]] || wf_set_ref "refs/heads/$REPLY"
-      wf_evaluate text 'github.event.pull_request.number || github.event.number'
-      [[ $WF_EVENT != pull_request || -z $REPLY ]] || wf_set_ref "refs/pull/$REPLY/merge"
-      ;;
+    pull_request | pull_request_target) context_from_pull_request ;;
     release)
       wf_evaluate text github.event.release.tag_name
       [[ -z $REPLY ]] || wf_set_ref "refs/tags/$REPLY"
       ;;
   esac
+}
+
+context_from_pull_request() {
+  local base number
+  wf_evaluate text 'github.event.pull_request.head.ref || github.head_ref'
+  wf_set github head_ref "$REPLY" 1
+  wf_evaluate text 'github.event.pull_request.base.ref || github.base_ref'
+  base=$REPLY
+  wf_set github base_ref "$base" 1
+  wf_evaluate text 'github.event.pull_request.number || github.event.number'
+  number=$REPLY
+
+  if [[ $WF_EVENT == pull_request_target ]]; then
+    wf_set_ref "refs/heads/$base"
+  elif [[ $number ]]; then
+    wf_set_ref "refs/pull/$number/merge"
+  fi
 }
 
 context_from_runner() {
@@ -138,10 +90,27 @@ context_from_runner() {
     graphql_url actor_id run_id run_number base_ref head_ref actor triggering_actor; do
     variable=GITHUB_${key^^}
     [[ ${!variable+set} ]] || continue
+    # The new value is as much outsiders' text as the old.
     wf_get "github.$key"
     wf_set github "$key" "${!variable}" "$WF_TAINT"
   done
-  [[ $WF_EVENT != pull_request* ]] || wf_set github head_ref "${GITHUB_HEAD_REF-}" 1
+  if [[ $WF_EVENT == pull_request* ]]; then
+    wf_set github head_ref "${GITHUB_HEAD_REF-}" 1
+  fi
   [[ -z ${GITHUB_REF-} ]] || wf_set_ref "$GITHUB_REF"
   WF_NUMBERED_BY_GITHUB=${GITHUB_RUN_ID-}
+}
+
+warn_of_context() {
+  local ref base
+  wf_get github.ref && ref=$REPLY
+  wf_get github.base_ref && base=$REPLY
+  if [[ $WF_EVENT == pull_request && $ref == "refs/heads/$base" ]]; then
+    wf_warn "github.ref is $ref, which on GitHub it never is for a pull request; run from a branch, or give a PAYLOAD"
+  elif [[ $WF_EVENT == push && $WF_GIVEN_PAYLOAD ]]; then
+    wf_evaluate text github.event.after
+    if [[ $REPLY && $REPLY != "$WF_COMMIT" ]]; then
+      wf_warn "the payload is for commit $REPLY, but this run tests HEAD"
+    fi
+  fi
 }

@@ -32,7 +32,7 @@ check_state_folder() {
 number_run() {
   local run=$1
   id_of_run "$run"
-  WF_RUN_ID=$REPLY
+  wf_set_run_id "$REPLY"
   claim_run_number "$WF_WORKFLOW"
   [[ -z $WF_NUMBERED_BY_GITHUB ]] || return 0
   wf_set github run_number "$REPLY"

@@ -28,7 +28,7 @@ name_leg() {
 
 # Fills in all of WF_ROW: also the state, id, time and why.
 describe_leg() {
-  local place=$1 ended
+  local place=$1 started ended
   name_leg "$place"
   find_shown_state "$place"
   WF_ROW+=([state]=$REPLY [id]='' [why]='' [time]='')
@@ -47,7 +47,8 @@ describe_leg() {
     WF_ROW[why]=${WF_STEP_LINES[-1]##*$'\t'}
   fi
   if ((${#WF_STEP_LINES[@]})); then
-    format_duration $((ended - ${WF_STEP_LINES[0]%%$'\t'*}))
+    started=${WF_STEP_LINES[0]%%$'\t'*}
+    format_duration $((ended - started))
     WF_ROW[time]=$REPLY
   fi
 }

@@ -1,23 +1,26 @@
 # shellcheck shell=bash
+# requires: runtime/core/about runtime/core/expression runtime/core/verdict
 
 # What the next wf_call hands over: name, value, taint, type, ...
 WF_CALL_INPUTS=()
 WF_CALL_SECRETS=()
 
 wf_with() {
+  local name=$1 type=$2 template=$3
   [[ -z $WF_NOT_ALONE ]] || return 0
-  if ! wf_text "$3"; then
-    wf_fail_job "cannot evaluate the input \`$1\` of the called workflow"
-  elif [[ $2 != string && $WF_TYPE != "$2" && $WF_TYPE != text ]]; then
-    wf_fail_job "the input \`$1\` of the called workflow must be a $2, not the $WF_TYPE '$REPLY'"
+  if ! wf_text "$template"; then
+    wf_fail_job "cannot evaluate the input \`$name\` of the called workflow: $WF_LAST_ERROR"
+  elif [[ $type != string && $WF_TYPE != "$type" && $WF_TYPE != text ]]; then
+    wf_fail_job "the input \`$name\` of the called workflow must be a $type, not the $WF_TYPE '$REPLY'"
   else
-    WF_CALL_INPUTS+=("$1" "$REPLY" "$WF_TAINT" "$2")
+    WF_CALL_INPUTS+=("$name" "$REPLY" "$WF_TAINT" "$type")
   fi
 }
 
 wf_secret() {
-  wf_text "$2" || wf_fail_job "cannot evaluate the secret \`$1\` of the called workflow"
-  WF_CALL_SECRETS+=("$1" "$REPLY" 1 string)
+  local name=$1 template=$2
+  wf_text "$template" || wf_fail_job "cannot evaluate the secret \`$name\` of the called workflow"
+  WF_CALL_SECRETS+=("$name" "$REPLY" 1 string)
 }
 
 # From here on, `inputs` and `secrets` are those of the called workflow.

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# requires: runtime/core/state store/leg
 
 # Sets REPLY to the folder that holds the artifacts of this run.
 wf_own_artifacts() { REPLY=$WF_RUN/artifacts; }

@@ -8,11 +8,8 @@ store_debug_code() {
   cat >"$REPLY"
 }
 
-# That code calls the next two. It has the try's workspace, and leaves the try's records alone.
-wf_reopen_try() { wf_open_try "$@" .debug; }
-
+# That code calls this, to take on the variables of the step that failed.
 wf_thaw_variables() {
-  local file=${WF_TRY%.debug}.variables
   # shellcheck source=/dev/null
-  [[ ! -e $file ]] || source "$file"
+  [[ ! -e $WF_TRY.variables ]] || source "$WF_TRY.variables"
 }

@@ -54,6 +54,7 @@ list_numbers() {
 }
 
 is_older_than() {
-  local file=$1 seconds=$2
-  (($(date +%s) - $(stat -c %Y "$file") > seconds))
+  local file=$1 seconds=$2 now changed
+  printf -v now '%(%s)T' -1
+  changed=$(stat -c %Y "$file") && ((now - changed > seconds))
 }

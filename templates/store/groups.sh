@@ -93,11 +93,11 @@ claim_waking() {
 # Sets WF_GROUP_FOLDERS to those in which this attempt has tickets.
 list_joined_groups() {
   local file=${WF_JOBS%/*}/groups folder
-  local -A folders=()
+  local -A joined=()
   if [[ -e $file ]]; then
     while IFS= read -r folder; do
-      folders[$folder]=1
+      joined[$folder]=1
     done <"$file"
   fi
-  WF_GROUP_FOLDERS=("${!folders[@]}")
+  WF_GROUP_FOLDERS=("${!joined[@]}")
 }

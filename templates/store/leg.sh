@@ -14,11 +14,10 @@ wf_open_attempt() {
   WF_JOBS=$WF_RUN/attempt-$WF_ATTEMPT/jobs
 }
 
-# With a suffix, what is recorded goes to other files than the try's own.
 wf_open_try() {
-  local place=$1 try=$2 suffix=${3-}
+  local place=$1 try=$2
   WF_PLACE=$place WF_LEG=$WF_JOBS/$place
-  WF_TRY=$WF_LEG/try-$try$suffix
+  WF_TRY=$WF_LEG/try-$try
 }
 
 # A script that runs alone has one folder for its run and its leg.
@@ -29,7 +28,7 @@ wf_open_lone_run() {
   WF_LEG=$WF_RUN WF_TRY=$WF_RUN/try-1
 }
 
-wf_work_folder() { REPLY=${WF_TRY%.debug}.work; }
+wf_work_folder() { REPLY=$WF_TRY.work; }
 
 # Asks a run's own copy of the driver. That starts from the submitter's environment, not from ours.
 wf_call_driver_of() {

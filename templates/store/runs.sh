@@ -31,7 +31,7 @@ find_latest_run() {
 # Replaces this process with the run's own copy of the driver.
 hand_over_to_run() {
   local run=$1 target=$2 folder=$3
-  exec "$BASH" "$run/scripts/run.sh" --on "$run" "$target" "$folder"
+  wf_exec_as_user "$BASH" "$run/scripts/run.sh" --on "$run" "$target" "$folder"
 }
 
 find_latest_attempt() {

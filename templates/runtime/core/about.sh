@@ -1,17 +1,13 @@
 # shellcheck shell=bash
-# requires: runtime/core/context runtime/core/git store/leg
+# requires: runtime/core/context runtime/core/git store/leg runtime/core/workflow runtime/core/state
 
 # The statements of a script's `about`, which place its job in the workflow.
-WF_CONFIGURED_STATE=
 WF_SCOPE=    # The leg that was entered last, with a slash. It holds the jobs that it calls.
 WF_SIBLINGS= # The scope before that one, which holds the jobs that this one needs.
 WF_NOT_ALONE=
+WF_PULLING= # The script only fetches what its job will need.
 
-wf_workflow() {
-  WF_WORKFLOW=$1 WF_WORKFLOW_NAME=$2 WF_WORKFLOW_FILE=$3 WF_DEFAULT_EVENT=$4
-}
-
-wf_state() { WF_CONFIGURED_STATE=$1; }
+wf_start_pulling() { WF_PULLING=1; }
 
 # wf_job ID [FOLDER LEG]: enters the next job on the leg's path.
 wf_job() {

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# requires: runtime/core/git runtime/core/event runtime/core/given runtime/core/state
+# requires: runtime/core/git runtime/core/event runtime/core/given runtime/core/state runtime/core/about
+# requires: runtime/core/signals runtime/core/log store/leg
 
 # Started by plain sbatch or bash, a script makes a run of its own.
 wf_start_alone() {

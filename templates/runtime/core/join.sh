@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/shell runtime/core/log runtime/core/process store/leg
+# requires: runtime/core/shell runtime/core/log runtime/core/signals store/leg
 
 # Started by the driver, a script is one try of a leg in a run.
 wf_join_run() {
@@ -21,7 +21,6 @@ wf_join_run() {
 
   wf_watch_for_cancellation &>/dev/null &
   disown
-  WF_BEGIN_HOOKS+=(wf_look_for_cancellation)
   wf_start_log
   wf_thaw_context
   wf_thaw_secrets
@@ -29,7 +28,7 @@ wf_join_run() {
   about
 }
 
-# The driver's signal can be lost, so the job also looks for itself. Its end kills the `sleep`.
+# The driver's signal can be lost, so the job also looks while a step runs. Its end kills the `sleep`.
 wf_watch_for_cancellation() {
   while WF2SLURM_LEG=$WF_LEG sleep 5 && wf_name_process $$ && [[ $REPLY == "$WF_PROCESS" ]]; do
     if wf_read_cancellation; then
@@ -37,13 +36,6 @@ wf_watch_for_cancellation() {
       return
     fi
   done
-}
-
-wf_look_for_cancellation() {
-  if [[ $WF_STATUS != cancelled ]] && wf_read_cancellation; then
-    WF_SIGNAL=cancel
-    wf_notice_cancellation
-  fi
 }
 
 wf_call_driver() { wf_call_driver_of "$WF_RUN" "$WF_ATTEMPT" "${SLURM_JOB_ID-}" "$@"; }

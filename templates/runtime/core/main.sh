@@ -3,6 +3,7 @@
 # requires: runtime/core/workspace runtime/core/step runtime/core/script runtime/core/alone
 # requires: runtime/core/join
 # requires: runtime/core/ending runtime/leave-conda runtime/launch/port runtime/launch/slots
+# if-present: runtime/container/image
 
 # Runs this job: as a leg of a run (--leg RUN ATTEMPT PLACE TRY), or alone.
 wf_main() {
@@ -17,27 +18,12 @@ wf_main() {
     *) wf_die "unknown argument '$1'; this script takes none" ;;
   esac
 
-  wf_set_up_job
-  job
-  wf_run_post_steps
-  wf_end_job
-}
-
-wf_set_up_job() {
   wf_make_workspace
   wf_publish_variables
   wf_leave_conda
   wf_port
   wf_mpi_slots
-}
-
-wf_pull() {
-  WF_PULLING=1
-  wf_start_alone
-  wf_make_workspace
-  wf_pull_images
-  local status=$?
-  wf_stop_log
-  wf_remove "$WF_RUN"
-  exit "$status"
+  job
+  wf_run_post_steps
+  wf_end_job
 }

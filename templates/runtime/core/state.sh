@@ -1,4 +1,9 @@
 # shellcheck shell=bash
+# requires: runtime/core/git runtime/core/shell
+
+WF_CONFIGURED_STATE=
+
+wf_state() { WF_CONFIGURED_STATE=$1; }
 
 # Sets WF_STATE, and under it the folder of this repository's runs and its private WF_HOME.
 wf_find_state() {

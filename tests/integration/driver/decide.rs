@@ -28,19 +28,19 @@ const CHAIN: &str = "
 fn a_chain_is_judged_link_by_link_and_queued_at_once() {
     #[rustfmt::skip]
     check(CHAIN, &[
-        ("", &["judge_job | a"]),
+        ("", &["judge | a"]),
         ("released a", &["submit | a/a", "submit | b/b | a/a", "submit | c/c | a/a b/b"]),
         ("released a; note_state a/a submitting", &[]),
         ("released a; running a/a; queued b/b c/c", &[]),
-        ("released a; ran a/a success; queued b/b c/c", &["finish_job | a | success", "judge_job | b"]),
-        ("finished a failure; queued b/b c/c", &["judge_job | b | a | failure"]),
-        ("finished a failure; finished b skipped; queued c/c", &["judge_job | c | a | failure"]),
-        ("finished a cancelled; finished b success; queued c/c", &["judge_job | c | a | cancelled"]),
+        ("released a; ran a/a success; queued b/b c/c", &["finish-job | a | success", "judge | b"]),
+        ("finished a failure; queued b/b c/c", &["judge | b | a | failure"]),
+        ("finished a failure; finished b skipped; queued c/c", &["judge | c | a | failure"]),
+        ("finished a cancelled; finished b success; queued c/c", &["judge | c | a | cancelled"]),
         // The job in the middle was cancelled by hand.
         ("released a; running a/a; finished b failure; queued c/c", &[]),
-        ("finished a success; finished b skipped; finished c success", &["finish_run | success"]),
-        ("finished a cancelled; finished b failure; finished c success", &["finish_run | failure"]),
-        ("finished a skipped; finished b skipped; finished c skipped", &["finish_run | skipped"]),
+        ("finished a success; finished b skipped; finished c success", &["finish-run | success"]),
+        ("finished a cancelled; finished b failure; finished c success", &["finish-run | failure"]),
+        ("finished a skipped; finished b skipped; finished c skipped", &["finish-run | skipped"]),
     ]);
 }
 
@@ -76,29 +76,29 @@ fn a_cancellation_is_asked_for_until_the_back_end_has_taken_it() {
     #[rustfmt::skip]
     check(CHAIN, &[
         (&cancelled("running a/a; queued b/b"), &[
-            "cancel_leg | a/a | why",
+            "stop | a/a | why",
             "signal | a/a",
-            "close_leg | b/b | cancelled | why",
-            "close_leg | c/c | cancelled | why",
+            "close-leg | b/b | cancelled | why",
+            "close-leg | c/c | cancelled | why",
         ]),
         (&cancelled(&format!("running a/a; queued b/b; {closed}")), &["signal | a/a", "withdraw | b/b"]),
         (&cancelled(&format!("running a/a; queued b/b; note_told a/a; note_told b/b; {closed}")), &[]),
         // The run is over, and Slurm still has a job of it.
         (&format!("note_run over held why; finished a cancelled; queued c/c; {closed}"), &["withdraw | c/c"]),
         // Every job ended well before it learnt of the cancellation.
-        (&cancelled("finished a success; finished b success; finished c success"), &["finish_run | cancelled"]),
+        (&cancelled("finished a success; finished b success; finished c success"), &["finish-run | cancelled"]),
     ]);
 }
 
 #[test]
 fn a_leg_whose_job_or_submitter_is_gone_gets_a_result() {
-    let cut_off = "close_leg | a/a | cancelled | never submitted, as submitting was cut off; \
+    let cut_off = "close-leg | a/a | cancelled | never submitted, as submitting was cut off; \
                    `make rerun` finishes the run";
     #[rustfmt::skip]
     check("job a a; leg a a.sbatch", &[
-        ("released a; queued a/a; note_gone a/a job", &["lose_leg | a/a"]),
-        ("released a; running a/a; note_gone a/a job", &["lose_leg | a/a"]),
-        ("released a; ran a/a success; note_gone a/a job", &["finish_job | a | success"]),
+        ("released a; queued a/a; note_gone a/a job", &["lose | a/a"]),
+        ("released a; running a/a; note_gone a/a job", &["lose | a/a"]),
+        ("released a; ran a/a success; note_gone a/a job", &["finish-job | a | success"]),
         ("released a; note_state a/a submitting; note_gone a/a submitter", &[cut_off]),
         ("released a; queued a/a; note_gone a/a submitter", &[]),
     ]);
@@ -111,9 +111,9 @@ fn fail_fast_follows_from_a_failed_leg() {
     #[rustfmt::skip]
     check(MATRIX, &[
         ("released m; ran m/1 failure; running m/2; queued m/3", &[
-            "cancel_leg | m/2 | fail-fast, as 1 failed",
+            "stop | m/2 | fail-fast, as 1 failed",
             "signal | m/2",
-            "close_leg | m/3 | cancelled | fail-fast, as 1 failed",
+            "close-leg | m/3 | cancelled | fail-fast, as 1 failed",
         ]),
         ("released m false; ran m/1 failure; running m/2; queued m/3", &[]),
         ("released m; ran m/1 cancelled; running m/2; queued m/3", &[]),
@@ -138,24 +138,24 @@ fn only_a_try_that_was_interrupted_is_followed_by_another() {
     #[rustfmt::skip]
     check(&table, &[
         ("released a", &["submit | a/a"]),
-        (&format!("released a; {}", ended("interrupted")), &["open_next_try | a/a"]),
-        (&format!("released a; {}", ended("-")), &["conclude_leg | a/a"]),
-        (&format!("released a; note_try a/a 2; {}", ended("interrupted")), &["conclude_leg | a/a"]),
+        (&format!("released a; {}", ended("interrupted")), &["retry | a/a"]),
+        (&format!("released a; {}", ended("-")), &["conclude | a/a"]),
+        (&format!("released a; note_try a/a 2; {}", ended("interrupted")), &["conclude | a/a"]),
         ("released a; note_try a/a 2", &["submit | a/a", "submit | b/b | a/a", "submit | c/c | a/a b/b"]),
     ]);
 }
 
 #[test]
 fn a_run_starts_nothing_before_its_turn() {
-    check(CHAIN, &[("note_run open awaited ''", &["take_run_turn"])]);
+    check(CHAIN, &[("note_run open awaited ''", &["take-turn"])]);
 }
 
 #[test]
 fn a_late_matrix_is_cancelled_as_a_whole_until_it_is_expanded() {
     #[rustfmt::skip]
     check("job m m --late; leg '*' m.sbatch", &[
-        ("note_run open held why", &["close_job | m | cancelled | why"]),
-        ("note_run open held why; closed m/% cancelled", &["finish_job | m | cancelled"]),
+        ("note_run open held why", &["close-job | m | cancelled | why"]),
+        ("note_run open held why; closed m/% cancelled", &["finish-job | m | cancelled"]),
         ("plant_legs m 'x y'; note_state m/x new; note_state m/y new; released m", &["submit | m/x", "submit | m/y"]),
     ]);
 }
@@ -171,16 +171,13 @@ fn a_call_is_a_workflow_behind_the_gate_of_its_caller() {
     #[rustfmt::skip]
     check(table, &[
         ("released a; queued a/a", &["submit | c/1/i/i | a/a", "submit | c/2/i/i | a/a"]),
-        (&after_a("released c true 1"), &["judge_job | c/1/i"]),
-        (&after_a("released c true 1; finished c/1/i failure"), &["finish_call | c/1 | failure"]),
+        (&after_a("released c true 1"), &["judge | c/1/i"]),
+        (&after_a("released c true 1; finished c/1/i failure"), &["finish-call | c/1 | failure"]),
         (&after_a("released c; finished c/1/i failure; closed c/1 failure"), &[
-            "close_leg | c/2/i/i | cancelled | fail-fast, as 1 failed",
+            "close-leg | c/2/i/i | cancelled | fail-fast, as 1 failed",
         ]),
     ]);
     let late = table.replace("--call", "--call --late");
     let cleared = after_a("released c; note_state c/2 cleared");
-    check(
-        &late,
-        &[(&cleared, &["clear_leg | c/1", "judge_job | c/2/i"])],
-    );
+    check(&late, &[(&cleared, &["clear | c/1", "judge | c/2/i"])]);
 }

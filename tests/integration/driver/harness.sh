@@ -19,6 +19,18 @@ list_feature() {
   files+=("$templates/$feature.sh")
 }
 
+script=$1
+for feature in "${@:2}"; do
+  list_feature "$feature"
+done
+# The features declare their globals, so they are not read inside a function.
+for file in "${files[@]}"; do
+  # shellcheck source=/dev/null
+  source "$file"
+done
+
+# These come after the features, which put aside the functions that they find.
+
 # After the table: every job waits, and every leg is new.
 begin() {
   local path
@@ -68,13 +80,4 @@ print_actions() {
   done
 }
 
-script=$1
-for feature in "${@:2}"; do
-  list_feature "$feature"
-done
-# The features declare their globals, so they are not read inside a function.
-for file in "${files[@]}"; do
-  # shellcheck source=/dev/null
-  source "$file"
-done
 eval "$script"

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{OTHER_USER, USER, give_to_user, run_as};
+use super::{OTHER_USER, USER, give_to_user, kill_job_shell, run_as};
 use crate::support::{Repo, lab, wait_until};
 
 const SECRET: &str = "plum-walrus-9035";
@@ -95,4 +95,33 @@ fn other_users_can_read_only_the_logs() {
     repo.release("work");
     run_as(&repo, USER, "make -C slurm/main wait").succeeds();
     wait_until("no job is left", || repo.queue().is_empty());
+}
+
+#[test]
+fn a_job_that_a_later_command_submits_has_nothing_of_that_commands_environment() {
+    if !lab() {
+        return;
+    }
+    let mut repo = Repo::with_workflow(
+        r#"
+        on: push
+        jobs:
+          work: { runs-on: self-hosted, steps: [run: hold work] }
+          late:
+            needs: work
+            if: always()
+            concurrency: late
+            runs-on: self-hosted
+            steps: [run: 'env | grep -c walrus >>"$TRACE" || true']
+        "#,
+    );
+    repo.make("main", &["submit"]).succeeds();
+    repo.await_trace("work");
+    kill_job_shell(&repo, "slurm_script");
+    repo.await_nothing_left();
+
+    repo.set_env("SECRET_KEY", SECRET);
+    repo.set_env("SECRET_odd-name", SECRET);
+    repo.make("main", &["wait"]).fails();
+    assert_eq!(repo.trace(), ["work", "0"]);
 }
