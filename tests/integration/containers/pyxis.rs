@@ -26,7 +26,7 @@ fn site_with_pyxis(config: &str) -> Option<Site> {
 fn command_lines(site: &Site) -> String {
     let rules = [
         format!("s|{}|ROOT|g", site.root.display()),
-        "s|ROOT/state/[^:]*/leg.work|WORK|g".to_owned(),
+        "s|ROOT/state/[^:]*/try-1.work|WORK|g".to_owned(),
         r"s|wf2slurm-container\.\w+|CONTAINER|g".to_owned(),
         r"s|-[0-9a-f]{12}\.sqsh(\.\w+)?|-HASH.sqsh|".to_owned(),
         "s|wf2slurm-[0-9]+|wf2slurm-JOB|; s|pyxis_[0-9]+|pyxis_JOB|; s|node[0-9]|NODE|".to_owned(),
