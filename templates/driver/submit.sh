@@ -45,8 +45,8 @@ claim_leg() {
 }
 
 submit_leg() {
-  local place after
-  IFS=$'\t' read -r place after <<<"$1"
+  local request=$1 place=${1%%$'\t'*}
+  local after=${request:${#place}+1}
   ! is_claimed "$place" || return 0
   backend submit "$place" "$after" || return 0
 

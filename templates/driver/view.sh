@@ -55,7 +55,9 @@ describe_leg() {
 
 explain_wait() {
   local place=$1 id=${WF_ID_OF[$1]:-none}
-  if read_awaited_group . || read_awaited_group "$place"; then
+  if [[ $WF_RUN_TURN == awaited ]] && read_awaited_group .; then
+    REPLY="waiting for the concurrency group \`$REPLY\`"
+  elif [[ ${WF_STATE_OF[$place]} == new ]] && read_awaited_group "$place"; then
     REPLY="waiting for the concurrency group \`$REPLY\`"
   elif [[ ${WF_STATE_OF[${place%/*}]} == waiting ]]; then
     REPLY='waiting for the jobs that it needs'

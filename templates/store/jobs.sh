@@ -4,16 +4,20 @@
 # What the driver writes of a job as a whole, and of a leg that calls a workflow. The two share
 # a folder where calls nest, so no file of a job ends as one of a leg does.
 
-# The job's `if` holds, so its legs may run.
+# The job's `if` holds, so its legs may run. All who judge it write the same, and the first line counts.
 store_release() {
   local job=$1 fail_fast=$2 max_parallel=$3
-  make_job_folder "$job"
-  wf_write_once "$WF_JOBS/$job.go" "$fail_fast $max_parallel"
+  make_scope_folder "$job"
+  echo "$fail_fast $max_parallel" >>"$WF_JOBS/$job.go" || wf_die "cannot write to $WF_JOBS; is the state folder full?"
 }
 
 job_is_released() { [[ -e $WF_JOBS/$1.go ]]; }
 
-make_job_folder() { [[ -d $WF_JOBS/$1 ]] || mkdir -p "$WF_JOBS/$1"; }
+# Makes the folder in which a job's own files lie.
+make_scope_folder() {
+  local files=$WF_JOBS/$1
+  [[ -d ${files%/*} ]] || mkdir -p "${files%/*}"
+}
 
 # The code is shell that sets the leg's `matrix` and `strategy`.
 store_matrix_of_leg() {
@@ -26,7 +30,7 @@ store_matrix_of_leg() {
 # someone has settled them otherwise.
 store_leg_names() {
   local job=$1 names=$2
-  make_job_folder "$job"
+  make_scope_folder "$job"
   wf_write_once "$WF_JOBS/$job.legs" "$names" || [[ $(<"$WF_JOBS/$job.legs") == "$names" ]]
 }
 

@@ -32,8 +32,7 @@ read_job() {
   local job=$1 files=$WF_JOBS/$1 fail_fast max_parallel
   if read_result "$files.done"; then
     note_state "$job" 'done' "${WF_RESULT[counts-as]}"
-  elif [[ -e $files.go ]]; then
-    read -r fail_fast max_parallel <"$files.go"
+  elif [[ -e $files.go ]] && read -r fail_fast max_parallel <"$files.go"; then
     note_state "$job" released
     note_strategy "$job" "$fail_fast" "$max_parallel"
   else

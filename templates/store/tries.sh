@@ -43,8 +43,12 @@ list_logs() {
 
 # Makes the folders of these legs, and those for their logs.
 make_leg_folders() {
-  local places=("$@") jobs=("${@%/*}")
-  mkdir -p "${places[@]/#/$WF_JOBS/}" "${jobs[@]/#/${WF_RUN%/*}/logs/attempt-$WF_ATTEMPT/}"
+  local place logs=${WF_RUN%/*}/logs/attempt-$WF_ATTEMPT
+  local -A log_folders=()
+  for place; do
+    log_folders[$logs/${place%/*}]=1
+  done
+  mkdir -p "${@/#/$WF_JOBS/}" "${!log_folders[@]}"
 }
 
 # A late leg is cleared once it holds its concurrency groups. Its late flags are known by then.

@@ -3,24 +3,35 @@
 # embed: WF_REFUSAL_RULES driver/refusals.rules
 
 WF_WAS_REFUSED=
+WF_LAST_AFTER='' WF_LAST_IDS=''
 
 # `after` lists the legs whose jobs must have ended before this one starts.
 slurm_submit() {
-  local place=$1 after=${2-} other dependency='' flags
-  for other in $after; do
-    dependency+=${WF_ID_OF[$other]:+:${WF_ID_OF[$other]}}
-  done
-
+  local place=$1 after=${2-} flags
   find_more_flags "$place"
   flags=("${WF_MORE_FLAGS[@]}" --parsable --export=ALL)
   find_leg_folder "$place" && flags+=(--chdir="$REPLY")
   find_log "$place" && flags+=(--output="${REPLY//%/%%}")
-  [[ -z $dependency ]] || flags+=(--dependency="afterany$dependency")
+  list_ids "$after"
+  [[ -z $REPLY ]] || flags+=(--dependency="afterany$REPLY")
   find_script "${WF_SPEC_OF[$place]}"
 
   call_sbatch "$place" "${flags[@]}" "$REPLY" --leg "$WF_RUN" "$WF_ATTEMPT" "$place" "${WF_TRY_OF[$place]-1}" && return
   [[ $WF_INTERRUPTED ]] || refuse_run "$place" "$REPLY"
   return 1
+}
+
+# Sets REPLY to the ids of these legs, each after a colon. One that was closed in time has none.
+# Along a chain each list only adds to the last, so that one is not gone through again.
+list_ids() {
+  local after="$1 " place
+  if [[ ${after:0:${#WF_LAST_AFTER}} != "$WF_LAST_AFTER" ]]; then
+    WF_LAST_AFTER='' WF_LAST_IDS=''
+  fi
+  for place in ${after:${#WF_LAST_AFTER}}; do
+    WF_LAST_IDS+=${WF_ID_OF[$place]:+:${WF_ID_OF[$place]}}
+  done
+  WF_LAST_AFTER=$after REPLY=$WF_LAST_IDS
 }
 
 # call_sbatch PLACE ARGUMENT...: sets REPLY to the job's id, or to why there is none.
@@ -54,6 +65,8 @@ call_sbatch() {
 # Sets REPLY to the id in what sbatch printed, and passes a site's notices on.
 read_job_id() {
   local said=$1 line id=''
+  REPLY=$said
+  [[ -z $said || $said == *[^0-9]* ]] || return 0
   while IFS= read -r line; do
     if [[ $line =~ ^(Submitted batch job )?([0-9]+)(\;.*)?$ ]]; then
       id=${BASH_REMATCH[2]}

@@ -78,13 +78,16 @@ wf_cut_at_each_read() {
 
 # Returns once the filter has caught up. Else it fails, and WF_LOG_PROBLEM says why.
 wf_flush_log() {
-  local answer='' part seconds=0
+  local answer status=1 seconds=0
   if [[ -z $WF_LOG_PROBLEM ]] && printf '%s flush\n\035' "$WF_TOKEN"; then
     # Waits are counted, not timed, as the job may be suspended meanwhile.
-    while read -r -t 1 -u "$WF_LOG_ANSWERS" part; (($? > 128 && ++seconds < WF_LOG_PATIENCE)); do
-      answer+=$part
+    while true; do
+      read -r -t 1 -u "$WF_LOG_ANSWERS" answer
+      status=$?
+      ((status > 128 && ++seconds < WF_LOG_PATIENCE)) || break
     done
-    [[ $answer$part != flushed ]] || return 0
+    # An empty line means that all is well.
+    [[ $status != 0 || $answer ]] || return 0
   fi
   wf_note_log_problem "$seconds"
   return 1
