@@ -75,17 +75,8 @@ wf_job_is_released() { [[ -e $WF_JOBS/${WF_PLACE%/*}.go ]]; }
 # Fails if the try has been closed, that is, skipped or cancelled before it could start.
 wf_claim_try() { wf_write_once "$WF_TRY.claim" "$1"; }
 
-# Sets REPLY to why this leg or its run is cancelled, and fails if neither is.
-wf_read_cancellation() {
-  local file
-  for file in "$WF_LEG/leg.cancel" ${WF_PLACE:+"${WF_JOBS%/*}/cancelled"}; do
-    if [[ -e $file ]]; then
-      REPLY=$(<"$file")
-      return 0
-    fi
-  done
-  return 1
-}
+# Sets REPLY to why this leg is cancelled, and fails if it is not.
+wf_read_cancellation() { [[ -e $WF_LEG/leg.cancel ]] && REPLY=$(<"$WF_LEG/leg.cancel"); }
 
 wf_store_size() {
   local nodes=$1 gpus_per_node=$2

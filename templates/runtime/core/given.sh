@@ -7,6 +7,8 @@ WF_HIDDEN=() # Variables that bash cannot unset.
 # Takes INPUT_name, VAR_NAME and SECRET_NAME out of the environment. Secrets go to a function.
 wf_take_environment() {
   local take_secret=$1 entry name
+  # Reading entry by entry goes a byte at a time, so first comes a look at the whole.
+  [[ $'\n'$(env) =~ $'\n'(INPUT|VAR|SECRET)_ ]] || return 0
   while IFS= read -rd '' entry; do
     name=${entry%%=*}
     case $name in

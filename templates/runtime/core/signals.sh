@@ -35,9 +35,7 @@ wf_step_survives_signal() {
 
 # The driver's signal can be lost, so no step begins without a look.
 wf_look_for_cancellation() {
-  if [[ -z $WF_SIGNAL && $WF_STATUS != cancelled ]] && wf_read_cancellation; then
-    WF_SIGNAL=cancel
-  fi
+  wf_read_cancellation && WF_SIGNAL=${WF_SIGNAL:-cancel}
 }
 
 wf_notice_cancellation() {
