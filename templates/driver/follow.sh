@@ -7,8 +7,8 @@ follow_run() {
   catch_interrupts
   start_and_show
 
-  until run_is_over && ! has_local_processes; do
-    [[ -z $WF_INTERRUPTED ]] || run_is_over || stop_following
+  until run_is_over; do
+    [[ -z $WF_INTERRUPTED ]] || stop_following
     if ((SECONDS - checked > 10)); then
       erase_live_table
       check_run
@@ -23,6 +23,7 @@ follow_run() {
       pause 0.2 # A long run is looked at less often, to spare the shared disk.
     fi
   done
+  await_local_processes
   read_states
   show_progress final
   summarise_run

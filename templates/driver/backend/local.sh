@@ -76,18 +76,26 @@ local_signal() {
 }
 
 is_leader() { [[ ${WF_MANIFEST[leader]} == "process $WF_PROCESS" ]]; }
-has_local_processes() { ((${#WF_LOCAL_PIDS[@]})); }
 
+# `kill -0` would take a child that bash has not reaped for one that runs.
 local_collect() {
   local place status=1
   for place in "${!WF_LOCAL_PIDS[@]}"; do
-    ! kill -0 "${WF_LOCAL_PIDS[$place]}" 2>/dev/null || continue
+    ! wf_name_process "${WF_LOCAL_PIDS[$place]}" || continue
     unset "WF_LOCAL_PIDS[$place]"
     [[ $place != "$WF_LOCAL_GPU_LEG" ]] || WF_LOCAL_GPU_LEG=
     note_gone "$place" job
     status=0
   done
   return "$status"
+}
+
+# Legs remove their workspaces after their results. One that takes long finishes that by itself.
+await_local_processes() {
+  local deadline=$((SECONDS + 30))
+  while ((${#WF_LOCAL_PIDS[@]} && SECONDS < deadline)); do
+    local_collect || pause 0.02
+  done
 }
 
 # Legs with GPUs run one at a time, as nothing here divides those.

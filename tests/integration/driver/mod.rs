@@ -1,6 +1,7 @@
 //! The driver's parts on their own, straight from `templates/`, with no Slurm and no build.
 
 mod decide;
+mod local;
 mod store;
 
 use std::path::Path;

@@ -133,9 +133,10 @@ impl Running {
             }
             assert!(
                 Instant::now() < deadline,
-                "{} did not end\n{}",
+                "{} did not end\n{}\n{}",
                 self.description,
-                self.outcome(-1).text()
+                self.outcome(-1).text(),
+                process_tree()
             );
             sleep(POLL);
         }
@@ -171,4 +172,15 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "gave up waiting until {what}");
         sleep(10 * POLL);
     }
+}
+
+/// What every process waits for, which is all that a hang leaves to go by.
+fn process_tree() -> String {
+    let listing = Command::new("ps")
+        .args(["-e", "--forest", "-o", "pid,stat,etimes,wchan:20,args"])
+        .output();
+    listing.map_or_else(
+        |error| error.to_string(),
+        |listing| String::from_utf8_lossy(&listing.stdout).into_owned(),
+    )
 }

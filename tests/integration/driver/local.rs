@@ -1,0 +1,19 @@
+//! The back end of `make local`.
+
+use super::bash;
+
+#[test]
+fn a_leg_that_has_ended_is_collected_although_nobody_has_reaped_it() {
+    let script = r#"
+        exec {parent}< <(sh -c 'sleep 1000 & echo $! $$; exec sleep 1000')
+        read -r leg parent_pid <&"$parent"
+        WF_LOCAL_PIDS[a/a]=$leg
+        local_collect || echo runs
+        until [[ $(<"/proc/$parent_pid/comm") == sleep ]]; do pause 0.01; done
+        kill "$leg"
+        until local_collect; do pause 0.01; done
+        kill -0 "$leg" && echo "${WF_GONE[a/a]} gone"
+        kill "$parent_pid"
+    "#;
+    assert_eq!(bash(&["driver/backend/local"], script), "runs\njob gone\n");
+}
