@@ -178,6 +178,6 @@ fn directives(script: &Script) -> Vec<String> {
     [format!("--job-name={}", script.job_name)]
         .into_iter()
         .chain(sizes)
-        .chain(["--no-requeue --ignore-pbs".to_owned()])
+        .chain(["--no-requeue --open-mode=append --ignore-pbs".to_owned()])
         .collect()
 }

@@ -103,6 +103,11 @@ fn leg_row(leg: &LegPlan) -> Call {
     let needs_slurm = resources.needs_slurm || container.is_some_and(|it| it.needs_slurm);
     row.options("--gpus", above(resources.gpus, 0))
         .options("--nodes", above(resources.nodes, 1))
+        .options("--retries", above(resources.retries.into(), 0))
+        .options(
+            "--spare-minutes",
+            resources.spare_minutes.map(|it| it.to_string()),
+        )
         .flag_if(needs_slurm, "--needs-slurm")
         .flag_if(container.is_some(), "--pulls")
 }

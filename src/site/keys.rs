@@ -127,6 +127,11 @@ const SETTINGS: &[Key] = &[
         "Slurm's time limit: minutes, or text such as 1:30:00.",
     ),
     key(
+        "retries",
+        Shape::Count { min: 0 },
+        "How often a leg starts again after it was preempted or lost a node.",
+    ),
+    key(
         "sbatch",
         Shape::List(&Shape::Text(Format::Flag)),
         "More flags for the header, each --name or --name=value.",

@@ -63,6 +63,7 @@ pub struct JobSettings {
     pub mem: Option<String>,
     /// Slurm's time limit in minutes.
     pub time: Option<u32>,
+    pub retries: Option<u32>,
     /// More flags, each `--name` or `--name=value`, unquoted.
     pub sbatch: Vec<Spanned<String>>,
     pub modules: Vec<String>,

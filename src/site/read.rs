@@ -79,6 +79,7 @@ fn job_settings(table: String, section: Section) -> JobSettings {
         time: section
             .count("time")
             .or_else(|| minutes_of(&section.text("time")?)),
+        retries: section.count("retries"),
         sbatch: section.list("sbatch"),
         modules: modules.into_iter().map(|module| module.value).collect(),
         conda: section.text("conda"),

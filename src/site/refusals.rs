@@ -1,7 +1,20 @@
-//! Which key of the config would mend what Slurm refuses.
+//! Which key of the config would mend what Slurm refuses, or keeps waiting for ever.
 
 /// Words of a refusal in lower case, and the keys. The first row that fits counts, and the last always does.
 const KEYS: &[(&str, &str)] = &[
+    // The name of a limit comes with a sentence that speaks of accounting, QOS and time alike.
+    ("maxwall", "`time`"),
+    ("maxtime", "`time`"),
+    ("timelimit", "`time`"),
+    ("maxnode", "`nodes`"),
+    ("minnode", "`nodes`"),
+    ("nodelimit", "`nodes` or `partition`"),
+    ("maxgres", "`gpus` or `qos`"),
+    ("mingres", "`gpus` or `qos`"),
+    ("maxcpu", "`cpus`"),
+    ("mincpu", "`cpus`"),
+    ("maxmem", "`mem`"),
+    ("minmem", "`mem`"),
     ("account", "`account`"),
     ("qos", "`qos`"),
     ("time limit", "`time`"),

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: driver/ask driver/judge driver/close driver/concurrency driver/submit driver/backend/main
-# requires: store/run store/jobs store/tries
+# requires: store/run store/held store/jobs store/tries
 
 # Carries out what `decide` has listed. Several callers may do so at once: each action ends in a file
 # that only one of them can write. Requests to the back end are gathered, to ask it once.
@@ -33,6 +33,8 @@ apply_action() {
     close-leg) close_leg "$@" ;;
     stop) store_leg_cancellation "$@" ;;
     lose) lose_leg "$@" ;;
+    hold) store_holds 'not submitted yet' "$@" && note_gone "$1" '' ;;
+    refuse) backend refuse "$@" ;;
     retry) open_next_try "$@" ;;
     conclude) conclude_leg "$@" ;;
     finish-call) finish_call "$@" ;;
@@ -53,19 +55,19 @@ tell_backend() {
 
 # Gives a result to a leg whose job is gone, and left none.
 lose_leg() {
-  local place=$1 state reason
+  local place=$1 state cause reason
   backend explain_loss "$place"
-  state=${REPLY%% *} reason=${REPLY#* }
+  read -r state cause reason <<<"$REPLY"
   if [[ ${WF_STATE_OF[$place]} != running ]]; then
     close_try "$place" "$state" "$reason"
     return
   fi
 
   if [[ ${WF_CANCELLATION_OF[$place]-}$WF_RUN_CANCELLATION ]]; then
-    state=cancelled reason=${WF_CANCELLATION_OF[$place]:-$WF_RUN_CANCELLATION}
+    state=cancelled cause=- reason=${WF_CANCELLATION_OF[$place]:-$WF_RUN_CANCELLATION}
   fi
   remove_temporary_files "$place"
-  store_lost_try "$place" "$state" "$reason"
+  store_lost_try "$place" "$state" "$reason" "$cause"
 }
 
 finish_call() {

@@ -9,17 +9,22 @@ enter_attempt() {
   set_environment "$REPLY"
   forget_states
   plant_tree
+  [[ " ${WF_MANIFEST[sbatch-flags]} " != *' --requeue '* ]] || allow_requeues 0
+  [[ " ${WF_MANIFEST[sbatch-gpu-flags]} " != *' --requeue '* ]] || allow_requeues 1
 }
 
 # start_attempt RUN NUMBER [COMMAND]: the command is given the draft, to add what a rerun keeps.
 start_attempt() {
-  local run=$1 number=$2 fill=${3-true} draft started status=0
+  local run=$1 number=$2 fill=${3-true} draft started variables status=0
   capture_environment "${WF_MANIFEST[backend]}"
   printf -v started '%(%s)T' -1
+  list_sbatch_variables && variables=$REPLY
   describe_secrets
   draft_attempt "$run" "$WF_ENVIRONMENT" "$REPLY" \
     started "$started" \
     leader "process $WF_PROCESS" \
+    cluster "${SLURM_CLUSTERS:-${SBATCH_CLUSTERS-}}" \
+    sbatch-variables "$variables" \
     sbatch-flags "${WF_OPTIONS[SBATCH_FLAGS]-${WF_MANIFEST[sbatch-flags]-}}" \
     sbatch-gpu-flags "${WF_OPTIONS[SBATCH_GPU_FLAGS]-${WF_MANIFEST[sbatch-gpu-flags]-}}" || status=1
   draft=$REPLY
@@ -46,6 +51,8 @@ lead_attempt() {
     cancel_part . 'submitting was interrupted'
     wf_die 'submitting was interrupted, so the run is cancelled'
   fi
+  # Only the listing tells of a job that Slurm has taken and will never start.
+  [[ $target != submit ]] || check_run
   [[ -z $WF_WAS_REFUSED ]] || exit 1
 
   if [[ $target == submit ]]; then

@@ -1,11 +1,14 @@
 # shellcheck shell=bash
-# requires: runtime/core/shell store/leg
+# requires: runtime/core/shell store/files store/leg
 
 # Who is moving the run on: a user's command, or a job, whose Slurm id is then WF_OWN_JOB.
 WF_OWN_JOB=
 WF_INTERRUPTED=
 
 act_for_job() { WF_OWN_JOB=$1; }
+
+# The leader is the `make` that began the attempt.
+is_leader() { [[ ${WF_MANIFEST[leader]} == "process $WF_PROCESS" ]]; }
 
 # A signal only leaves a note, so that it never comes between two writes that belong together.
 catch_interrupts() { trap 'WF_INTERRUPTED=1' INT TERM HUP; }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/view driver/environment driver/backend/flags store/run store/debug driver/debug-job
+# requires: driver/view driver/environment driver/backend/time-limit store/run store/debug driver/debug-job
 
 # `make shell`: a shell with the resources, workspace and variables of a leg that did not succeed.
 open_shell() {
@@ -15,13 +15,22 @@ open_shell() {
   capture_environment "${WF_MANIFEST[backend]}"
   if [[ ${WF_MANIFEST[backend]} == slurm ]]; then
     [[ ! -t 0 ]] || command=(--pty "${command[@]}")
-    read_header "$script"
-    find_more_flags "$place"
-    split_words "${WF_OPTIONS[SBATCH_FLAGS]-}"
-    command=(srun --interactive --preserve-env "${command[@]}")
-    command=(salloc "${WF_HEADER[@]}" "${WF_MORE_FLAGS[@]}" "${WF_WORDS[@]}" "${command[@]}")
+    find_salloc_flags "$place"
+    command=(salloc "${WF_SALLOC_FLAGS[@]}" srun --interactive --preserve-env "${command[@]}")
   fi
   exec_as_submitter "${command[@]}"
+}
+
+find_salloc_flags() {
+  local place=$1 flag minutes='' cluster=${WF_MANIFEST[cluster]}
+  find_more_flags "$place"
+  read_asked "$place"
+  ! fit_time "$place" || minutes=$REPLY
+  split_words "${WF_OPTIONS[SBATCH_FLAGS]-}"
+  WF_SALLOC_FLAGS=(${cluster:+"--clusters=$cluster"})
+  for flag in "${WF_HEADER[@]}" "${WF_MORE_FLAGS[@]}" ${minutes:+"--time=$minutes"} "${WF_WORDS[@]}"; do
+    [[ $flag == --*requeue ]] || WF_SALLOC_FLAGS+=("$flag")
+  done
 }
 
 # Sets REPLY to the one leg that the Makefile's folder and LEG leave to choose from.
@@ -40,16 +49,4 @@ choose_leg_to_debug() {
     1) REPLY=${found[0]} ;;
     *) wf_die "several legs did not succeed; choose one:$commands" ;;
   esac
-}
-
-# Sets WF_HEADER to the flags of a script's header that salloc takes too.
-read_header() {
-  local script=$1 line name value directive='^#SBATCH (--[^= ]+)(="(.*)" +# |=([^ ]*))?'
-  WF_HEADER=()
-  while IFS= read -r line && [[ $line == '#'* ]]; do
-    [[ $line =~ $directive && ${BASH_REMATCH[1]} != --no-requeue ]] || continue
-    name=${BASH_REMATCH[1]}${BASH_REMATCH[2]:+=}
-    value=${BASH_REMATCH[3]//\\\"/\"}
-    WF_HEADER+=("$name${value//\\\\/\\}${BASH_REMATCH[4]}")
-  done <"$script"
 }

@@ -77,7 +77,8 @@ decide_leg() {
   local place=$1 gate=$2 cancellation=$3 after=$4
   case ${WF_STATE_OF[$place]}:${cancellation:+cancelled}:${WF_GONE[$place]-} in
     ended:*) decide_ended_leg "$place" ;;
-    running:*:job | queued::job) act lose "$place" ;;
+    running:*:job | running:*:try | queued::job) act lose "$place" ;;
+    queued::hope) act refuse "$place" ;;
     running:cancelled:*)
       [[ ${WF_CANCELLATION_OF[$place]-} ]] || act stop "$place" "$cancellation"
       [[ ${WF_IS_TOLD[$place]-} ]] || act signal "$place"
@@ -85,10 +86,8 @@ decide_leg() {
       ;;
     *:cancelled:*) act close-leg "$place" cancelled "$cancellation" ;;
     running:* | queued:*) return 0 ;;
-    submitting::submitter)
-      act close-leg "$place" cancelled 'never submitted, as submitting was cut off; `make rerun` finishes the run'
-      ;;
-    new:*)
+    submitting::submitter) decide_abandoned_leg "$place" ;;
+    new:* | held:*)
       if [[ $gate != shut ]]; then
         act submit "$place" ${after:+"${after# }"}
         return 0
@@ -98,18 +97,30 @@ decide_leg() {
   return 1
 }
 
-# Only a try that the cluster cut short is followed by another.
-decide_ended_leg() {
-  local place=$1 retries=${WF_LEG_RETRIES[${WF_SPEC_OF[$1]}]}
-  if [[ ${WF_CAUSE_OF[$place]} == interrupted ]] && ((${WF_TRY_OF[$place]-1} <= retries)); then
-    act retry "$place"
+# Who kills `make` as it begins may mean to stop the run. Whoever came later was only passing by.
+decide_abandoned_leg() {
+  local place=$1
+  if [[ ${WF_WAS_HELD[$place]-} || ${WF_TRY_OF[$place]-1} != 1 ]]; then
+    act hold "$place"
   else
+    act close-leg "$place" cancelled 'never submitted, as submitting was cut off; `make rerun` finishes the run'
+  fi
+}
+
+# Only a try that the cluster cut short is followed by another. A job that was requeued serves it.
+decide_ended_leg() {
+  local place=$1 cause=${WF_CAUSE_OF[$1]}
+  if [[ $cause != @(interrupted|requeued) ]] || ! has_retries_left "$place"; then
     act conclude "$place"
+  elif [[ $cause == requeued || ${WF_GONE[$place]-} == try ]]; then
+    act retry "$place" "${WF_ID_OF[$place]}"
+  else
+    act retry "$place"
   fi
 }
 
 # The queue can hold a leg back until a job has ended, but not until a leg's last try has.
 can_be_waited_for() {
   local place=$1
-  [[ $WF_HAS_QUEUE ]] && ((${WF_TRY_OF[$place]-1} > ${WF_LEG_RETRIES[${WF_SPEC_OF[$place]}]}))
+  [[ $WF_HAS_QUEUE ]] && ! has_retries_left "$place"
 }

@@ -14,10 +14,10 @@ capture_environment() {
   local backend=$1 name
   WF_GITHUB_SUMMARY=${WF_UNDER_RUNNER:+${GITHUB_STEP_SUMMARY-}}
   unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES MAKE_TERMOUT MAKE_TERMERR GNUMAKEFLAGS
-  unset WF_GIVEN WF2SLURM_LEG "${!SQUEUE_@}" "${!SCANCEL_@}"
+  unset WF_GIVEN WF2SLURM_{LEG,SIGNAL} "${!SQUEUE_@}" "${!SCANCEL_@}"
   export -n WF_CALLER
   # These would undo what the driver relies on.
-  unset SBATCH_{EXPORT,WAIT,ARRAY_INX,OUTPUT,ERROR,REQUEUE,GET_USER_ENV,JOB_NAME}
+  unset SBATCH_{EXPORT,WAIT,ARRAY_INX,OUTPUT,ERROR,OPEN_MODE,REQUEUE,GET_USER_ENV,JOB_NAME}
   for name in "${!SBATCH_@}"; do
     [[ ${!name} ]] || unset "$name"
   done
@@ -83,4 +83,13 @@ hide_environment() {
       export -n "${wf_name?}"
     fi
   done < <(env -0)
+}
+
+# Sets REPLY to a line `NAME=VALUE` for each variable that sbatch takes as a flag.
+list_sbatch_variables() {
+  local name lines=''
+  for name in "${!SBATCH_@}"; do
+    lines+=$name=${!name//$'\n'/ }$'\n'
+  done
+  REPLY=${lines%$'\n'}
 }

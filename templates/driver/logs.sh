@@ -26,11 +26,14 @@ show_logs() {
 }
 
 print_logs() {
-  local place=$1
+  local place=$1 log count=0
   describe_leg "$place"
   echo "======== ${WF_ROW[title]}: ${WF_ROW[state]}${WF_ROW[why]:+ (${WF_ROW[why]})}"
   list_logs "$place"
-  ((${#WF_LOGS[@]} == 0)) || cat "${WF_LOGS[@]}"
+  for log in "${WF_LOGS[@]}"; do
+    ((${#WF_LOGS[@]} == 1)) || echo "-------- try $((++count))"
+    cat "$log"
+  done
 }
 
 # Prints what the logs gain until their legs are done. Legs may appear on the way.

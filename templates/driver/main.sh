@@ -2,6 +2,7 @@
 # requires: runtime/core/shell runtime/core/context runtime/core/about runtime/core/state
 # requires: driver/options driver/workflow driver/start driver/rerun driver/cancel driver/status
 # requires: driver/logs driver/debug driver/pull driver/clean driver/help driver/dispatch driver/scrontab
+# requires: driver/for-job
 
 # run.sh TARGET WORKFLOW [FOLDER] is what a Makefile calls.
 # A run is served by its own frozen copy of this file, through --on and --within.
@@ -77,7 +78,10 @@ serve_job() {
   case $request in
     settle) settle ;;
     check) check_run "${1-0}" ;;
+    enter) enter_try "$@" ;;
     admit) admit_leg "$@" ;;
+    leave) leave_run ;;
+    room) settle && stay_for_held_legs ;;
     cancel) cancel_part "$@" ;;
   esac
 }

@@ -22,7 +22,7 @@ show_progress() {
 print_changes() {
   local place
   for place in "${WF_PLACES[@]}"; do
-    find_shown_state "$place"
+    find_news "$place"
     [[ $REPLY != "${WF_SHOWN[$place]-}" ]] || continue
     WF_SHOWN[$place]=$REPLY
     describe_leg "$place"
@@ -33,6 +33,18 @@ print_changes() {
     fi
     printf '%s\n' "$REPLY"
   done
+}
+
+# Sets REPLY to what makes a new line when it changes: the state, the try, and a reason for waiting.
+find_news() {
+  local place=$1 id=${WF_ID_OF[$1]:-none} reason=''
+  if [[ ${WF_STATE_OF[$place]} == @(held|submitting) ]] && read_hold "$place"; then
+    reason=$REPLY
+  elif [[ ${WF_STATE_OF[$place]} == queued && ${WF_QUEUED_REASON[$id]-None} != @(None|Dependency) ]]; then
+    reason=${WF_QUEUED_REASON[$id]}
+  fi
+  find_shown_state "$place"
+  REPLY+=" ${WF_TRY_OF[$place]-1} $reason"
 }
 
 # A table that is taller than the terminal cannot be redrawn, so then only the busy legs are shown.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: store/states driver/decide driver/apply driver/concurrency driver/backend/main
+# requires: store/states driver/decide driver/apply driver/caller driver/concurrency driver/backend/main
 
 # The one place that moves a run on: it reads, decides and acts, until only what it has just tried
 # is left. Anyone may call it at any time. It leaves the states as it last read them.
@@ -9,6 +9,7 @@ settle() {
   local has_queue=''
   ! backend has_queue || has_queue=1
   while true; do
+    [[ -z $WF_OWN_JOB ]] || refresh_attempt
     read_states
     decide "$has_queue"
     [[ ${WF_ACTIONS[*]} != "$WF_LAST_ACTIONS" ]] || break
@@ -24,6 +25,7 @@ settle() {
 check_run() {
   local depth=${1-3}
   # Ids are read before the listing and results after it, so a job that just ended is not lost.
+  refresh_attempt
   read_states
   survey_jobs
   WF_LAST_ACTIONS=
@@ -43,10 +45,10 @@ survey_jobs() {
   ((${#active[@]})) && backend list || return 0
 
   for place in "${active[@]}"; do
-    if [[ ${WF_STATE_OF[$place]} == submitting ]]; then
-      ! submitter_is_gone "$place" || note_gone "$place" submitter
-    elif ! backend has_job "$place"; then
-      note_gone "$place" job
+    if [[ ${WF_STATE_OF[$place]} != submitting ]]; then
+      backend survey "$place"
+    elif submitter_is_gone "$place"; then
+      note_gone "$place" submitter
     fi
   done
 }
@@ -61,18 +63,4 @@ cancel_part() {
     store_leg_cancellation "$place" "$reason"
   fi
   settle
-}
-
-# A leg that Slurm started before its job was judged waits here for the verdict.
-admit_leg() {
-  local place=$1 waited=0
-  settle
-  until job_is_released "${place%/*}" || is_claimed "$place"; do
-    # An ancestor that was killed outright leaves no result, and only Slurm can tell.
-    if ((waited++ % 50 == 0)); then
-      check_run 0
-    else
-      pause 0.2
-    fi
-  done
 }

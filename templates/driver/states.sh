@@ -1,10 +1,12 @@
 # shellcheck shell=bash
+# requires: driver/table driver/tree
 
 # What is known of an attempt. The store and the back ends fill this in, and `decide` reads it.
 #
 #   a job    waiting, released, done
 #   a call   new, cleared, done
-#   a leg    new, submitting, queued, running, ended (its try has a result), done
+#   a leg    new, held (it could not be submitted yet), submitting, queued, running,
+#            ended (its try has a result), done
 WF_RUN_STATE=open
 WF_RUN_TURN=held
 WF_RUN_CANCELLATION=
@@ -12,12 +14,12 @@ declare -A WF_STATE_OF=() WF_COUNTS_AS=() WF_VERDICT_OF=() WF_CANCELLATION_OF=()
 declare -A WF_FAILS_FAST=() WF_LIMIT_OF=()
 declare -A WF_IS_FINAL=() # Legs of which nothing more is to be learnt.
 # These are about a leg's present try.
-declare -A WF_TRY_OF=() WF_ID_OF=() WF_RUNNER_OF=() WF_CAUSE_OF=() WF_IS_TOLD=() WF_GONE=()
+declare -A WF_TRY_OF=() WF_ID_OF=() WF_RUNNER_OF=() WF_CAUSE_OF=() WF_IS_TOLD=() WF_WAS_HELD=() WF_GONE=()
 
 forget_states() {
   WF_STATE_OF=() WF_COUNTS_AS=() WF_VERDICT_OF=() WF_CANCELLATION_OF=()
   WF_FAILS_FAST=() WF_LIMIT_OF=() WF_IS_FINAL=()
-  WF_TRY_OF=() WF_ID_OF=() WF_RUNNER_OF=() WF_CAUSE_OF=() WF_IS_TOLD=() WF_GONE=()
+  WF_TRY_OF=() WF_ID_OF=() WF_RUNNER_OF=() WF_CAUSE_OF=() WF_IS_TOLD=() WF_WAS_HELD=() WF_GONE=()
 }
 
 # The run is `open` or `over`, and its turn in its concurrency group is `held` or `awaited`.
@@ -56,8 +58,19 @@ note_runner() {
 }
 
 note_id() { WF_ID_OF[$1]=$2; }
+note_held() { WF_WAS_HELD[$1]=1; }
 note_told() { WF_IS_TOLD[$1]=1; }
 note_cancellation() { WF_CANCELLATION_OF[$1]=$2; }
 
-# What has gone is the leg's `job`, or its `submitter`.
+# What has gone is the leg's `job`, its `submitter`, its `try` (Slurm has requeued the job), or the
+# `hope` that Slurm will start it.
 note_gone() { WF_GONE[$1]=$2; }
+
+has_held_legs() { [[ " ${WF_STATE_OF[*]} " == *' held '* ]]; }
+has_active_legs() { [[ " ${WF_STATE_OF[*]} " == *' '@(queued|running)' '* ]]; }
+
+# Whether the present try may be followed by another.
+has_retries_left() {
+  local place=$1
+  ((${WF_TRY_OF[$place]-1} <= ${WF_LEG_RETRIES[${WF_SPEC_OF[$place]}]}))
+}

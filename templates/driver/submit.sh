@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/caller driver/concurrency driver/backend/main store/tries
+# requires: driver/caller driver/concurrency driver/backend/main store/held store/tries
 
 # Carries out `submit` actions, each a place and, after a tab, the legs that it is to wait for. All
 # are claimed before the first is handed over, so that a job which ends meanwhile leaves them to us.
@@ -15,13 +15,28 @@ submit_legs() {
       passed_over[$place]=1
     fi
   done
+  submit_claimed_legs "${claimed[@]}"
+}
 
-  for request in "${claimed[@]}"; do
-    if [[ $WF_INTERRUPTED ]] || read_run_cancellation; then
+# Once a leg is held, so are the rest of its job and what waits for it. Other jobs may have another
+# partition or QOS, so they get their chance.
+submit_claimed_legs() {
+  local request place reason='not submitted yet' held=()
+  local -A held_jobs=()
+  for request; do
+    place=${request%%$'\t'*}
+    if read_run_cancellation; then
       break
+    elif [[ $WF_INTERRUPTED${held_jobs[${place%/*}]-} ]] || waits_for_any "$request" "${held[@]}"; then
+      held+=("$place")
+    elif ! submit_leg "$request"; then
+      reason=$REPLY
+      held+=("$place")
+      held_jobs[${place%/*}]=1
     fi
-    submit_leg "$request"
   done
+  ((${#held[@]})) || return 0
+  store_holds "$reason" "${held[@]}" || wf_die "cannot write to $WF_JOBS; is the state folder full?"
 }
 
 # waits_for_any REQUEST [PLACE]...
@@ -44,11 +59,12 @@ claim_leg() {
   claim_submitting "$place" "$submitter"
 }
 
+# Fails only for a leg that is to be held, and then REPLY says why.
 submit_leg() {
   local request=$1 place=${1%%$'\t'*}
   local after=${request:${#place}+1}
   ! is_claimed "$place" || return 0
-  backend submit "$place" "$after" || return 0
+  backend submit "$place" "$after" || return $(($? == WF_NOT_NOW))
 
   # A job whose id cannot be written could never be cancelled.
   if ! store_id "$place" "$REPLY"; then

@@ -47,6 +47,9 @@ explain_failure() {
   describe_leg "$place"
   paint failure "${WF_ROW[title]}"
   printf '\n%s: %s\n' "$REPLY" "${WF_ROW[why]}"
+  if [[ ${WF_CAUSE_OF[$place]} == @(interrupted|requeued) ]]; then
+    echo '  `retries` in wf2slurm.toml says how often such a leg starts again.'
+  fi
   list_logs "$place"
   ((${#WF_LOGS[@]})) || return 0
   print_end_of_failed_step "${WF_LOGS[-1]}"

@@ -8,7 +8,7 @@ WF_JOB_SPECS=()
 WF_LEG_SPECS=()
 declare -A WF_CHILDREN=() WF_FOLDERS=() WF_KINDS=() WF_TIMINGS=() WF_LIMITS=() WF_NEEDS=()
 declare -A WF_JOB_SECRETS=() WF_LEFT_OUT=() WF_LEGS=()
-declare -A WF_LEG_FILES=() WF_LEG_GPUS=() WF_LEG_RETRIES=() WF_LEG_TRAITS=()
+declare -A WF_LEG_FILES=() WF_LEG_GPUS=() WF_LEG_RETRIES=() WF_LEG_SPARE=() WF_LEG_TRAITS=()
 
 # Replaces the table with the rows on the input.
 load_rows() {
@@ -42,15 +42,27 @@ add_job_row() {
   WF_LEGS[$spec]=
 }
 
-# The number of nodes is only for those who read a run.
+# The number of nodes is only for those who read a run. A site's limit may cut the spare minutes off
+# the leg's time: `any` of them, if nobody chose it.
 add_leg_row() {
-  local spec=$1 file=$2 gpus=$4 retries=$5 traits=$6
+  local spec=$1 file=$2 gpus=$4 retries=$5 spare=$6 traits=$7
   WF_LEG_SPECS+=("$spec")
   WF_LEGS[${spec%/*}]+=" ${spec##*/}"
   WF_LEG_FILES[$spec]=${file#-}
   WF_LEG_GPUS[$spec]=$gpus
   WF_LEG_RETRIES[$spec]=$retries
+  WF_LEG_SPARE[$spec]=$spare
   WF_LEG_TRAITS[$spec]=" $traits "
+}
+
+# Who asks for --requeue wants every try that it takes, unless the config says how many.
+allow_requeues() {
+  local least_gpus=$1 spec
+  for spec in "${WF_LEG_SPECS[@]}"; do
+    if ((${WF_LEG_RETRIES[$spec]} == 0 && ${WF_LEG_GPUS[$spec]} >= least_gpus)); then
+      WF_LEG_RETRIES[$spec]=1000000
+    fi
+  done
 }
 
 has_late_matrix() { [[ ${WF_LEGS[$1]} == ' %' ]]; }

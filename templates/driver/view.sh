@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: driver/options driver/tree driver/states driver/backend/queue store/tries store/groups store/jobs
+# requires: store/held
 
 # How legs are shown to people, from the states that were last read.
 declare -A WF_ROW=() WF_COLOURS=()
@@ -28,14 +29,15 @@ name_leg() {
 
 # Fills in all of WF_ROW: also the state, id, time and why.
 describe_leg() {
-  local place=$1 started ended
+  local place=$1 started ended try=''
+  ((${WF_TRY_OF[$place]-1} == 1)) || try="try ${WF_TRY_OF[$place]}: "
   name_leg "$place"
   find_shown_state "$place"
   WF_ROW+=([state]=$REPLY [id]='' [why]='' [time]='')
   [[ ${WF_MANIFEST[backend]} != slurm ]] || WF_ROW[id]=${WF_ID_OF[$place]-}
   if [[ ${WF_ROW[state]} == pending ]]; then
     explain_wait "$place"
-    WF_ROW[why]=$REPLY
+    WF_ROW[why]=$try$REPLY
     return
   fi
 
@@ -46,6 +48,7 @@ describe_leg() {
   elif ((${#WF_STEP_LINES[@]})); then
     WF_ROW[why]=${WF_STEP_LINES[-1]##*$'\t'}
   fi
+  [[ -z $try ]] || WF_ROW[why]=${try%: }${WF_ROW[why]:+: ${WF_ROW[why]}}
   if ((${#WF_STEP_LINES[@]})); then
     started=${WF_STEP_LINES[0]%%$'\t'*}
     format_duration $((ended - started))
@@ -61,6 +64,8 @@ explain_wait() {
     REPLY="waiting for the concurrency group \`$REPLY\`"
   elif [[ ${WF_STATE_OF[${place%/*}]} == waiting ]]; then
     REPLY='waiting for the jobs that it needs'
+  elif [[ ${WF_STATE_OF[$place]} == @(held|submitting) ]] && read_hold "$place"; then
+    return 0
   elif [[ ${WF_QUEUED_STATE[$id]-} == PENDING && ${WF_QUEUED_REASON[$id]} != None ]]; then
     REPLY="queued: ${WF_QUEUED_REASON[$id]}"
   elif [[ ${WF_STATE_OF[$place]} == queued ]]; then
@@ -126,6 +131,10 @@ print_table_of_legs() {
     format_row
     printf '%s\n' "$REPLY"
   done
+  if has_held_legs && ! has_active_legs; then
+    make_command wait
+    echo "The run has no job in the queue, so it goes on only while a command looks at it: $REPLY"
+  fi
 }
 
 # Sets REPLY to text such as `2 success, 1 failure`.

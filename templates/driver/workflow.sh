@@ -62,16 +62,17 @@ job() {
 
 # leg NAME FILE [OPTION]...
 leg() {
-  local spec=${WF_JOB_SPECS[-1]}/${1//\*/%} file=$2 nodes=1 gpus=0 retries=0 traits=()
+  local spec=${WF_JOB_SPECS[-1]}/${1//\*/%} file=$2 nodes=1 gpus=0 retries=0 spare=any traits=()
   shift 2
   while (($#)); do
     case $1 in
       --nodes) nodes=$2 && shift ;;
       --gpus) gpus=$2 && shift ;;
       --retries) retries=$2 && shift ;;
+      --spare-minutes) spare=$2 && shift ;;
       *) traits+=("${1#--}") ;;
     esac
     shift
   done
-  add_row leg "$spec" "$file" "$nodes" "$gpus" "$retries" "${traits[*]:--}"
+  add_row leg "$spec" "$file" "$nodes" "$gpus" "$retries" "$spare" "${traits[*]:--}"
 }

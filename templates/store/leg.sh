@@ -7,6 +7,7 @@ WF_ATTEMPT=1
 WF_JOBS=  # The folder that holds the attempt's jobs.
 WF_PLACE= # The leg's path in that folder. It is empty for a script that runs alone.
 WF_LEG=
+WF_TRY_NUMBER=1
 WF_TRY= # The start of the names of this try's files.
 
 wf_open_attempt() {
@@ -17,7 +18,7 @@ wf_open_attempt() {
 wf_open_try() {
   local place=$1 try=$2
   WF_PLACE=$place WF_LEG=$WF_JOBS/$place
-  WF_TRY=$WF_LEG/try-$try
+  WF_TRY_NUMBER=$try WF_TRY=$WF_LEG/try-$try
 }
 
 # A script that runs alone has one folder for its run and its leg.
@@ -26,6 +27,19 @@ wf_open_lone_run() {
   mkdir -p "$home/alone"
   WF_RUN=$(mktemp -d "$home/alone/$id.XXXX") || wf_die "cannot write to $home"
   WF_LEG=$WF_RUN WF_TRY=$WF_RUN/try-1
+}
+
+# NFS goes on saying that a name is missing for up to a minute, unless its folder is listed.
+wf_refresh() {
+  local folder
+  for folder; do
+    : "$folder"/*
+  done
+}
+
+wf_exists() {
+  local file=$1
+  [[ -e $file ]] || { wf_refresh "${file%/*}" && [[ -e $file ]]; }
 }
 
 wf_work_folder() { REPLY=$WF_TRY.work; }
@@ -60,7 +74,7 @@ wf_thaw_matrix() {
 # Puts the result and the outputs of a job that has ended in a context, such as `needs.build`.
 wf_load_job() {
   local context=$1 files=$WF_JOBS/$2 counts_as name taint value
-  [[ -e $files.done ]] || return 0
+  wf_exists "$files.done" || return 0
   IFS=$'\t' read -r _ counts_as _ <"$files.done"
   wf_set "$context" result "$counts_as"
   wf_set "$context" outputs '{}' 0 json
@@ -76,7 +90,7 @@ wf_job_is_released() { [[ -e $WF_JOBS/${WF_PLACE%/*}.go ]]; }
 wf_claim_try() { wf_write_once "$WF_TRY.claim" "$1"; }
 
 # Sets REPLY to why this leg is cancelled, and fails if it is not.
-wf_read_cancellation() { [[ -e $WF_LEG/leg.cancel ]] && REPLY=$(<"$WF_LEG/leg.cancel"); }
+wf_read_cancellation() { wf_exists "$WF_LEG/leg.cancel" && REPLY=$(<"$WF_LEG/leg.cancel"); }
 
 wf_store_size() {
   local nodes=$1 gpus_per_node=$2
@@ -105,12 +119,12 @@ wf_format_result() {
   printf -v REPLY '%s\t%s\t%(%s)T\t%s\t%s' "$state" "$counts_as" -1 "$cause" "${reason//[[:cntrl:]]/ }"
 }
 
-# wf_store_result STATE COUNTS_AS REASON [CAUSE]: the cause is `time` or `interrupted`. After the
-# second, the driver decides whether the leg starts again. Any other try is the leg's last.
+# wf_store_result STATE COUNTS_AS REASON [CAUSE]: the cause is `time`, `interrupted` or `requeued`.
+# After the last two, the driver decides whether the leg starts again. Any other try is its last.
 wf_store_result() {
   local cause=${4-}
   wf_format_result "$@"
-  if wf_write_once "$WF_TRY.result" "$REPLY" && [[ $cause != interrupted ]]; then
+  if wf_write_once "$WF_TRY.result" "$REPLY" && [[ $cause != interrupted && $cause != requeued ]]; then
     ln "$WF_TRY.result" "$WF_LEG/leg.result" 2>/dev/null
   fi
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: store/files store/run store/groups driver/tree driver/states
+# requires: store/files store/leg store/run store/groups driver/tree driver/states
 
 # Reads the state of the open attempt from its files. A file that marks a later state is looked for
 # first, so what is read may be out of date, but was true once.
@@ -12,6 +12,15 @@ read_states() {
   fi
   note_run "$state" "$turn" "$cancellation"
   read_scope .
+}
+
+# Makes sure that the next reading shows what other hosts have written.
+refresh_attempt() {
+  local path
+  wf_refresh "${WF_JOBS%/*}" "$WF_JOBS"
+  for path in "${!WF_SPEC_OF[@]}"; do
+    [[ ${WF_IS_FINAL[$path]-} ]] || wf_refresh "$WF_JOBS/$path"
+  done
 }
 
 read_scope() {
@@ -76,6 +85,9 @@ read_leg() {
     note_state "$place" queued
   elif [[ -e $files.submitter ]]; then
     note_state "$place" submitting
+    [[ ! -e $files.held ]] || note_held "$place"
+  elif [[ -e $files.held ]]; then
+    note_state "$place" held
   else
     note_state "$place" new
   fi

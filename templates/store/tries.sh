@@ -27,6 +27,21 @@ find_log() {
   REPLY+=.log
 }
 
+# Slurm opens the same file each time that it starts a job. So a job that it may requeue has a log
+# under its own id, which each try takes away as its own.
+find_log_of_job() {
+  local place=$1 id=$2
+  find_log "$place" 1
+  REPLY=${REPLY%.log}+job-$id.log
+}
+
+adopt_log() {
+  local place=$1 id=$2 log
+  find_log_of_job "$place" "$id" && log=$REPLY
+  find_log "$place"
+  [[ -e $REPLY ]] || mv "$log" "$REPLY"
+}
+
 # Sets WF_LOGS to the logs of all tries. A leg that a rerun kept has them in an earlier attempt.
 list_logs() {
   local place=$1 attempt=$WF_ATTEMPT try=1
@@ -124,11 +139,11 @@ close_try() {
   fi
 }
 
-# store_lost_try PLACE STATE REASON: for a job that started, and will never write its own result.
+# This is for a job that started, and will never write its own result.
 store_lost_try() (
-  local place=$1 state=$2 reason=$3
+  local place=$1 state=$2 reason=$3 cause=$4
   wf_open_try "$place" "${WF_TRY_OF[$place]-1}"
-  wf_store_result "$state" "$state" "$reason"
+  wf_store_result "$state" "$state" "$reason" "$cause"
 )
 
 # Takes the result of a try that has ended as the leg's.
@@ -140,9 +155,12 @@ conclude_leg() {
   ln "$result" "$WF_JOBS/$place/leg.result" 2>/dev/null
 }
 
+# open_next_try PLACE [ID]: with the id of a job that Slurm has requeued, the try is queued already.
 open_next_try() {
-  local place=$1
-  : >"$WF_JOBS/$place/try-$((${WF_TRY_OF[$place]-1} + 1)).open"
+  local place=$1 id=${2-}
+  local files=$WF_JOBS/$place/try-$((${WF_TRY_OF[$place]-1} + 1))
+  [[ -z $id ]] || wf_write_once "$files.id" "$id"
+  : >"$files.open"
 }
 
 store_leg_cancellation() {

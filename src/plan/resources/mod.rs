@@ -15,6 +15,7 @@ use self::header::Header;
 use self::runner::Runner;
 use self::sizes::Sizes;
 pub use self::srun::Srun;
+use self::time::Time;
 use crate::diagnostic::Diagnostics;
 use crate::expr::Template;
 use crate::launch::{Demand, Helper, Need, Size};
@@ -55,6 +56,10 @@ pub struct Resources {
     /// Where a size is late, these are the header's stand-in for it. GPUs are per node.
     pub nodes: u64,
     pub gpus: u64,
+    /// How many minutes of `--time` a site's limit may cut off, or `None` if nobody chose the time.
+    pub spare_minutes: Option<u64>,
+    /// How often the leg starts again when the cluster cuts it short.
+    pub retries: u32,
     /// Whether `make local` must refuse the job.
     pub needs_slurm: bool,
     pub modules: Vec<String>,
@@ -81,6 +86,8 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
     let mut header = Header::default();
     names::add_names(&job, &defaults, &mut header, diagnostics);
     add_sizes(&job, &defaults, &sizes, &mut header);
+    let Time { minutes, spare } = time::time(&job, &defaults);
+    header.set_size("--time=", &minutes.size, minutes.least, &minutes.origin);
     names::add_extras(&job, &defaults, &sizes, &mut header);
     let (directives, late) = header.finish();
 
@@ -98,6 +105,8 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         late,
         nodes: sizes.nodes.least,
         gpus: sizes.gpus.map_or(0, |gpus| gpus.least),
+        spare_minutes: spare,
+        retries: (tables.iter().rev().find_map(|table| table.retries)).unwrap_or(0),
         needs_slurm: sizes.nodes.least > 1 || job.needs(Helper::Srun),
         modules: modules.into_iter().collect(),
         conda: tables.iter().rev().find_map(|table| table.conda.clone()),
@@ -173,8 +182,6 @@ fn add_sizes(job: &Job, defaults: &[&JobSettings], sizes: &Sizes, header: &mut H
     }
 
     header.set_size("--cpus-per-task=", &cpus.size, cpus.least, &cpus.origin);
-    let time = time::minutes(job, defaults);
-    header.set_size("--time=", &time.size, time.least, &time.origin);
 }
 
 fn origin(demand: &Demand) -> String {

@@ -138,7 +138,7 @@ fn is_configured(job: &Job, name: &str) -> bool {
     job.runner.own_tables().any(|table| has(table, name))
 }
 
-fn has(table: &JobSettings, name: &str) -> bool {
+pub fn has(table: &JobSettings, name: &str) -> bool {
     let is_it = |flag: &str| flag.trim_start_matches('-').split('=').next() == Some(name);
     key(table, name).is_some() || table.sbatch.iter().any(|flag| is_it(&flag.value))
 }

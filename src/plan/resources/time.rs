@@ -1,6 +1,7 @@
 //! The time limit. The script times `timeout-minutes` itself, so Slurm's limit is a little later.
 
 use super::Job;
+use super::names::has;
 use super::runner::configured;
 use super::sizes::Asked;
 use crate::launch::{Need, Size};
@@ -10,24 +11,52 @@ const GITHUB_DEFAULT: u64 = 360;
 const TO_CLEAN_UP: u64 = 5;
 const FOR_OTHER_STEPS: u64 = 30;
 
-pub fn minutes(job: &Job, defaults: &[&JobSettings]) -> Asked {
-    let time = |table: &JobSettings| configured(table, |table| table.time);
+pub struct Time {
+    pub minutes: Asked,
+    /// How many of them a site's limit may cut off. Nobody chose a time that has `None`.
+    pub spare: Option<u64>,
+}
+
+impl Time {
+    fn exactly(minutes: Asked) -> Self {
+        Self::with_spare(minutes, 0)
+    }
+
+    fn with_spare(minutes: Asked, spare: u64) -> Self {
+        Self {
+            minutes,
+            spare: Some(spare),
+        }
+    }
+}
+
+pub fn time(job: &Job, defaults: &[&JobSettings]) -> Time {
+    let time = |table: &JobSettings| configured(table, |table| table.time).map(Time::exactly);
     let from_labels = job.runner.label_settings.iter().copied().filter_map(time);
-    let default = Size::Known(GITHUB_DEFAULT + TO_CLEAN_UP);
-    (job.runner.fixed(|table| table.time))
-        .or_else(|| declared(job))
-        .or_else(|| {
-            from_labels
-                .chain(of_sruns(job))
-                .max_by_key(|asked| asked.least)
-        })
+    let from_sruns = of_sruns(job).map(|it| Time::with_spare(it, FOR_OTHER_STEPS));
+    let mut time = (job.runner.fixed(|table| table.time).map(Time::exactly))
+        .or_else(|| declared(job).map(|it| Time::with_spare(it, TO_CLEAN_UP)))
+        .or_else(|| (from_labels.chain(from_sruns)).max_by_key(|it| it.minutes.least))
         .or_else(|| defaults.iter().rev().copied().find_map(time))
-        .unwrap_or_else(|| {
-            Asked::new(
-                default,
-                format!("GitHub's default, plus {TO_CLEAN_UP} to clean up"),
-            )
-        })
+        .unwrap_or_else(github_default);
+
+    // A `--time` among the config's own flags replaces the line.
+    let mut tables = defaults.iter().copied().chain(job.runner.own_tables());
+    if tables.any(|table| has(table, "time")) {
+        time.spare = Some(0);
+    }
+    time
+}
+
+fn github_default() -> Time {
+    let minutes = Asked::new(
+        Size::Known(GITHUB_DEFAULT + TO_CLEAN_UP),
+        format!("GitHub's default, plus {TO_CLEAN_UP} to clean up"),
+    );
+    Time {
+        minutes,
+        spare: None,
+    }
 }
 
 fn declared(job: &Job) -> Option<Asked> {

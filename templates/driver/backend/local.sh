@@ -37,12 +37,12 @@ local_list() {
   ! process_may_live "${WF_MANIFEST[leader]}" || WF_LEADER_LIVES=1
 }
 
-local_has_job() {
-  local runner=${WF_RUNNER_OF[$1]-}
+local_survey() {
+  local place=$1 runner=${WF_RUNNER_OF[$1]-}
   if [[ $runner ]]; then
-    process_may_live "$runner"
-  else
-    [[ $WF_LEADER_LIVES ]]
+    process_may_live "$runner" || note_gone "$place" job
+  elif [[ -z $WF_LEADER_LIVES ]]; then
+    note_gone "$place" job
   fi
 }
 
@@ -52,9 +52,9 @@ local_explain_loss() {
   find_leg_folder "$place"
   wf_kill_strays "$REPLY"
   if [[ ${WF_STATE_OF[$place]} == running ]] || is_leader; then
-    REPLY='failure the job was lost: it was killed, or the state folder is full'
+    REPLY='failure - the job was lost: it was killed, or the state folder is full'
   else
-    REPLY='cancelled `make local` was cut off; `make rerun` finishes the run'
+    REPLY='cancelled - `make local` was cut off; `make rerun` finishes the run'
   fi
 }
 
@@ -74,8 +74,6 @@ local_signal() {
   done
   return 0
 }
-
-is_leader() { [[ ${WF_MANIFEST[leader]} == "process $WF_PROCESS" ]]; }
 
 # `kill -0` would take a child that bash has not reaped for one that runs.
 local_collect() {

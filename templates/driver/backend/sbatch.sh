@@ -1,24 +1,54 @@
 # shellcheck shell=bash
-# requires: driver/caller driver/environment driver/backend/flags driver/backend/queue store/run store/tries
-# embed: WF_REFUSAL_RULES driver/refusals.rules
+# requires: driver/caller driver/environment store/run store/tries
+# requires: driver/backend/header driver/backend/queue driver/backend/refusal driver/backend/time-limit
 
-WF_WAS_REFUSED=
 WF_LAST_AFTER='' WF_LAST_IDS=''
+WF_OWN_FLAGS=()
 
 # `after` lists the legs whose jobs must have ended before this one starts.
 slurm_submit() {
-  local place=$1 after=${2-} flags
+  local place=$1 after=${2-} minutes try=${WF_TRY_OF[$1]-1} flags
   find_more_flags "$place"
-  flags=("${WF_MORE_FLAGS[@]}" --parsable --export=ALL)
-  find_leg_folder "$place" && flags+=(--chdir="$REPLY")
-  find_log "$place" && flags+=(--output="${REPLY//%/%%}")
-  list_ids "$after"
-  [[ -z $REPLY ]] || flags+=(--dependency="afterany$REPLY")
-  find_script "${WF_SPEC_OF[$place]}"
+  read_asked "$place"
+  if [[ $WF_OWN_JOB ]] && ! learn_site_limits; then
+    weigh_refusal "$place" 'sacctmgr does not answer there'
+    return
+  elif ! fit_time "$place"; then
+    refuse_run "$place" "$REPLY"
+    return 1
+  fi
+  minutes=$REPLY
+  find_own_flags "$place" "$after"
+  flags=("${WF_SAID_AGAIN[@]}" "${WF_MORE_FLAGS[@]}" ${minutes:+"--time=$minutes"} "${WF_OWN_FLAGS[@]}")
 
-  call_sbatch "$place" "${flags[@]}" "$REPLY" --leg "$WF_RUN" "$WF_ATTEMPT" "$place" "${WF_TRY_OF[$place]-1}" && return
-  [[ $WF_INTERRUPTED ]] || refuse_run "$place" "$REPLY"
-  return 1
+  ! has_retries_left "$place" || try=latest
+  find_script "${WF_SPEC_OF[$place]}"
+  call_sbatch "$place" "${flags[@]}" "$REPLY" --leg "$WF_RUN" "$WF_ATTEMPT" "$place" "$try" && return
+  weigh_refusal "$place" "$REPLY"
+}
+
+# Sets WF_OWN_FLAGS to those that the run depends on, so they come last.
+find_own_flags() {
+  local place=$1 after=$2 log
+  WF_OWN_FLAGS=(--parsable --export=ALL)
+  find_leg_folder "$place" && WF_OWN_FLAGS+=(--chdir="$REPLY")
+  if has_retries_left "$place"; then
+    find_log_of_job "$place" ID && log=${REPLY//%/%%}
+    WF_OWN_FLAGS+=(--requeue --output="${log%ID.log}%j.log")
+  else
+    find_log "$place"
+    WF_OWN_FLAGS+=(--no-requeue --output="${REPLY//%/%%}")
+  fi
+  list_ids "$after"
+  [[ -z $REPLY ]] || WF_OWN_FLAGS+=(--dependency="afterany$REPLY")
+
+  # Slurm signals either the job's shell or its sruns. The shell gets USR1, and passes the real one on.
+  if [[ ${WF_ASKED[signal]-} =~ ^((R?)B?(R?):)?([A-Za-z0-9]+)(@[0-9]+)?$ ]]; then
+    WF_OWN_FLAGS+=(
+      --signal="${BASH_REMATCH[2]}${BASH_REMATCH[3]}B:USR1${BASH_REMATCH[5]}"
+      --export="ALL,WF2SLURM_SIGNAL=${BASH_REMATCH[4]}"
+    )
+  fi
 }
 
 # Sets REPLY to the ids of these legs, each after a colon. One that was closed in time has none.
@@ -40,12 +70,12 @@ call_sbatch() {
   local passing='timed out|unable to contact|temporarily|rate limit|try again|connection|zero bytes'
   shift
   for delay in 1 2 4 8 15 30 30 30 ''; do
-    # A signal must not come between Slurm's taking the job and its id being recorded.
-    if [[ $may_ask ]] && said=$(trap '' INT TERM HUP && exec_as_submitter sbatch "$@" 2>&1 </dev/null); then
-      read_job_id "$said"
-      return
+    if [[ $may_ask ]]; then
+      run_sbatch "$@"
+      said=$REPLY
+      ! read_job_id "$said" || return 0
     fi
-    [[ $delay && ${said,,} =~ $passing && -z $WF_INTERRUPTED ]] || break
+    [[ $delay && ${said,,} =~ $passing && $said != *'sleeping and retrying'* && -z $WF_INTERRUPTED ]] || break
     wf_say "${said##*$'\n'}; trying again in $delay s"
     pause "$delay"
 
@@ -58,45 +88,40 @@ call_sbatch() {
       return 0
     fi
   done
-  REPLY=${said:-sbatch failed without a message}
+  REPLY=${said:-sbatch printed no job id}
   return 1
 }
 
-# Sets REPLY to the id in what sbatch printed, and passes a site's notices on.
+# Sets REPLY to all that sbatch says. A signal must not come between Slurm's taking the job and its
+# id being recorded. So when a full controller makes sbatch wait for minutes, it is ended instead.
+run_sbatch() {
+  local command=(sbatch "$@") output line said=''
+  ((${#WF_UNSET_FLAGS[@]} == 0)) || command=(env "${WF_UNSET_FLAGS[@]}" "${command[@]}")
+  exec {output}< <(trap '' INT TERM HUP && exec_as_submitter "${command[@]}" 2>&1 </dev/null)
+  while IFS= read -ru "$output" line || [[ $line ]]; do
+    said+=$line$'\n'
+    if [[ $line == *'sleeping and retrying'* ]]; then
+      kill -KILL $! 2>/dev/null
+      break
+    fi
+  done
+  exec {output}<&-
+  REPLY=${said%$'\n'}
+}
+
+# Sets REPLY to the id in what sbatch printed, and passes a site's notices on. Fails if there is none.
 read_job_id() {
-  local said=$1 line id=''
+  local said=$1 line notices=''
   REPLY=$said
   [[ -z $said || $said == *[^0-9]* ]] || return 0
+  REPLY=
   while IFS= read -r line; do
     if [[ $line =~ ^(Submitted batch job )?([0-9]+)(\;.*)?$ ]]; then
-      id=${BASH_REMATCH[2]}
+      REPLY=${BASH_REMATCH[2]}
     elif [[ $line == sbatch:* ]]; then
-      printf '%s\n' "$line" >&2
+      notices+=$line$'\n'
     fi
   done <<<"$said"
-  REPLY=${id:-${said:-sbatch printed no job id}}
-  [[ $id ]]
-}
-
-# Half a graph is of no use, so one refusal cancels the run.
-refuse_run() {
-  local place=$1 message=$2 folder key
-  find_job_folder "$place" && folder=$REPLY
-  find_key_to_mend "$message" && key=$REPLY
-  wf_error "Slurm refused ${WF_LEG_FILES[${WF_SPEC_OF[$place]}]}, so the run is cancelled:"
-  printf '  %s\n' "${message//$'\n'/$'\n'  }" >&2
-  echo "To mend it, set $key under [defaults] or [jobs.\"${WF_MANIFEST[workflow]}/$folder\"]" \
-    'in wf2slurm.toml and build again.' >&2
-
-  WF_WAS_REFUSED=1
-  close_try "$place" failure "Slurm refused it: $message"
-  store_run_cancellation "Slurm refused $folder"
-}
-
-# Sets REPLY to the keys of the config that bear on a refusal. The last rule fits any.
-find_key_to_mend() {
-  local message=$1 words
-  while IFS='|' read -r words REPLY; do
-    [[ ${message,,} != *"$words"* ]] || return 0
-  done <<<"$WF_REFUSAL_RULES"
+  printf %s "${REPLY:+$notices}" >&2
+  [[ $REPLY ]]
 }

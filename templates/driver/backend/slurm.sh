@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/caller driver/backend/queue driver/backend/sbatch
+# requires: driver/caller driver/backend/queue driver/backend/sbatch driver/backend/survey
 
 slurm_check() {
   if ! hash sbatch squeue scancel 2>/dev/null; then
@@ -12,16 +12,6 @@ slurm_has_queue() { true; }
 # Slurm starts its jobs, and each of them settles the run as it ends.
 slurm_start() { :; }
 slurm_collect() { false; }
-
-slurm_explain_loss() {
-  local place=$1 id=${WF_ID_OF[$1]}
-  if [[ ${WF_STATE_OF[$place]} == running ]]; then
-    REPLY="failure job $id was lost: it was killed, its node went down, or the state folder is full"
-  else
-    REPLY="failure Slurm job $id ended before its script began: it was cancelled by hand, or the state"
-    REPLY+=" folder ${WF_MANIFEST[state]} is not shared with the nodes, or cannot be written there"
-  fi
-}
 
 # A job that asks for its own leg to be withdrawn is about to end by itself.
 slurm_cancel() {
@@ -54,4 +44,4 @@ slurm_signal() {
 }
 
 # For a job that is changing its state, scancel itself would go on trying for minutes.
-call_scancel() { (unset "${!SCANCEL_@}" && timeout 20 scancel --quiet "$@") 2>/dev/null; }
+call_scancel() { ask_slurm timeout 20 scancel --quiet "$@" 2>/dev/null; }

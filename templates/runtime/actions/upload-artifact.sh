@@ -88,9 +88,9 @@ wf_artifact_publish() {
     mv -f "$staged"/* "$artifact"
     return
   fi
-  # A rerun replaces what an earlier attempt left.
+  # A rerun or a retry replaces what an earlier try left.
   wf_in overwrite false
-  if [[ ${REPLY,,} == true || -e ${uploads[0]} && ${uploads[0]} != *."$WF_ATTEMPT" ]]; then
+  if [[ ${REPLY,,} == true || $WF_TRY_NUMBER != 1 || -e ${uploads[0]} && ${uploads[0]} != *."$WF_ATTEMPT" ]]; then
     wf_artifact_remove "$artifact"
   fi
   if ! mv -T "$staged" "$artifact" 2>/dev/null; then

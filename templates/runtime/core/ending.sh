@@ -26,7 +26,7 @@ wf_output() {
 }
 
 wf_end_job() {
-  trap '' TERM INT HUP USR1 USR2
+  trap '' TERM INT HUP USR1 USR2 RTMIN+1 RTMIN+2
   wf_stop_timer "$WF_JOB_TIMER"
   if [[ $WF_SLURM_IS_KILLING ]]; then # There may be no time for the rest.
     wf_record_result

@@ -1,12 +1,17 @@
 # shellcheck shell=bash
 # requires: runtime/core/shell runtime/core/log runtime/core/signals store/leg
 
-# Started by the driver, a script is one try of a leg in a run.
+# Started by the driver, a script is one try of a leg in a run. For a job that Slurm may requeue, the
+# try is `latest`.
 wf_join_run() {
   local run=$1 attempt=$2 place=$3 try=$4 runner="local $WF_PROCESS"
   wf_open_attempt "$run" "$attempt"
   wf_open_try "$place" "$try"
   [[ -w $WF_LEG ]] || wf_die "cannot write to $WF_LEG; the state folder must be shared with this node"
+  if [[ $try == latest ]]; then
+    try=$(wf_call_driver enter "$place") || exit
+    wf_open_try "$place" "$try"
+  fi
   wf_job_is_released || wf_call_driver admit "$place" || exit
 
   wf_catch_signals
@@ -43,6 +48,6 @@ wf_call_driver() { wf_call_driver_of "$WF_RUN" "$WF_ATTEMPT" "${SLURM_JOB_ID-}" 
 # `make local` sees its jobs end by itself.
 wf_report_end() {
   if [[ $WF_PLACE && ${SLURM_JOB_ID-} ]]; then
-    wf_call_driver settle
+    wf_call_driver leave
   fi
 }

@@ -41,10 +41,10 @@ wf_make_step_files() {
 wf_await_step() {
   local pid=$1 status
   while true; do
-    [[ $WF_SIGNAL$WF_STEP_TIMED_OUT ]] || wait "$pid" 2>/dev/null
+    [[ $WF_SIGNAL$WF_STEP_TIMED_OUT$WF_SIGNAL_FOR_STEP ]] || wait "$pid" 2>/dev/null
     status=$?
-    [[ $WF_SIGNAL$WF_STEP_TIMED_OUT ]] || return "$status"
-    wf_step_survives_signal || break
+    [[ $WF_SIGNAL$WF_STEP_TIMED_OUT$WF_SIGNAL_FOR_STEP ]] || return "$status"
+    wf_step_survives_signal "$pid" || break
   done
   wf_stop_group "$pid"
   return 1

@@ -40,7 +40,8 @@ wf_write_once() {
   [[ ! -e $file ]] || return 1
   local draft=$file.$HOSTNAME.$BASHPID
   printf '%s\n' "$line" >"$draft" || wf_die "cannot write $file; is the state folder full or read-only?"
-  ln "$draft" "$file" 2>/dev/null || status=1
+  # NFS can report a failure for a link that it has made.
+  ln "$draft" "$file" 2>/dev/null || [[ $draft -ef $file ]] || status=1
   rm -f "$draft"
   [[ -e $file ]] || wf_die "cannot make the hard link $file; is the state folder full?"
   return "$status"

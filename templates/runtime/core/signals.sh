@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # requires: runtime/core/current runtime/core/expression runtime/core/log runtime/core/verdict store/leg
+# embed: WF_HANDLERS runtime/core/handlers.awk
 
 WF_SIGNAL=
+WF_SIGNAL_FOR_STEP=
 WF_STEP_TIMED_OUT=
 WF_JOB_TIMER=
 WF_SLURM_IS_KILLING=
@@ -9,8 +11,10 @@ WF_SLURM_IS_KILLING=
 # Traps only take note. They also end the `wait` for a step, which acts on the note.
 wf_catch_signals() {
   trap 'WF_SIGNAL=cancel' TERM INT HUP
-  trap 'WF_SIGNAL=timeout' USR1
-  trap 'WF_STEP_TIMED_OUT=1' USR2
+  trap 'WF_SIGNAL=timeout' RTMIN+1
+  trap 'WF_STEP_TIMED_OUT=1' RTMIN+2
+  trap 'WF_SIGNAL_FOR_STEP=${WF2SLURM_SIGNAL:-USR1}' USR1
+  trap 'WF_SIGNAL_FOR_STEP=USR2' USR2
   trap : PIPE
 }
 
@@ -19,7 +23,20 @@ wf_signal_group() {
   kill -"$signal" -- -"$group" 2>/dev/null
 }
 
+# Only those of a step's processes that handle the signal get it, as it would end the others.
+wf_pass_signal_on() {
+  local step=$1 name=$WF_SIGNAL_FOR_STEP number=$WF_SIGNAL_FOR_STEP handlers
+  WF_SIGNAL_FOR_STEP=
+  [[ $name != *[^0-9]* ]] || number=$(kill -l "$name")
+  mapfile -t handlers < <(cat /proc/[0-9]*/status 2>/dev/null | awk -v step="$step" -v signal="$number" "$WF_HANDLERS")
+  wf_say "the job got the signal $name; processes of the step that handle it: ${#handlers[@]}"
+  ((${#handlers[@]} == 0)) || kill -"$number" "${handlers[@]}" 2>/dev/null
+}
+
 wf_step_survives_signal() {
+  local step=$1
+  [[ -z $WF_SIGNAL_FOR_STEP ]] || wf_pass_signal_on "$step"
+  [[ $WF_SIGNAL$WF_STEP_TIMED_OUT ]] || return 0
   if [[ $WF_STEP_TIMED_OUT ]]; then
     WF_STEP_TIMED_OUT=
     wf_note_error 'it ran longer than its timeout-minutes'
@@ -55,11 +72,12 @@ wf_notice_cancellation() {
     reason=$REPLY
   elif [[ ${SLURM_JOB_ID-} ]]; then
     WF_SLURM_IS_KILLING=1
-    case $(wf_print_slurms_reason) in
-      TimeLimit* | *'DUE TO TIME LIMIT'*) reason="the job reached Slurm's time limit" cause='time' ;;
-      NodeDown* | *'DUE TO NODE FAILURE'*) reason='a node of the job went down' verdict=failure ;;
-      *) reason='cancelled through Slurm' ;;
-    esac
+    wf_ask_slurm_why
+    read -r verdict cause reason <<<"${REPLY:-cancelled - cancelled through Slurm}"
+    # A failed step is never retried, whatever comes after it.
+    if [[ $verdict == failure && $WF_STATUS == failure && -z $WF_CAUSE ]]; then
+      reason=$WF_REASON cause=''
+    fi
   fi
   wf_say "$reason"
   wf_note_cancellation "$verdict" "$reason" "$cause"
@@ -69,24 +87,46 @@ wf_notice_cancellation() {
   wf_start_job_timer 5
 }
 
-# A busy controller does not answer in the seconds that are left, but the node writes why to the log.
-wf_print_slurms_reason() {
-  local log=/proc/$$/fd/$WF_RAW_LOG notice=''
+# A step may die of a preemption or of a node's failure before the job's shell hears of it.
+wf_explain_failure_of_step() {
+  local reason=$1 verdict cause
+  if [[ $WF_STATUS == success && ${SLURM_JOB_ID-} ]]; then
+    wf_ask_slurm_why
+    if [[ $REPLY == 'failure '* ]]; then
+      read -r verdict cause reason <<<"$REPLY"
+      wf_note_cause "$cause"
+    fi
+  fi
+  wf_note_failure "$reason"
+}
+
+# Sets REPLY to `VERDICT CAUSE REASON` if the cluster is ending this job. A busy controller does not
+# answer in the seconds that are left, but the node writes why to the log.
+wf_ask_slurm_why() {
+  local log=/proc/$$/fd/$WF_RAW_LOG notice='' answer restarts preempted why cause=interrupted
   if [[ -f $log ]]; then
-    notice=$(tail -c 1000000 "$log" | awk "/JOB $SLURM_JOB_ID ON .* DUE TO/")
+    notice=$(tail -c 1000000 "$log" | awk "/JOB $SLURM_JOB_ID ON / { last = \$0 } END { print last }")
   fi
-  if [[ $notice ]]; then
-    echo "$notice"
-  else
-    timeout 1 squeue --noheader --jobs="$SLURM_JOB_ID" --format=%r
+  answer=$(timeout 1 squeue --noheader --jobs="$SLURM_JOB_ID" --Format=RestartCnt,PreemptTime,Reason)
+  read -r restarts preempted why <<<"${answer##*$'\n'}"
+  if [[ $notice == *REQUEUE* || ($restarts && $restarts != "${SLURM_RESTART_COUNT:-0}") ]]; then
+    cause=requeued
   fi
+
+  case "$why $notice $preempted $cause" in
+    TimeLimit* | *'DUE TO TIME LIMIT'*) REPLY="cancelled time the job reached Slurm's time limit" ;;
+    NodeDown* | *'DUE TO NODE FAILURE'*) REPLY="failure $cause a node of the job went down" ;;
+    *'DUE TO PREEMPTION'* | *[0-9]" $cause") REPLY="failure $cause preempted" ;;
+    *requeued) REPLY='failure requeued requeued through Slurm' ;;
+    *) REPLY= ;;
+  esac
 } 2>/dev/null
 
-wf_start_job_timer() { wf_start_timer USR1 "$1" && WF_JOB_TIMER=$REPLY; }
+wf_start_job_timer() { wf_start_timer RTMIN+1 "$1" && WF_JOB_TIMER=$REPLY; }
 
 wf_start_step_timer() {
   [[ ${WF_STEP[timeout]-} ]] || return 0
-  wf_start_timer USR2 "${WF_STEP[timeout]}" && wf_set_option timer "$REPLY"
+  wf_start_timer RTMIN+2 "${WF_STEP[timeout]}" && wf_set_option timer "$REPLY"
 }
 
 wf_stop_step_timer() {

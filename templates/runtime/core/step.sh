@@ -112,7 +112,7 @@ wf_end_failed_step() {
   elif [[ $WF_ACTION_STATUS ]]; then
     wf_fail_action "$reason"
   else
-    wf_note_failure "step '${WF_STEP[title]}': $reason"
+    wf_explain_failure_of_step "step '${WF_STEP[title]}': $reason"
   fi
   wf_record_step failure "$conclusion"
 }

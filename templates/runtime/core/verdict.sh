@@ -21,6 +21,8 @@ wf_note_failure() {
   wf_set_status failure
 }
 
+wf_note_cause() { WF_CAUSE=$1; }
+
 wf_note_cancellation() {
   WF_VERDICT=$1 WF_REASON=$2 WF_CAUSE=$3
   wf_set_status cancelled

@@ -139,9 +139,39 @@ fn only_a_try_that_was_interrupted_is_followed_by_another() {
     check(&table, &[
         ("released a", &["submit | a/a"]),
         (&format!("released a; {}", ended("interrupted")), &["retry | a/a"]),
+        (&format!("released a; {}", ended("requeued")), &["retry | a/a | 7"]),
+        // The job did not know that Slurm would start it again.
+        (&format!("released a; {}; note_gone a/a try", ended("interrupted")), &["retry | a/a | 7"]),
+        ("released a; running a/a; note_gone a/a try", &["lose | a/a"]),
         (&format!("released a; {}", ended("-")), &["conclude | a/a"]),
         (&format!("released a; note_try a/a 2; {}", ended("interrupted")), &["conclude | a/a"]),
         ("released a; note_try a/a 2", &["submit | a/a", "submit | b/b | a/a", "submit | c/c | a/a b/b"]),
+    ]);
+}
+
+#[test]
+fn asking_for_requeues_allows_any_number_of_tries() {
+    let ended =
+        "released a; note_try a/a 50; running a/a; note_state a/a ended failure failure requeued";
+    #[rustfmt::skip]
+    check(CHAIN, &[
+        (ended, &["conclude | a/a"]),
+        (&format!("allow_requeues 0; {ended}"), &["retry | a/a | 7"]),
+        (&format!("allow_requeues 1; {ended}"), &["conclude | a/a"]),
+    ]);
+}
+
+#[test]
+fn a_held_leg_is_offered_again_until_it_is_taken_or_cancelled() {
+    let held = "released a; running a/a; note_state b/b held; note_state c/c held";
+    let abandoned = "released a; note_state a/a submitting; note_gone a/a submitter";
+    #[rustfmt::skip]
+    check(CHAIN, &[
+        (held, &["submit | b/b | a/a", "submit | c/c | a/a b/b"]),
+        (&format!("{held}; note_cancellation c/c why"), &["submit | b/b | a/a", "close-leg | c/c | cancelled | why"]),
+        (&format!("{abandoned}; note_held a/a"), &["hold | a/a"]),
+        (&format!("note_try a/a 2; {abandoned}"), &["hold | a/a"]),
+        ("released a; queued a/a b/b c/c; note_gone a/a hope", &["refuse | a/a"]),
     ]);
 }
 

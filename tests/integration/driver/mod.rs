@@ -3,6 +3,7 @@
 mod decide;
 mod local;
 mod store;
+mod time_limit;
 
 use std::path::Path;
 use std::process::Command;

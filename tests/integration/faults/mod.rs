@@ -2,9 +2,11 @@
 
 mod cancelling;
 mod cluster;
+mod holding;
 mod neighbours;
 mod output;
 mod races;
+mod requeueing;
 mod secrets;
 mod settings;
 mod signals;
