@@ -3,7 +3,7 @@
 use super::call::{Arg, Call};
 use super::findings::Findings;
 use super::flags::{Style, Syntax};
-use super::{Need, Size, each_node};
+use super::{Need, Size, each_node, port};
 
 pub const SYNTAX: Syntax = Syntax {
     valued: "config-file num-processes num-machines machine-rank main-process-ip main-process-port",
@@ -32,6 +32,9 @@ pub fn inspect(call: &Call, args: &[Arg], findings: &mut Findings) {
     };
     findings.ask(call, format!("accelerate launch{source}"), need);
 
+    if nodes == Some(Size::ONE) {
+        port::use_own(call, args, &flags, "--main_process_port", findings);
+    }
     let placing = flags.all(&["machine-rank", "main-process-ip", "main-process-port"]);
     let nodes = ("accelerate launch --num_machines".to_owned(), nodes);
     each_node::start(call, "accelerate", nodes, &placing, findings);

@@ -3,7 +3,7 @@
 use super::call::{Arg, Call};
 use super::findings::Findings;
 use super::flags::{Style, Syntax};
-use super::{Need, Size, each_node};
+use super::{Need, Size, each_node, port};
 
 pub const SYNTAX: Syntax = Syntax {
     valued: "host|H hostfile include exclude num-nodes nproc-per-node master-port master-addr",
@@ -25,6 +25,7 @@ pub fn inspect(call: &Call, args: &[Arg], findings: &mut Findings) {
         let instead = "`torchrun --nnodes=N --nproc_per_node=M` starts the same workers without it";
         return findings.report(each_node::needs_ssh("colossalai run", instead));
     }
+    port::use_own(call, args, &flags, "--master_port", findings);
     match flags.size("nproc-per-node") {
         Some(count) => findings.ask(
             call,

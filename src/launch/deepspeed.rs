@@ -3,7 +3,7 @@
 use super::call::{Arg, Call};
 use super::findings::Findings;
 use super::flags::{Style, Syntax};
-use super::{Need, Size, each_node};
+use super::{Need, Size, each_node, port};
 
 pub const SYNTAX: Syntax = Syntax {
     valued: "hostfile|H include|i exclude|e num-nodes num-gpus|num-accelerators master-port
@@ -46,6 +46,9 @@ pub fn inspect(call: &Call, args: &[Arg], findings: &mut Findings) {
         }
         _ => ("deepspeed", Some(Size::ONE)),
     };
+    if nodes.1 == Some(Size::ONE) {
+        port::use_own(call, args, &flags, "--master_port", findings);
+    }
     let placing = flags.all(&["node-rank", "master-addr", "master-port"]);
     each_node::start(
         call,

@@ -13,6 +13,7 @@ mod findings;
 mod flags;
 mod horovod;
 mod mpi;
+mod port;
 mod prefix;
 mod search;
 mod size;

@@ -2,9 +2,9 @@
 
 use super::call::{Arg, Call};
 use super::findings::Findings;
-use super::flags::{Flag, Flags, Style, Syntax};
+use super::flags::{Flags, Style, Syntax};
 use super::value::Value;
-use super::{Need, Size, each_node};
+use super::{Need, Size, each_node, port};
 use crate::diagnostic::{Code, Diagnostic};
 
 pub const SYNTAX: Syntax = Syntax {
@@ -96,46 +96,21 @@ fn stands_in_for_nodes(call: &Call, flags: &Flags, findings: &Findings) -> bool 
     has_fixed_rank && runs_beside_another && call.within.srun.is_none()
 }
 
-/// On one node, a fixed port would be shared with any other job that lands there.
+/// With no flag for it, torchrun reads the job's port from the environment.
 fn use_own_port(call: &Call, flags: &Flags, backend: &str, findings: &mut Findings) {
     if flags.has("standalone") || backend.starts_with("etcd") || call.within.wrapper {
         return;
     }
-    let fixed = |flag: &&Flag| {
-        let port = flag
-            .value
-            .as_ref()
-            .and_then(|value| value.split(&[':']).pop());
-        port.is_some_and(|port| port.text().is_some_and(|port| port != "0"))
+    let advice = "use `--standalone`, or `$PET_MASTER_PORT`, which is a port of the job's own";
+    let (name, host) = match flags.has("rdzv-endpoint") {
+        true => ("rdzv-endpoint", "localhost:"),
+        false => ("master-port", ""),
     };
-    let (flag, own) = match flags.get("rdzv-endpoint") {
-        None if backend != "c10d" => (flags.get("master-port").filter(fixed), ""),
-        None => (flags.get("rdzv-backend"), " --rdzv_endpoint=localhost:"),
-        endpoint => (endpoint.filter(fixed), "localhost:"),
-    };
-    let Some(flag) = flag else {
-        return;
-    };
-
-    // Launchers that run side by side need the different ports that the script gives them.
-    let word = flag.args.last().and_then(|arg| arg.word.clone());
-    let Some(word) = word.filter(|_| !call.within.background) else {
-        findings.report(
-            Diagnostic::new(
-                Code::FixedPort,
-                "two jobs on one node would both listen on this launcher's port",
-            )
-            .help("use `--standalone`, or `$PET_MASTER_PORT`, which is a port of the job's own"),
-        );
-        return;
-    };
-    let port = format!("{own}\"$PET_MASTER_PORT\"");
-    match flag.args {
-        _ if flag.name == "rdzv-backend" => findings.replace(word.end..word.end, port),
-        [_] => findings.replace(word, format!("{}={port}", flag.written)),
-        _ => findings.replace(word, port),
+    if backend == "c10d" && !flags.has("rdzv-endpoint") {
+        if let Some(flag) = flags.get("rdzv-backend") {
+            port::append(call, flag, " --rdzv_endpoint=localhost:", advice, findings);
+        }
+    } else if let Some(flag) = flags.get(name).filter(|flag| port::is_fixed(flag)) {
+        port::replace(call, flag, host, advice, findings);
     }
-    findings.note(
-        "$PET_MASTER_PORT is a port of this job's own, in place of one that jobs would share.",
-    );
 }

@@ -91,7 +91,7 @@ wf_run_in_container() {
 wf_write_node_commands() {
   local stand_in=$WF_TEMP/.container/bin/wf-each-node
   wf_command wf-in-container wf_run_in_container wf_load_engine_command wf_enter_container \
-    "wf_${WF_ENGINE}_exec" wf_forget_header
+    "wf_${WF_ENGINE}_exec" wf_undo_adjustments wf_forget_header wf_forget_srun_defaults
   cat >"$stand_in" <<'HAND_OVER'
 #!/bin/sh
 # On its node already, a launcher only needs its flags replaced.
@@ -103,7 +103,7 @@ fi
 
 request=$(mktemp -d "$WF_REQUESTS.XXXXXX") && mkfifo "$request/caller" "$request/done" || exit
 printf '%s\0' "$@" >"$request/arguments"
-for name in PET_NNODES PET_RDZV_BACKEND PET_RDZV_CONF GLOO_SOCKET_IFNAME; do
+for name in PET_NNODES PET_RDZV_BACKEND PET_RDZV_CONF PET_LOCAL_ADDR GLOO_SOCKET_IFNAME; do
   value=$(printenv "$name") && printf '%s=%s\0' "$name" "$value"
 done >"$request/variables"
 (export WF_CALLER_FOLDER="$PWD" && export -p && echo 'cd "$WF_CALLER_FOLDER"') >"$request/entry"
@@ -119,4 +119,5 @@ wait
 exit "$(cat "$request/ended")"
 HAND_OVER
   chmod +x "$stand_in"
+  [[ -x $stand_in ]] || wf_die 'a launcher in a container needs a state folder that is not mounted noexec'
 }

@@ -65,14 +65,16 @@ wf_pull_once() {
   [[ ! -e $file ]] || return 0
 
   WF_DRAFT=$(mktemp -d "$file.XXXXXX") || exit
-  trap 'wf_remove "$WF_DRAFT"' EXIT
+  trap 'wf_remove "$WF_DRAFT" "$WF_DRAFT.whole"' EXIT
   trap 'exit 1' TERM INT HUP
   wf_say "pulling $source"
   if ! "wf_${WF_ENGINE}_fetch" "$source" "$WF_DRAFT/image"; then
     wf_die "cannot pull $source on $HOSTNAME. If the nodes have no internet, run \`make pull\` on \
 the login node, or name a copy under [images] in the config."
   fi
-  ln "$WF_DRAFT/image" "$file" 2>/dev/null || [[ -e $file ]] || wf_die "cannot write $file"
+  # BeeGFS makes a hard link only within one folder.
+  mv "$WF_DRAFT/image" "$WF_DRAFT.whole"
+  ln "$WF_DRAFT.whole" "$file" 2>/dev/null || [[ -e $file ]] || wf_die "cannot write $file"
 }
 
 # The workflow's credentials are for the registry that it names, not for the site's mirror.

@@ -30,7 +30,8 @@ wf_pyxis_fetch() {
 
 # Makes a named container on this node, and settles the engine's command.
 wf_pyxis_create() {
-  local image=$1 mounts='' exports=HOME root=--container-writable user=--container-remap-root name i
+  local image=$1 mounts='' root=--container-writable user=--container-remap-root name i
+  local exports=HOME,NVIDIA_VISIBLE_DEVICES,NVIDIA_DRIVER_CAPABILITIES
   [[ ${SLURM_JOB_ID-} ]] || wf_die 'Pyxis starts containers through srun, so this job needs Slurm'
   [[ $WF_ROOT_KIND != read-only ]] || root=--container-readonly
   wf_container_wants_root || user=--no-container-remap-root
@@ -44,10 +45,25 @@ wf_pyxis_create() {
     exports+=,$name
   done
 
-  wf_set_engine_command "$(type -P srun)" --nodes=1 --ntasks=1 --whole --overlap --cpu-bind=none --mpi=none \
+  # An image cannot add to the parts of the driver that are named here, so none of the usual is left out.
+  local parts=${WF_CONTAINER_ENV[NVIDIA_DRIVER_CAPABILITIES]:-compute,utility,graphics,video}
+  wf_pyxis_choose_devices
+  wf_set_engine_command env "NVIDIA_VISIBLE_DEVICES=$REPLY" "NVIDIA_DRIVER_CAPABILITIES=$parts" \
+    "$(type -P srun)" --nodes=1 --ntasks=1 --whole --overlap --cpu-bind=none --mpi=none \
     --export="$exports" --container-mounts="${mounts#,}" --container-workdir=/ \
     --no-container-mount-home --no-container-entrypoint "$root" "$user"
   (wf_pyxis_exec --container-image="$image" /bin/sh -c true) || wf_die "Pyxis cannot start $WF_IMAGE"
+}
+
+# enroot adds NVIDIA's driver only when it is asked to, and fails when an image asks on a node without one.
+wf_pyxis_choose_devices() {
+  if [[ " ${WF_SITE_VARIABLES[*]} " == *' NVIDIA_VISIBLE_DEVICES '* ]]; then
+    REPLY=$NVIDIA_VISIBLE_DEVICES
+  elif wf_container_has_gpus && [[ -e /dev/nvidiactl || ! -e /dev/kfd ]]; then # /dev/kfd is AMD's.
+    REPLY=all
+  else
+    REPLY=void
+  fi
 }
 
 # A named container exists on one node. The others start from a copy of it.
@@ -55,14 +71,21 @@ wf_pyxis_exec() {
   local container=--container-name=wf2slurm-$SLURM_JOB_ID
   ((${WF_NODE_RANK:-0} == 0)) || container=--container-image=$WF_CONTAINER_COPY
   wf_forget_header
+  wf_forget_srun_defaults
+  if [[ $1 != --* ]]; then # A step, which must not look like a rank that Slurm has started.
+    set -- /bin/sh -c 'unset RANK LOCAL_RANK ${PYTORCH_VERSION+WORLD_SIZE MASTER_ADDR MASTER_PORT}
+      export SLURM_JOB_NAME=interactive SLURM_JOB_NUM_NODES=1 && exec "$@"' sh "$@"
+  fi
   exec "${WF_CONTAINER_COMMAND[@]}" --job-name="step-$WF_STEP_COUNT" --nodelist="$SLURMD_NODENAME" "$container" "$@"
 }
 
 wf_pyxis_share() {
   ((WF_JOB_NODES > 1)) || return 0
   export WF_CONTAINER_COPY=$WF_SCRATCH/copy-$BASHPID.sqsh
-  (wf_pyxis_exec --container-save="$WF_CONTAINER_COPY" /bin/sh -c true) ||
-    wf_die 'Pyxis cannot copy the container for the other nodes'
+  # srun succeeds even when the container could not be saved.
+  if ! (wf_pyxis_exec --container-save="$WF_CONTAINER_COPY" /bin/sh -c true) || [[ ! -s $WF_CONTAINER_COPY ]]; then
+    wf_die "Pyxis cannot copy the container for the other nodes: \`enroot export\` did not write $WF_CONTAINER_COPY"
+  fi
 }
 
 # A signal to srun would kill the step with no time for its traps.

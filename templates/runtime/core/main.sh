@@ -2,7 +2,7 @@
 # requires: runtime/core/shell runtime/core/log runtime/core/context runtime/core/about
 # requires: runtime/core/workspace runtime/core/step runtime/core/script runtime/core/alone
 # requires: runtime/core/join
-# requires: runtime/core/ending runtime/leave-conda runtime/launch/port runtime/launch/slots
+# requires: runtime/core/ending runtime/leave-conda runtime/launch/port runtime/launch/variables
 # if-present: runtime/container/image
 
 # Runs this job: as a leg of a run (--leg RUN ATTEMPT PLACE TRY), or alone.
@@ -22,7 +22,7 @@ wf_main() {
   wf_publish_variables
   wf_leave_conda
   wf_port
-  wf_mpi_slots
+  wf_adjust_slurm_variables
   job
   wf_run_post_steps
   wf_end_job

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/git runtime/core/log runtime/core/verdict store/leg
+# requires: runtime/core/bin runtime/core/git runtime/core/log runtime/core/verdict store/leg
 
 declare -A WF_RUNNER_VARIABLES=()
 WF_MOUNTS=() # host path, path inside, ...
@@ -12,7 +12,7 @@ wf_make_workspace() {
   WF_WORKSPACE=$WF_WORK/$name/$name
   WF_TEMP=$WF_WORK/_temp
   # These are hidden, so that a step may empty $RUNNER_TEMP.
-  WF_BIN=$WF_TEMP/.bin
+  wf_set_bin "$WF_TEMP/.bin"
   WF_FILES=$WF_TEMP/.steps
 
   # An empty repository above the workspace keeps git away from the user's own files.

@@ -1,19 +1,18 @@
 # shellcheck shell=bash
-# requires: runtime/core/workspace runtime/preamble
+# requires: runtime/core/bin runtime/preamble
 
 # wf_command NAME MAIN [FUNCTION]...: writes a command for the steps' PATH out of this script's
 # functions. With -p, its bash passes the step's functions and BASH_ENV on without reading them.
 # Such a command's locals start with `wf_`, so as not to hide the step's variables.
 wf_command() {
-  local file=$WF_BIN/$1 main=$2
+  local name=$1 main=$2
   shift
-  {
+  wf_add_commands "$name" <<<"$(
     echo "#!$BASH -p"
     wf_print_preamble
     declare -f wf_{die,hand_over,exec_as_user,restore_shell} "$@"
     echo "$main \"\$@\""
-  } >"$file"
-  chmod +x "$file"
+  )"
 }
 
 # Replaces such a command with another, which gets the environment as the step gave it.

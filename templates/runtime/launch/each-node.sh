@@ -7,9 +7,10 @@ wf_each_node() {
   wf_note_allocation
   mkdir -p "$WF_LAUNCHES"
   wf_write_worker_guard
+  wf_command wf-rank wf_start_rank
   wf_write_labeller
-  wf_command wf-each-node wf_each_node_main wf_fan_out wf_on_node wf_forget_header wf_choose_labels wf_free_port \
-    wf_set_rendezvous wf_avoid_loopback wf_node_address \
+  wf_command wf-each-node wf_each_node_main wf_fan_out wf_on_node wf_choose_labels wf_free_port \
+    wf_undo_adjustments wf_forget_header wf_forget_srun_defaults wf_set_rendezvous wf_avoid_loopback wf_node_address \
     wf_count_launcher_nodes wf_replace_flags wf_read_launcher wf_read_launcher_flag
   wf_add_hook launch wf_each_node_hook
 }
@@ -38,6 +39,7 @@ wf_each_node_main() {
     wf_replace_flags "$@"
     wf_hand_over "${WF_PLACED[@]}"
   elif [[ $wf_is_task ]]; then
+    export SLURM_JOB_NAME=interactive # As in any step: the workflow has not asked for this srun.
     wf_on_node "$SLURM_PROCID" "$wf_nodes" "$@"
     exit
   elif [[ $1 != --* ]]; then
@@ -77,6 +79,8 @@ wf_fan_out() {
 
   wf_choose_labels
   wf_forget_header
+  wf_forget_srun_defaults
+  export SLURM_JOB_NUM_NODES=$wf_nodes
   (wf_hand_over "$WF_SRUN" --nodes="$wf_nodes" --ntasks="$wf_nodes" --ntasks-per-node=1 \
     --nodelist="$SLURMD_NODENAME" --whole --overlap --cpu-bind=none --mpi=none --export=ALL --wait=0 \
     --kill-on-bad-exit=1 "${0%/*}/wf-label" "$0" --task --nodes="$wf_nodes" "$@") </dev/null
@@ -106,6 +110,8 @@ wf_on_node() {
     torchrun() { wf-each-node torchrun "$@"; }
     export -f torchrun
     export PYTHON_EXEC=${PYTHON_EXEC:-${0%/*}/wf-worker}
+  elif [[ ${WF_THIS_LAUNCH-} && -z ${WF_NODE_RUNNER-} && $WF_LAUNCHER == torchrun ]]; then
+    export PYTHON_EXEC=${PYTHON_EXEC:-${0%/*}/wf-rank}
   fi
 
   trap : HUP INT TERM USR1 USR2 # Whoever signals this shell signals the command too.
@@ -117,11 +123,21 @@ wf_on_node() {
   return "$wf_status"
 }
 
-# torchrun starts its workers through PYTHON_EXEC. That is the one place from which to see that a
-# hidden torchrun has ignored the other nodes, and would pass alone.
+# torchrun starts its workers through PYTHON_EXEC. Our srun has one task a node, and Ignite refuses
+# ranks that differ from Slurm's, so each worker is made to look like a task.
+# shellcheck disable=SC2153 # torchrun sets RANK.
+wf_start_rank() {
+  local wf_launcher
+  mapfile -td '' wf_launcher <"/proc/$PPID/cmdline"
+  unset PYTHON_EXEC
+  export SLURM_PROCID=$RANK SLURM_LOCALID=$LOCAL_RANK SLURM_NTASKS=$WORLD_SIZE
+  wf_hand_over "${wf_launcher[0]}" "$@"
+}
+
+# The same for a hidden torchrun, in sh as it may be in a container. This is also the one place from
+# which to see that it has ignored the other nodes, and would pass alone.
 wf_write_worker_guard() {
-  local file=$WF_BIN/wf-worker
-  cat >"$file" <<'GUARD'
+  wf_add_commands wf-worker <<'GUARD'
 #!/bin/sh
 unset PYTHON_EXEC
 [ "${TORCHELASTIC_RUN_ID+set}" ] || exec python "$@"
@@ -129,7 +145,7 @@ if [ "${GROUP_WORLD_SIZE:-$WF_NODES}" != "$WF_NODES" ]; then
   echo "::error::this step runs on $WF_NODES nodes, but its torchrun has joined $GROUP_WORLD_SIZE. Remove --standalone and --nnodes from the script that starts it." >&2
   exit 1
 fi
+[ -z "${WF_THIS_LAUNCH-}" ] || export SLURM_PROCID="$RANK" SLURM_LOCALID="$LOCAL_RANK" SLURM_NTASKS="$WORLD_SIZE"
 exec "$(command tr '\0' '\n' <"/proc/$PPID/cmdline" | command head -n 1)" "$@"
 GUARD
-  chmod +x "$file"
 }

@@ -3,12 +3,14 @@
 # Exports what one node's launcher needs in order to find the others. torchrun reads a PET_ variable
 # for each flag that it is not given. WF_NODE_VARIABLES names them all, for a container to take along.
 wf_set_rendezvous() {
-  local rank=$1 nodes=$2 head=localhost port=$PET_MASTER_PORT hosts=(localhost) entry entries
+  local rank=$1 nodes=$2 head=localhost own=localhost port=$PET_MASTER_PORT hosts=(localhost) entry entries
   if ((nodes > 1)); then
     HOSTNAME=$(uname -n) # A task inherits the first node's.
     mapfile -t hosts < <(scontrol show hostnames "$SLURM_STEP_NODELIST")
     wf_node_address "${hosts[0]}"
     head=$REPLY
+    wf_node_address "$SLURMD_NODENAME"
+    own=$REPLY
     wf_avoid_loopback "${hosts[rank == 0 ? -1 : 0]}"
   fi
   entries=(
@@ -17,6 +19,8 @@ wf_set_rendezvous() {
     {,PET_}"MASTER_ADDR=$head"
     {,PET_}"MASTER_PORT=$port"
     "PET_RDZV_ENDPOINT=$head:$port"
+    # c10d would tell the others this node's host name, which may resolve nowhere else.
+    "PET_LOCAL_ADDR=${PET_LOCAL_ADDR:-$own}"
     ${GLOO_SOCKET_IFNAME:+"GLOO_SOCKET_IFNAME=$GLOO_SOCKET_IFNAME"}
   )
   if ((rank == 0)); then

@@ -60,7 +60,8 @@ wf_note_srun_flag() {
     --gpus-per-n*) WF_SRUN_ASKS[gpus-per-node]=$number ;;
     --gres) [[ $value != *gpu* || $value == *:0 ]] || WF_SRUN_ASKS[gpus-per-node]=${number:-1} ;;
     -O | --overc*) WF_SRUN_ASKS[cpus]=0 ;;
-    -w | --nodel* | -F | --nodef*) WF_SRUN_ASKS[placed]=yes ;;
+    -w | --nodel*) WF_SRUN_ASKS[placed]=yes WF_SRUN_ASKS[list]=$value ;;
+    -F | --nodef*) WF_SRUN_ASKS[placed]=yes WF_SRUN_ASKS[list]=$(realpath -- "$value") ;;
     -[elo] | --err* | --lab* | --out* | --mul* | --pty | --bc* | --container* | --export | -u | --unb*)
       WF_SRUN_ASKS[unlabelled]=yes
       ;;

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # requires: runtime/launch/allocation runtime/launch/command runtime/launch/port runtime/launch/srun-flags
 
+# The file that holds the id of the job that sweeps up.
+wf_name_sweeper() { export WF_SWEEPER=$WF_FILES/sweeper; }
+
 # Lets srun queue with its flags as they were written, as on a login node.
 wf_queue_srun() {
   local wf_name
@@ -19,20 +22,19 @@ wf_queue_srun() {
 # Slurm would let a queued job outlive this one. So one small job waits to cancel them all, in case
 # this one is killed outright.
 wf_start_sweeper() {
-  local sweeper=${0%/*}/.sweeper
-  (set -C && : >"$sweeper") 2>/dev/null || return 0
+  (set -C && : >"$WF_SWEEPER") 2>/dev/null || return 0
   printf '#!/bin/bash\n%s\nwf_cancel_queued %s\n' "$(declare -f wf_cancel_queued)" "$WF_JOB" |
     env -i PATH="$PATH" ${SLURM_CONF:+"SLURM_CONF=$SLURM_CONF"} sbatch --parsable \
       --partition="$SLURM_JOB_PARTITION" ${SLURM_JOB_ACCOUNT:+"--account=$SLURM_JOB_ACCOUNT"} \
       --job-name="sweep.$WF_JOB" --dependency="afterany:$WF_JOB" --time=1 \
-      --chdir=/ --output=/dev/null >"$sweeper"
+      --chdir=/ --output=/dev/null >"$WF_SWEEPER"
 }
 
 wf_end_queued() {
   local sweeper
-  [[ -e $WF_BIN/.sweeper ]] || return 0
+  [[ -e $WF_SWEEPER ]] || return 0
   wf_cancel_queued "$WF_JOB" || return 0
-  sweeper=$(awk -F ';' '$1 ~ /^[0-9]+$/ { print $1 }' "$WF_BIN/.sweeper")
+  sweeper=$(awk -F ';' '$1 ~ /^[0-9]+$/ { print $1 }' "$WF_SWEEPER")
   [[ -z $sweeper ]] || scancel "$sweeper"
 }
 

@@ -9,9 +9,11 @@ wf_srun() {
   [[ ${SLURM_JOB_ID-} ]] || return 0
   wf_note_allocation
   export WF_SRUN_QUEUES=${1-}
+  wf_name_sweeper
   wf_write_labeller
   wf_command srun wf_srun_main wf_read_srun_flags wf_note_srun_flag wf_count_srun_nodes wf_check_srun_size \
-    wf_forget_header wf_choose_labels wf_queue_srun wf_start_sweeper wf_cancel_queued wf_free_port
+    wf_undo_adjustments wf_forget_header wf_export_node_count wf_choose_labels wf_queue_srun \
+    wf_start_sweeper wf_cancel_queued wf_free_port
   wf_add_hook end wf_end_queued
 }
 
@@ -43,7 +45,19 @@ wf_srun_main() {
     wf_start+=("${0%/*}/wf-label")
   fi
   wf_forget_header
+  wf_export_node_count "$wf_nodes"
   wf_hand_over "$WF_SRUN" "${wf_start[@]}" "${WF_SRUN_COMMAND[@]}"
+}
+
+# From a login node, the line would be a job of just its own nodes. Inside a job srun does not set
+# their count for its tasks, and reads it as --nodes, so it must agree with a list of nodes.
+wf_export_node_count() {
+  local nodes=$1 list=${WF_SRUN_ASKS[list]-}
+  if [[ -z ${WF_SRUN_ASKS[nodes]-} && $list ]]; then
+    [[ $list != */* ]] || list=$(tr -s '[:space:]' , <"$list")
+    nodes=$(scontrol show hostnames "$list" | sort -u | wc -l)
+  fi
+  ((nodes == 0)) || export SLURM_JOB_NUM_NODES=$nodes
 }
 
 # Sets REPLY to the number of nodes that the line would have been given.

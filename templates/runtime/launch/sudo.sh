@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# requires: runtime/core/workspace
+# requires: runtime/core/bin
 
 # A job has no root, so sudo runs its command as the user. This is sh, which every image has.
 wf_sudo() {
-  cat >"$WF_BIN/sudo" <<'SUDO'
+  wf_add_commands sudo <<'SUDO'
 #!/bin/sh
 shell=
 while :; do
@@ -27,5 +27,4 @@ done
 if [ $# = 0 ] && [ "$shell" ]; then set -- "${SHELL:-sh}"; fi
 [ $# = 0 ] || exec env "$@"
 SUDO
-  chmod +x "$WF_BIN/sudo"
 }

@@ -25,12 +25,17 @@ if [[ ! -d $root ]]; then
   mkdir -p "$store"
   cp -a "$(<"${image:?there is no container $name on $node}")" "$root"
 fi
-if [[ $save ]]; then
+if [[ $save && ! -e $store/../cannot-save ]]; then # A failed save leaves srun's status at 0.
   cp -a "$root" "$root-saved-$$"
   echo "$root-saved-$$" >"$save"
 fi
 
 flags=(--userns --writable --cleanenv --no-mount 'home,cwd,tmp,bind-paths' --pwd / --env FROM_IMAGE=image)
+# As for an image with PYTORCH_VERSION. DRIVER tells what enroot's hook would have been asked for.
+flags+=(--env RANK=0 --env LOCAL_RANK=0)
+if [[ ${srun_flags[*]} == *,NVIDIA_VISIBLE_DEVICES,NVIDIA_DRIVER_CAPABILITIES* ]]; then
+  flags+=(--env "DRIVER=$NVIDIA_VISIBLE_DEVICES:${NVIDIA_DRIVER_CAPABILITIES//,/+}")
+fi
 for mount in "${mounts[@]}"; do
   IFS=: read -r _ target _ <<<"$mount"
   mkdir -p "$root$target"

@@ -50,6 +50,19 @@ fn eight_legs_that_start_together_pull_once() {
 }
 
 #[test]
+fn a_pull_makes_no_hard_link_across_folders() {
+    let Some(site) = Site::new() else { return };
+    name_the_archive(&site);
+    // As on BeeGFS.
+    let ln = r#"[[ $1 == -* || $(dirname "$1") -ef $(dirname "$2") ]] && exec /bin/ln "$@""#;
+    site.stand_in("ln", ln);
+    let job = "container: tiny\nsteps: [run: 'echo @ $(cat /etc/marker)']";
+    let outcome = site.run_job(job).succeeds();
+    assert_eq!(reports(&outcome), ["from the image"], "{outcome}");
+    assert_eq!(cached_images(&site).len(), 1);
+}
+
+#[test]
 fn make_pull_serves_nodes_that_cannot_reach_the_registry() {
     let Some(site) = Site::new() else { return };
     let image = registry::serve(site.images.join("registry"));

@@ -1,6 +1,6 @@
 //! The Pyxis runtime, through stand-ins for its `srun` flags and for `enroot`.
 
-use super::nodes::{LAUNCHING_CONFIG, assert_launches_reach_both_nodes};
+use super::nodes::{LAUNCHING, LAUNCHING_CONFIG, assert_launches_reach_both_nodes};
 use super::site::{Site, reports};
 use super::stopping::assert_cancelling_cleans_up;
 
@@ -70,6 +70,47 @@ fn other_nodes_start_from_a_copy_of_the_container() {
         return;
     };
     assert_launches_reach_both_nodes(&site);
+}
+
+#[test]
+fn a_copy_that_was_not_saved_fails_the_launch() {
+    let Some(site) = site_with_pyxis(LAUNCHING_CONFIG) else {
+        return;
+    };
+    site.write(site.root.join("cannot-save"), "");
+    site.job(LAUNCHING);
+    let outcome = site.run_on_lab("main", &[]).fails();
+    outcome.says("Pyxis cannot copy the container for the other nodes");
+}
+
+#[test]
+fn only_a_gpu_job_asks_for_the_driver_and_no_step_is_given_a_rank() {
+    let Some(site) = site_with_pyxis("") else {
+        return;
+    };
+    site.workflow(
+        "main",
+        r#"
+        on: push
+        jobs:
+          test:
+            strategy: { matrix: { runner: [ubuntu-latest, 1gpu] } }
+            runs-on: ${{ matrix.runner }}
+            container: tiny
+            steps:
+              - run: echo "@ ${{ matrix.runner }} $DRIVER ${RANK-none} ${LOCAL_RANK-none}"
+              - run: test "$RANK" = 3
+                env: { RANK: 3 }
+        "#,
+    );
+    let outcome = site.run_on_lab("main", &[]).succeeds();
+    let mut found = reports(&outcome);
+    found.sort_unstable();
+    let expected = [
+        "1gpu all:compute+utility+graphics+video none none",
+        "ubuntu-latest void:compute+utility+graphics+video none none",
+    ];
+    assert_eq!(found, expected, "{outcome}");
 }
 
 #[test]

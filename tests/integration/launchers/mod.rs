@@ -2,9 +2,12 @@
 
 mod config;
 mod headers;
+mod libraries;
 mod others;
+mod ports;
 mod srun;
 mod torchrun;
+mod variables;
 mod warnings;
 
 use crate::support::{Outcome, Repo, lab};

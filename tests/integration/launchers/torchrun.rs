@@ -194,28 +194,58 @@ fn a_hidden_torchrun_joins_up_and_cannot_pass_alone() {
     assert_eq!(repo.sorted_trace(), ["python 0 of 2", "python 1 of 2"]);
 }
 
-#[test]
-fn gloo_avoids_a_name_that_resolves_to_loopback() {
-    let Some(repo) = with_torch() else { return };
-    // Each launcher gets the /etc/hosts that Debian writes, in a mount namespace of its own.
+/// Starts each launcher after this script, in namespaces of its own for mounts and the host name.
+fn start_launchers_after(repo: &Repo, script: &str) {
     repo.stand_in(
         "srun",
         r#"
         for word; do
-          [[ $word != */wf-label ]] || words+=(unshare --mount as-debian)
+          [[ $word != */wf-label ]] || words+=(unshare --mount --uts change-node)
           words+=("$word")
         done
         exec /usr/bin/srun "${words[@]}"
         "#,
     );
+    let mount = r#"mount --bind "$TRACE.$node" /etc/hosts && exec "$@""#;
     repo.stand_in(
-        "as-debian",
+        "change-node",
+        &format!("node=$(uname -n)\n{script}\n{mount}"),
+    );
+}
+
+#[test]
+fn c10d_joins_nodes_whose_own_names_resolve_nowhere_else() {
+    let Some(repo) = with_torch_on_path() else {
+        return;
+    };
+    let rename =
+        r#"hostname "own-$node"; sed "s/ $node\$/ own-$node $node/" /etc/hosts >"$TRACE.$node""#;
+    start_launchers_after(&repo, rename);
+    repo.write(
+        "worker.py",
         r#"
-        node=$(uname -n)
-        sed "s/.* $node\$/127.0.1.1 $node/" /etc/hosts >"$TRACE.$node"
-        mount --bind "$TRACE.$node" /etc/hosts && exec "$@"
+        import os, socket
+        socket.gethostbyname(os.environ["MASTER_ADDR"])
+        assert os.environ["SLURM_PROCID"] == os.environ["RANK"]
+        os.system("./report $(hostname | cut -c 1-3)-$SLURM_NTASKS")
         "#,
     );
+    repo.steps(
+        "
+        - uses: actions/checkout@v4
+        - run: torchrun --nnodes=2 --nproc_per_node=2 --rdzv_backend=c10d worker.py
+        ",
+    );
+    repo.run_on_lab().succeeds();
+    let expected = [0, 1, 2, 3].map(|rank| format!("own-4 {rank} of 4"));
+    assert_eq!(repo.sorted_trace(), expected);
+}
+
+#[test]
+fn gloo_avoids_a_name_that_resolves_to_loopback() {
+    let Some(repo) = with_torch() else { return };
+    let as_debian = r#"sed "s/.* $node\$/127.0.1.1 $node/" /etc/hosts >"$TRACE.$node""#;
+    start_launchers_after(&repo, as_debian);
     repo.steps(
         r#"
         - uses: actions/checkout@v4

@@ -31,6 +31,15 @@ pub fn torch() -> Option<PathBuf> {
     component("WF2SLURM_TORCH")
 }
 
+/// The prefix of a Python environment with DeepSpeed, Lightning and the like. It lies beside PyTorch's.
+pub fn libraries() -> Option<PathBuf> {
+    let prefix = torch()?.with_file_name("libraries");
+    if !prefix.exists() {
+        skip("the training libraries are missing; `.ci/install FOLDER --all` adds them");
+    }
+    prefix.exists().then_some(prefix)
+}
+
 /// The prefix of an Apptainer installation.
 pub fn apptainer() -> Option<PathBuf> {
     component("WF2SLURM_APPTAINER")

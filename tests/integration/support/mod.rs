@@ -10,7 +10,9 @@ mod status;
 mod steps;
 
 pub use header::Header;
-pub use machine::{apptainer, conda, fixture, lab, old_shell, program, shared_dir, torch};
+pub use machine::{
+    apptainer, conda, fixture, lab, libraries, old_shell, program, shared_dir, torch,
+};
 pub use private_lab::PrivateLab;
 pub use process::{Outcome, Running, wait_until};
 pub use repo::{Repo, WF2SLURM, dedent};
