@@ -1,7 +1,9 @@
 //! The whole pipeline, from the paths of workflows to the text of generated files.
 
+use std::path::Path;
+
 use crate::diagnostic::Diagnostics;
-use crate::emit::{Emitter, GeneratedFile};
+use crate::emit::{Emitter, Output, SHARED_RUNTIME};
 use crate::expand::names::{make_unique, slug};
 use crate::expand::{Expansion, Library, check_job_entries, expand};
 use crate::plan::{Memo, Plan, plan};
@@ -9,24 +11,26 @@ use crate::site::Site;
 use crate::source::{SourceMap, Sources};
 
 pub struct Compilation {
-    pub files: Vec<GeneratedFile>,
+    pub output: Output,
     /// The folders that this build is in charge of, also of workflows that now get no files.
     pub workflows: Vec<String>,
 }
 
+/// `out` leads from the top of the repository to the output folder, or is absolute.
 pub fn compile(
     paths: &[String],
+    out: &Path,
     site: &Site,
     sources: &dyn Sources,
     files: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Compilation {
-    let mut emitter = Emitter::new();
+    let mut emitter = Emitter::new(site.shared_runtime.then_some(out));
     let workflows = plan_each(paths, site, sources, files, diagnostics, |plan| {
         emitter.workflow(&plan)
     });
     Compilation {
-        files: emitter.files,
+        output: emitter.finish(),
         workflows,
     }
 }
@@ -42,7 +46,9 @@ pub fn plan_each(
 ) -> Vec<String> {
     let mut library = Library::new(sources, files);
     let mut memo = Memo::default();
-    let ids = make_unique(paths.iter().map(|path| folder_of(path, &library)).collect());
+    let taken = Vec::from_iter(site.shared_runtime.then(|| SHARED_RUNTIME.to_owned()));
+    let folders = paths.iter().map(|path| folder_of(path, &library));
+    let ids = make_unique(taken.iter().cloned().chain(folders).collect()).split_off(taken.len());
     for (id, path) in ids.iter().zip(paths) {
         if let Expansion::Workflow(workflow) = expand(id, path, site, &mut library, diagnostics) {
             check_job_entries(&workflow, site, diagnostics);

@@ -11,6 +11,10 @@ use super::project::{Project, Selection};
 use super::{counted, note, print};
 use crate::compile::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::emit::Output;
+
+/// GitHub shows no more of a pull request.
+const MOST_LINES_TO_REVIEW: usize = 20_000;
 
 #[derive(Args)]
 pub struct Options {
@@ -45,7 +49,10 @@ pub fn run(options: &Options) -> ExitCode {
             ));
         }
     }
-    let compilation = project.compile();
+    for workflow in project.include_sharers(&out) {
+        note(&format!("Also building `{workflow}`, because of the shared runtime."));
+    }
+    let compilation = project.compile(&out);
     // A script made from half a config would ask for the wrong resources.
     let may_go_on =
         !project.diagnostics.has_errors() || (options.keep_going && project.config_is_whole);
@@ -54,12 +61,25 @@ pub fn run(options: &Options) -> ExitCode {
         .flatten();
 
     diagnostics::show(&project, options.format);
+    if summary.is_some() && !options.check && !project.site.shared_runtime {
+        suggest_sharing(&compilation.output);
+    }
     match summary {
         Some(summary) => note(&summary),
         None if options.check => {}
         None => note("Nothing was written."),
     }
     ExitCode::from(u8::from(project.diagnostics.has_errors()))
+}
+
+fn suggest_sharing(output: &Output) {
+    let lines = output.lines();
+    if lines > MOST_LINES_TO_REVIEW {
+        note(&format!(
+            "The output has {lines} lines. With `shared-runtime = true` in the config it would have {}.",
+            output.lines_if_shared()
+        ));
+    }
 }
 
 /// Checks or writes the output folder, and sums up what was done, if anything.
@@ -83,7 +103,7 @@ fn update(
     let folder = out.display();
     let is_script = |path: &&str| path.ends_with(".sbatch");
     let scripts = compilation
-        .files
+        .output.files
         .iter()
         .map(|file| file.path.as_str())
         .filter(is_script);

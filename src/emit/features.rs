@@ -6,6 +6,7 @@
 //! only in the jobs to which the plan gives them. The lints hold these lines to the code.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::site::{label_rules, refusal_rules};
@@ -231,10 +232,31 @@ pub fn assemble(
     Ok(assembler.pieces)
 }
 
+/// The text of one feature, without what it requires.
+pub struct Part {
+    pub feature: &'static str,
+    pub pieces: Vec<&'static str>,
+}
+
+/// The same text as from [`assemble`], feature by feature.
+pub fn parts(features: impl IntoIterator<Item = &'static str>) -> Result<Vec<Part>, String> {
+    let mut assembler = Assembler::new(FILES);
+    for feature in features {
+        assembler.add(feature)?;
+    }
+    let part = |(feature, range): (_, Range<usize>)| Part {
+        feature,
+        pieces: assembler.pieces[range].to_vec(),
+    };
+    Ok(assembler.ranges.into_iter().map(part).collect())
+}
+
 struct Assembler<'a> {
     files: &'a [(&'a str, &'a str)],
     seen: BTreeSet<&'a str>,
     pieces: Vec<&'a str>,
+    /// Which of the pieces each feature gave.
+    ranges: Vec<(&'a str, Range<usize>)>,
 }
 
 impl<'a> Assembler<'a> {
@@ -243,6 +265,7 @@ impl<'a> Assembler<'a> {
             files,
             seen: BTreeSet::new(),
             pieces: Vec::new(),
+            ranges: Vec::new(),
         }
     }
 
@@ -264,11 +287,13 @@ impl<'a> Assembler<'a> {
             }
             rest = after;
         }
+        let start = self.pieces.len();
         if !top.is_empty() {
             self.pieces.push("\n");
             self.pieces.append(&mut top);
         }
         self.pieces.push(rest);
+        self.ranges.push((feature, start..self.pieces.len()));
         Ok(())
     }
 

@@ -26,6 +26,14 @@ impl FileText {
         Self { own, shared }
     }
 
+    pub(super) fn own(&self) -> &str {
+        &self.own
+    }
+
+    pub(super) fn runtime(&self) -> &[&'static str] {
+        &self.shared
+    }
+
     /// The text in the order in which it is written.
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         iter::once(self.own.as_str()).chain(self.shared.iter().copied())

@@ -5,8 +5,11 @@ pub mod features;
 mod file;
 #[cfg(test)]
 mod lints;
+mod shared;
+mod size;
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::rc::Rc;
 
 use minijinja::syntax::SyntaxConfig;
@@ -15,6 +18,8 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 use self::calls::{Layout, comment, render};
 use self::file::Runtime;
 pub use self::file::{FileText, GeneratedFile};
+pub use self::shared::SHARED_RUNTIME;
+use self::shared::SharedRuntime;
 use crate::plan::{JobPlan, LegPlan, Plan, Script};
 
 /// Starts one of the first three lines of every generated file. No other file is overwritten.
@@ -41,6 +46,10 @@ const LAYOUTS: &[(&str, &str)] = &[
         include_str!("../../templates/gitattributes.j2"),
     ),
     ("jobs.sh", include_str!("../../templates/jobs.sh.j2")),
+    ("load-runtime.sh", include_str!("../../templates/load-runtime.sh.j2")),
+    ("runtime.sh", include_str!("../../templates/runtime.sh.j2")),
+    ("shared-driver.sh", include_str!("../../templates/shared-driver.sh.j2")),
+    ("shared-script.sh", include_str!("../../templates/shared-script.sh.j2")),
     ("run.sh", include_str!("../../templates/run.sh.j2")),
     (
         "script.sbatch",
@@ -48,15 +57,23 @@ const LAYOUTS: &[(&str, &str)] = &[
     ),
 ];
 
+pub struct Output {
+    pub files: Vec<GeneratedFile>,
+    /// Of each runtime that the scripts carry.
+    feature_sets: Vec<Vec<&'static str>>,
+}
+
 pub struct Emitter {
     layouts: Environment<'static>,
     runtimes: HashMap<Vec<&'static str>, Runtime>,
-    pub files: Vec<GeneratedFile>,
+    shared: Option<SharedRuntime>,
+    files: Vec<GeneratedFile>,
 }
 
 impl Emitter {
-    /// Starts with the files that all workflows share.
-    pub fn new() -> Self {
+    /// Starts with the files that all workflows share. The shared form needs the output folder's
+    /// path from the top of the repository.
+    pub fn new(shared_in: Option<&Path>) -> Self {
         let mut layouts = Environment::new();
         layouts.set_undefined_behavior(UndefinedBehavior::Strict);
         let syntax = SyntaxConfig::builder()
@@ -74,18 +91,48 @@ impl Emitter {
         let mut emitter = Self {
             layouts,
             runtimes: HashMap::new(),
+            shared: shared_in.map(SharedRuntime::new),
             files: Vec::new(),
         };
 
         let generated_by = &generated_by("");
-        let top = emitter.fill("run.sh", context! { generated_by });
-        let driver = assemble(&[DRIVER], "\ndriver_main \"$@\"\n");
-        emitter.add("run.sh".to_owned(), FileText::new(top, driver));
+        let driver = emitter.driver(generated_by);
+        emitter.add("run.sh".to_owned(), driver);
+        let is_shared = shared_in.is_some();
         for name in ["common.mk", ".gitattributes"] {
-            let text = emitter.fill(name, context! { generated_by });
+            let text = emitter.fill(name, context! { generated_by, is_shared });
             emitter.add(name.to_owned(), text.into());
         }
         emitter
+    }
+
+    pub fn finish(mut self) -> Output {
+        if let Some(shared) = &self.shared {
+            let values = shared.table(&generated_by(""));
+            let text = FileText::new(self.fill("runtime.sh", values), shared.body());
+            self.add(SHARED_RUNTIME.to_owned(), text);
+        }
+        Output {
+            files: self.files,
+            feature_sets: self.runtimes.into_keys().collect(),
+        }
+    }
+
+    fn driver(&mut self, generated_by: &str) -> FileText {
+        let top = self.fill("run.sh", context! { generated_by });
+        let last_line = "\ndriver_main \"$@\"\n";
+        let Some(shared) = &mut self.shared else {
+            return FileText::new(top, assemble(&[DRIVER], last_line));
+        };
+        let (loader, own) = shared.driver();
+        let top = top + &self.fill("shared-driver.sh", loader);
+        FileText::new(top, own.into_iter().chain([last_line]).collect())
+    }
+
+    /// The lines that take the runtime's place in a script, if it is shared.
+    fn loader(&mut self, features: &[&'static str]) -> Option<String> {
+        let values = self.shared.as_mut()?.loader(features);
+        Some(self.fill("shared-script.sh", values))
     }
 
     pub fn workflow(&mut self, plan: &Plan) {
@@ -135,6 +182,9 @@ impl Emitter {
             return self.fill("call.sh", values).into();
         };
         let top = self.fill("script.sbatch", values);
+        if let Some(loader) = self.loader(&script.features) {
+            return (top + &loader).into();
+        }
         let runtime = self.runtimes.entry(script.features.clone());
         let runtime = runtime.or_insert_with(|| assemble(&script.features, "\nwf_main \"$@\"\n"));
         FileText::new(top, Rc::clone(runtime))

@@ -50,6 +50,11 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "Keep a site's submit wrapper, instead of starting its command on each node.",
     ),
     key(
+        "shared-runtime",
+        Shape::Bool,
+        "Write the runtime once, instead of into every script.",
+    ),
+    key(
         "accept",
         Shape::List(&Shape::Text(Format::Code)),
         "Codes of warnings that should no longer be shown.",

@@ -29,6 +29,7 @@ pub struct Site {
     pub state: Option<String>,
     pub keep_sudo: bool,
     pub keep_wrappers: bool,
+    pub shared_runtime: bool,
     /// Codes of warnings that are not shown.
     pub accept: Vec<Spanned<String>>,
     pub defaults: JobSettings,

@@ -37,6 +37,7 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
         workflows: top.get("workflows").map(|_| top.list("workflows")),
         state: top.text("state"),
         keep_sudo: top.flag("keep-sudo"),
+        shared_runtime: top.flag("shared-runtime"),
         keep_wrappers: top.flag("keep-wrappers"),
         accept: top.list("accept"),
         defaults: job_settings("[defaults]".to_owned(), defaults),

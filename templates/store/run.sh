@@ -15,6 +15,7 @@ freeze_run() {
   shift 4
   mkdir -m 700 "$run" "$run/scripts" &&
     cp -RL "$out/run.sh" "$out/$workflow" "$run/scripts" &&
+    { [[ ! -f $out/runtime.sh ]] || cp -L "$out/runtime.sh" "$run/scripts"; } &&
     printf '%s\n' "$context" >"$run/context" &&
     printf '%s\n' "${WF_TABLE[@]}" >"$run/jobs" &&
     print_manifest "$@" >"$run/manifest" &&

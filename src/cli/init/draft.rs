@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use super::survey::Survey;
 use crate::cli::diagnostics::printable;
 use crate::cli::machine::Partition;
+use crate::emit::Output;
 use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_text};
 
 /// Labels that many kinds of runner share, so that they are no place for settings.
 const GENERIC_LABELS: &[&str] = &["self-hosted", "linux", "x64", "x86_64", "arm64"];
 
-pub fn config(survey: &Survey, partitions: &[Partition]) -> String {
-    let mut paragraphs = vec![top(survey), defaults(partitions), gpu_defaults(partitions)];
+pub fn config(survey: &Survey, output: &Output, partitions: &[Partition]) -> String {
+    let mut paragraphs = vec![top(survey, output), defaults(partitions), gpu_defaults(partitions)];
     paragraphs.extend(survey.labels.iter().filter_map(|name| label(name)));
     paragraphs.extend([
         mapping(
@@ -31,7 +32,7 @@ pub fn config(survey: &Survey, partitions: &[Partition]) -> String {
     printable(&paragraphs.join("\n"))
 }
 
-fn top(survey: &Survey) -> Vec<String> {
+fn top(survey: &Survey, output: &Output) -> Vec<String> {
     let mut lines =
         vec!["## What this cluster needs beyond the workflows. Every key is optional.".to_owned()];
     if survey.workflows.len() > 1 {
@@ -48,6 +49,11 @@ fn top(survey: &Survey) -> Vec<String> {
     lines.push(
         "# state = \"$SCRATCH/wf2slurm\" ## Where runs live. All nodes must share it.".to_owned(),
     );
+    lines.push(format!(
+        "# shared-runtime = true ## One runtime for all scripts: {} lines to check in, instead of {}.",
+        output.lines_if_shared(),
+        output.lines()
+    ));
     lines
 }
 

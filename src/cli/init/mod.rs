@@ -14,7 +14,8 @@ use super::{machine, note};
 pub fn run() -> ExitCode {
     let mut project = Project::open(&Selection::default());
     let survey = Survey::of(&project.read_workflows());
-    let text = draft::config(&survey, &machine::partitions());
+    let output = project.compile(&project.default_out()).output;
+    let text = draft::config(&survey, &output, &machine::partitions());
 
     let path = project.repository.locate(CONFIG_NAME);
     let shown = path.display();

@@ -10,7 +10,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-pub use self::stale::outdated_workflows;
+pub use self::stale::{outdated_workflows, workflows_in};
 use crate::compile::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::emit::{FileText, GENERATED_BY, GeneratedFile};
@@ -36,7 +36,7 @@ impl<'a> Changes<'a> {
         let mut writes = Vec::new();
         let mut obstacles = Vec::new();
         let mut folders = HashSet::new();
-        for file in &compilation.files {
+        for file in &compilation.output.files {
             let way = check_folders(out, Path::new(&file.path), &mut folders);
             match way.and_then(|()| is_current(out, file)) {
                 Ok(true) => {}

@@ -9,6 +9,7 @@ use super::apply::UNFINISHED_PREFIX;
 use super::{failed, generated_line};
 use crate::compile::Compilation;
 use crate::diagnostic::Diagnostic;
+use crate::emit::SHARED_RUNTIME;
 use crate::plan::FORMAT;
 
 pub fn find(
@@ -20,7 +21,8 @@ pub fn find(
     for entry in entries(out)? {
         let name = entry.file_name().to_string_lossy().into_owned();
         if !is_folder(&entry) {
-            candidates.extend(is_unfinished(&entry).then_some(entry));
+            let may_be_stale = is_unfinished(&entry) || name == SHARED_RUNTIME;
+            candidates.extend(may_be_stale.then_some(entry));
         } else if compilation.workflows.contains(&name)
             || source_of(&entry.path()).is_some_and(|source| is_deleted(&source))
         {
@@ -36,7 +38,7 @@ pub fn find(
     }
 
     let wanted: HashSet<PathBuf> = compilation
-        .files
+        .output.files
         .iter()
         .map(|file| out.join(&file.path))
         .collect();
@@ -57,13 +59,18 @@ pub fn outdated_workflows(out: &Path) -> Vec<String> {
         let table = fs::read_to_string(folder.join("jobs.sh"));
         table.is_ok_and(|table| table.lines().all(|line| line != current))
     };
-    let entries = entries(out).unwrap_or_default();
-    let folders = entries
-        .iter()
-        .filter(|it| is_folder(it))
-        .map(DirEntry::path);
-    let sources = folders.filter(is_outdated).filter_map(|it| source_of(&it));
-    sources.collect()
+    let folders = folders_in(out).filter(is_outdated);
+    folders.filter_map(|it| source_of(&it)).collect()
+}
+
+/// The workflows that have a folder in the output.
+pub fn workflows_in(out: &Path) -> Vec<String> {
+    folders_in(out).filter_map(|it| source_of(&it)).collect()
+}
+
+fn folders_in(out: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = entries(out).unwrap_or_default().into_iter();
+    entries.filter(is_folder).map(|entry| entry.path())
 }
 
 /// The workflow that a folder was generated from.

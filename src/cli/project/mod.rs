@@ -11,8 +11,10 @@ use clap::{Args, ValueHint};
 use self::repository::Repository;
 use self::workflows::Workflows;
 use super::diagnostics::check_accepted;
+use super::output::workflows_in;
 use crate::compile::{Compilation, compile, plan_each};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::emit::SHARED_RUNTIME;
 use crate::plan::Plan;
 use crate::site::{Site, read_site};
 use crate::source::{SourceMap, Sources};
@@ -82,9 +84,21 @@ impl Project {
         true
     }
 
-    pub fn compile(&mut self) -> Compilation {
+    /// Adds the other workflows in `out`, if its runtime is or was shared: that is written whole.
+    pub fn include_sharers(&mut self, out: &Path) -> Vec<String> {
+        if !self.site.shared_runtime && !out.join(SHARED_RUNTIME).is_file() {
+            return Vec::new();
+        }
+        let mut others = workflows_in(out);
+        others.sort();
+        others.retain(|workflow| self.include(workflow));
+        others
+    }
+
+    pub fn compile(&mut self, out: &Path) -> Compilation {
         compile(
             &self.workflows.files,
+            &self.repository.path_from_top(out),
             &self.site,
             &self.repository,
             &mut self.sources,

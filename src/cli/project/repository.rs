@@ -42,6 +42,12 @@ impl Repository {
         Some(inner.to_string_lossy().into_owned())
     }
 
+    /// A path of the user's from the repository's root, or absolute if it lies outside.
+    pub fn path_from_top(&self, path: &Path) -> PathBuf {
+        let inner = self.name_of(path).map(PathBuf::from);
+        inner.unwrap_or_else(|| absolute(&self.here, path))
+    }
+
     /// Lets the compiler read a file from elsewhere as `name`. Returns false if that is taken.
     pub fn admit(&mut self, name: &str, path: &Path) -> bool {
         self.guests
