@@ -21,7 +21,7 @@ pub fn compile(
     files: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Compilation {
-    let mut emitter = Emitter::new();
+    let mut emitter = Emitter::new(site.name());
     let workflows = plan_each(paths, site, sources, files, diagnostics, |plan| {
         emitter.workflow(&plan)
     });

@@ -8,6 +8,7 @@ use clap::{Args, ValueHint};
 use super::diagnostics::{self, Format};
 use super::output::{Changes, outdated_workflows};
 use super::project::{Project, Selection};
+use super::version::other_release;
 use super::{counted, note, print};
 use crate::compile::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
@@ -44,6 +45,11 @@ pub fn run(options: &Options) -> ExitCode {
                 "Also building `{workflow}`, as an earlier wf2slurm wrote its scripts."
             ));
         }
+    }
+    if let Some(mismatch) = other_release(&project.site) {
+        project.diagnostics.push(mismatch);
+        diagnostics::show(&project, options.format);
+        return ExitCode::FAILURE;
     }
     let compilation = project.compile();
     // A script made from half a config would ask for the wrong resources.

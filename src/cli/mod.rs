@@ -4,6 +4,7 @@ mod build;
 mod completions;
 mod diagnostics;
 mod doctor;
+mod freshness;
 mod init;
 mod machine;
 mod output;
@@ -13,6 +14,7 @@ mod report;
 mod schema;
 mod state;
 mod store;
+mod version;
 mod words;
 
 use std::io::{self, Write};
@@ -46,6 +48,9 @@ enum Command {
     Schema,
     /// Print completions for a shell
     Completions(completions::Options),
+    /// Tell whether the scripts are those that a commit gives, as `make` asks before a run
+    #[command(hide = true)]
+    CheckScripts(freshness::command::Options),
 }
 
 /// Does what the process's arguments ask. The status is 1 for errors and drift, and 2 for wrong usage.
@@ -58,6 +63,7 @@ pub fn run() -> ExitCode {
         Command::Init => init::run(),
         Command::Schema => schema::run(),
         Command::Completions(options) => completions::run(&options),
+        Command::CheckScripts(options) => freshness::command::run(&options),
     }
 }
 

@@ -89,6 +89,7 @@ codes! {
         NoWorkflows = "no-workflows",
         NotCallable = "not-callable",
         NulCharacter = "nul-character",
+        OtherRelease = "other-release",
         OutOfDate = "out-of-date",
         OutputFailed = "output-failed",
         OutputInTheWay = "output-in-the-way",

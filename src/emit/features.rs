@@ -66,6 +66,7 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "driver/secrets.sh",
     "driver/select.sh",
     "driver/settle.sh",
+    "driver/stale.sh",
     "driver/start.sh",
     "driver/states.sh",
     "driver/status.sh",

@@ -34,6 +34,7 @@ functions! {
     // The rows of `jobs.sh`.
     FormatRow = "format" in Driver,
     WorkflowRow = "workflow" in Driver,
+    ConfigRow = "config" in Driver,
     StateRow = "state" in Driver,
     EventRow = "event" in Driver,
     InputRow = "input" in Driver,

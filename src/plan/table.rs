@@ -15,6 +15,8 @@ const PREFERRED_EVENTS: [&str; 3] = ["workflow_dispatch", "push", "pull_request"
 
 pub fn table(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
     let mut calls = vec![Call::new(Function::FormatRow).word(FORMAT.to_string())];
+    let config = site.other_name.as_ref();
+    calls.extend(config.map(|name| Call::new(Function::ConfigRow).word(name)));
     calls.push(heading(Function::WorkflowRow, workflow));
     calls.extend(state(Function::StateRow, site));
     calls.extend(workflow.events.iter().map(event));

@@ -35,6 +35,11 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "The workflows to build: file names in .github/workflows, or paths.",
     ),
     key(
+        "version",
+        Shape::Text(Format::Word),
+        "The only release of wf2slurm that may write the output, such as 0.1.0.",
+    ),
+    key(
         "state",
         Shape::Text(Format::Folder),
         "The folder that holds runs. All nodes must share it.",

@@ -4,6 +4,7 @@ mod check;
 mod format;
 mod keys;
 mod labels;
+mod name;
 mod read;
 mod refusals;
 mod schema;
@@ -14,6 +15,7 @@ use indexmap::IndexMap;
 
 pub use self::format::minutes_of;
 pub use self::labels::{Gpus, KnownLabel, Os, known_label, label_rules};
+pub use self::name::{CONFIG_NAME, advice_for, build_command};
 pub use self::read::read_site;
 pub use self::refusals::{key_to_mend, refusal_rules};
 pub use self::schema::json_schema;
@@ -23,6 +25,10 @@ use crate::source::{Span, Spanned};
 /// The parsed config. The default is what a repository without one gets.
 #[derive(Clone, Debug, Default)]
 pub struct Site {
+    /// The config's path from the repository's root, if it is not the usual one.
+    pub other_name: Option<String>,
+    /// The only release that may write the output.
+    pub version: Option<Spanned<String>>,
     /// The workflows to build when the command line names none.
     pub workflows: Option<Vec<Spanned<String>>>,
     /// Where runs live. It starts with `/`, `~/` or a variable.
@@ -47,6 +53,8 @@ pub struct Site {
 pub struct JobSettings {
     /// The table's heading, such as `[labels.910B]`, for saying where a value came from.
     pub table: String,
+    /// The name of the config that has the table.
+    pub config: String,
     /// The table's name in the config.
     pub span: Span,
     pub partition: Option<String>,
@@ -117,6 +125,11 @@ pub enum ActionRule {
 }
 
 impl Site {
+    /// What headers and advice call the config.
+    pub fn name(&self) -> &str {
+        self.other_name.as_deref().unwrap_or(CONFIG_NAME)
+    }
+
     /// The settings of a `runs-on` label. GitHub ignores the case of labels.
     pub fn label(&self, label: &str) -> Option<&JobSettings> {
         get_ignoring_case(&self.labels, label)

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::check::{Checked, Table, check};
 use super::{
-    ActionRule, ContainerRoot, ContainerRuntime, ContainerSettings, JobSettings, Site, heading,
-    minutes_of,
+    ActionRule, CONFIG_NAME, ContainerRoot, ContainerRuntime, ContainerSettings, JobSettings, Site,
+    heading, minutes_of,
 };
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::{FileId, SourceMap, Span, Spanned};
@@ -33,16 +33,20 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
     }
 
     let defaults = top.section("defaults");
+    let config = &sources.get(file).path;
+    let version = top.get("version");
     Site {
+        other_name: (config != CONFIG_NAME).then(|| config.clone()),
+        version: version.and_then(|entry| Some(Spanned::new(text_of(entry)?, entry.span))),
         workflows: top.get("workflows").map(|_| top.list("workflows")),
         state: top.text("state"),
         keep_sudo: top.flag("keep-sudo"),
         keep_wrappers: top.flag("keep-wrappers"),
         accept: top.list("accept"),
-        defaults: job_settings("[defaults]".to_owned(), defaults),
-        gpu_defaults: job_settings("[defaults.gpu]".to_owned(), defaults.section("gpu")),
-        labels: named_settings(top, "labels"),
-        jobs: named_settings(top, "jobs"),
+        defaults: job_settings(config, "[defaults]".to_owned(), defaults),
+        gpu_defaults: job_settings(config, "[defaults.gpu]".to_owned(), defaults.section("gpu")),
+        labels: named_settings(config, top, "labels"),
+        jobs: named_settings(config, top, "jobs"),
         container: container_settings(top.section("container")),
         images: top.texts("images"),
         repositories: top.texts("repositories"),
@@ -50,22 +54,23 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
     }
 }
 
-fn named_settings(top: Section, name: &str) -> IndexMap<String, JobSettings> {
+fn named_settings(config: &str, top: Section, name: &str) -> IndexMap<String, JobSettings> {
     top.section(name)
         .entries()
         .map(|(key, entry)| {
             (
                 key.clone(),
-                job_settings(heading(name, key), Section::of(entry)),
+                job_settings(config, heading(name, key), Section::of(entry)),
             )
         })
         .collect()
 }
 
-fn job_settings(table: String, section: Section) -> JobSettings {
+fn job_settings(config: &str, table: String, section: Section) -> JobSettings {
     let modules = section.list("modules");
     JobSettings {
         table,
+        config: config.to_owned(),
         span: section.span,
         partition: section.text("partition"),
         account: section.text("account"),

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/core/about runtime/terms runtime/evaluator runtime/call store/leg store/run store/jobs
-# requires: driver/tree driver/labels
+# requires: driver/tree driver/labels driver/workflow
 # embed: WF_MATRIX_PROGRAM driver/matrix.awk
 
 # A job's condition and strategy exist once, in the `about` of its script. This asks that.
@@ -179,7 +179,7 @@ answer_label() {
   case $REPLY in
     other-system) WF_ANSWER[left-out]='it runs on Windows or macOS' ;;
     accelerator)
-      wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in wf2slurm.toml"
+      wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in $WF_CONFIG"
       return 1
       ;;
   esac

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/filters driver/request driver/environment
+# requires: driver/filters driver/request driver/environment driver/commit driver/stale
 # embed: WF_ALL_EVENTS driver/events.list
 
 WF_PASSED_ON=() # Make's variables for each workflow, as NAME=VALUE.
@@ -8,7 +8,7 @@ WF_PASSED_ON=() # Make's variables for each workflow, as NAME=VALUE.
 dispatch() {
   local target=submit since='' event=push argument chosen workflows
   if [[ ${WF2SLURM_LEG-} ]]; then
-    wf_die 'a job cannot dispatch, or it would start itself for ever; keep this workflow out of `workflows` in wf2slurm.toml'
+    wf_die 'a job cannot dispatch, or it would start itself for ever; keep this workflow out of `workflows` in the config'
   fi
   if [[ $WF_UNDER_RUNNER ]]; then
     event=${GITHUB_EVENT_NAME:-push}
@@ -56,6 +56,7 @@ choose_workflows() {
   check_event "$since"
   set_context HEAD
   ! commit_skips_ci || return 0
+  (check_all_scripts) || exit
   if [[ $WF_EVENT == push || $WF_EVENT == pull_request* ]]; then
     list_changed_files "$since"
   fi
@@ -63,6 +64,12 @@ choose_workflows() {
   for table in "$WF_OUT"/*/jobs.sh; do
     [[ ! -e $table ]] || (name_if_started "${table%/*}") || exit
   done
+}
+
+check_all_scripts() {
+  REPLY=HEAD
+  ! option_is_on DIRTY || commit_working_tree
+  check_scripts "$REPLY"
 }
 
 check_event() {

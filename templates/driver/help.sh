@@ -44,6 +44,7 @@ Variables, on make's command line:
   SECRETS=FILE                 secrets; or SECRET_NAME, in the environment only
   LEG=NAME                     one leg only
   DIRTY=1                      test the working tree instead of HEAD
+  STALE=1                      run the scripts although the workflows have changed since the build
   FORCE=1                      pass the job conditions that read only github, vars or inputs
   SBATCH_FLAGS=FLAGS           more flags for every sbatch call
   SBATCH_GPU_FLAGS=FLAGS       more flags for GPU jobs

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/workflow driver/select driver/request driver/attempt store/runs store/run
+# requires: driver/workflow driver/select driver/request driver/stale driver/attempt store/runs store/run
 
 # The target is `run`, `submit` or `local`, and the folder is that of a job's Makefile, or empty.
 start_run() {
@@ -8,6 +8,7 @@ start_run() {
   select_jobs "$folder" "${WF_OPTIONS[LEG]-}"
   "${backend}_check"
   read_request
+  check_scripts "$WF_COMMIT" "$WF_WORKFLOW"
 
   check_state_folder
   claim_run "$WF_RUN_ID"
@@ -69,7 +70,7 @@ print_context() {
   for name in WF_VALUES WF_TYPES WF_TAINTS WF_RECORDS; do
     print_table "$name"
   done
-  for name in WF_{STATE,HOME,TOP,SOURCE,REPOSITORY,SERVER,COMMIT,RUN_ID,EVENT,PAYLOAD}; do
+  for name in WF_{STATE,HOME,TOP,SOURCE,REPOSITORY,SERVER,COMMIT,RUN_ID,EVENT,PAYLOAD,CONFIG}; do
     printf '%s=%q\n' "$name" "${!name}"
   done
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/view driver/environment store/run
+# requires: driver/view driver/environment driver/workflow store/run
 
 # Ends `run`, `local`, `wait` and `rerun`: says what went wrong and what to do, and gives the status.
 summarise_run() {
@@ -48,7 +48,7 @@ explain_failure() {
   paint failure "${WF_ROW[title]}"
   printf '\n%s: %s\n' "$REPLY" "${WF_ROW[why]}"
   if [[ ${WF_CAUSE_OF[$place]} == @(interrupted|requeued) ]]; then
-    echo '  `retries` in wf2slurm.toml says how often such a leg starts again.'
+    echo "  \`retries\` in $WF_CONFIG says how often such a leg starts again."
   fi
   list_logs "$place"
   ((${#WF_LOGS[@]})) || return 0

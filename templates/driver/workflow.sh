@@ -3,6 +3,8 @@
 
 # Reads a workflow's jobs.sh, whose lines are calls of the functions below.
 WF_OUT= # The output folder, which holds this script.
+WF_CONFIG=wf2slurm.toml
+WF_BUILD='wf2slurm build'
 WF_TABLE_FORMAT=1
 WF_EVENTS=()
 WF_DECLARED_INPUTS=()
@@ -15,15 +17,16 @@ find_output_folder() { WF_OUT=$(cd -P "${BASH_SOURCE[0]%run.sh}." && pwd); }
 load_workflow() {
   local file=$WF_OUT/$1/jobs.sh
   # shellcheck source=/dev/null
-  source "$file" || wf_die "cannot read $file; run \`wf2slurm build\`"
+  source "$file" || wf_die "cannot read $file; run \`$WF_BUILD\`"
   if ((WF_TABLE_FORMAT != WF_FORMAT)); then
-    wf_die "${file%/*} and $WF_OUT/run.sh come from different versions of wf2slurm; run \`wf2slurm build\`"
+    wf_die "${file%/*} and $WF_OUT/run.sh come from different versions of wf2slurm; run \`$WF_BUILD\`"
   fi
 }
 
 workflow_has_event() { [[ " ${WF_EVENTS[*]} " == *" $1 "* ]]; }
 
 format() { WF_TABLE_FORMAT=$1; }
+config() { WF_CONFIG=$1 WF_BUILD="wf2slurm build --config $1"; }
 workflow() { wf_workflow "$@"; }
 state() { wf_state "$1"; }
 input() { WF_DECLARED_INPUTS+=("${*@Q}"); }

@@ -13,6 +13,7 @@ pub use self::accepted::check_accepted;
 use self::place::{Place, Places};
 use super::project::Project;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::site::advice_for;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Format {
@@ -42,6 +43,7 @@ pub fn show_errors(project: &Project) {
 }
 
 fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(Code) -> bool) {
+    let config = project.site.name();
     let mut places = Places::new(project);
     let is_accepted =
         |diagnostic: &Diagnostic| !diagnostic.is_error() && hides_warning(diagnostic.code);
@@ -49,11 +51,15 @@ fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(Code) -
         .diagnostics
         .iter()
         .filter(|found| !is_accepted(found))
+        .map(|found| Diagnostic {
+            help: found.help.as_ref().map(|help| advice_for(config, help)),
+            ..found.clone()
+        })
         .collect();
     // Errors come last, where they are still on the screen.
     shown.sort_by_key(|found| (found.is_error(), found.span.is_none(), found.span));
     let findings: Vec<Finding> = shown
-        .into_iter()
+        .iter()
         .map(|diagnostic| Finding {
             diagnostic,
             place: diagnostic.span.map(|span| places.of(span)),
@@ -63,7 +69,7 @@ fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(Code) -
     match format {
         Format::Text => {
             let mut stderr = io::stderr();
-            let text = text::render(&findings, stderr.is_terminal());
+            let text = text::render(&findings, config, stderr.is_terminal());
             let _ = stderr.write_all(text.as_bytes());
         }
         Format::Json => _ = super::print(&machine::json(&findings)),

@@ -17,7 +17,7 @@ use crate::diagnostic::Severity;
 const WIDTH: usize = 100;
 const MOST_REPEATS_LISTED: usize = 3;
 
-pub fn render(findings: &[Finding], on_terminal: bool) -> String {
+pub fn render(findings: &[Finding], config: &str, on_terminal: bool) -> String {
     let theme = match env::var_os("NO_COLOR") {
         _ if !on_terminal => GraphicalTheme::none(),
         Some(value) if !value.is_empty() => GraphicalTheme::unicode_nocolor(),
@@ -38,7 +38,7 @@ pub fn render(findings: &[Finding], on_terminal: bool) -> String {
         text += &drawn.replacen("\n\n", "\n", 1);
         text += "\n";
     }
-    text + &tally(findings)
+    text + &tally(findings, config)
 }
 
 /// A warning that says the same of several places is shown once.
@@ -88,11 +88,11 @@ fn repeats(first: &Place, others: &[&Finding]) -> Option<String> {
     (!listed.is_empty()).then(|| format!("also at {}{rest}", listed.join(", ")))
 }
 
-fn tally(findings: &[Finding]) -> String {
+fn tally(findings: &[Finding], config: &str) -> String {
     let is_error = |finding: &&Finding| finding.diagnostic.is_error();
     let errors = findings.iter().filter(is_error).count();
     let warnings = findings.len() - errors;
-    let hint = "To hide a kind of warning, list its code under `accept` in wf2slurm.toml.";
+    let hint = format!("To hide a kind of warning, list its code under `accept` in {config}.");
     match (errors, warnings) {
         (0, 0) => String::new(),
         (0, _) => format!("{}. {hint}\n", counted(warnings, "warning")),

@@ -5,29 +5,39 @@ use std::process::ExitCode;
 use crate::cli::diagnostics::printable;
 use crate::cli::print;
 use crate::cli::words::{counted, styled};
+use crate::site::advice_for;
 
 const GREEN: &str = "32";
 const YELLOW: &str = "33";
 const RED: &str = "1;31";
 const MARGIN: &str = "         ";
 
-#[derive(Default)]
 pub struct Checkup {
+    config: String,
     problems: usize,
 }
 
 impl Checkup {
+    pub fn new(config: &str) -> Self {
+        Self {
+            config: config.to_owned(),
+            problems: 0,
+        }
+    }
+
     pub fn ok(&mut self, what: &str) {
         show(GREEN, "ok", what);
     }
 
     /// Something that cannot be judged from this machine.
     pub fn note(&mut self, what: &str, advice: &str) {
+        let advice = advice_for(&self.config, advice);
         show(YELLOW, "note", &format!("{what}\n{advice}"));
     }
 
     pub fn problem(&mut self, what: &str, fix: &str) {
         self.problems += 1;
+        let fix = advice_for(&self.config, fix);
         show(RED, "problem", &format!("{what}\nfix: {fix}"));
     }
 

@@ -17,6 +17,7 @@ use self::headers::Headers;
 use self::surroundings::Surroundings;
 use super::output::Changes;
 use super::project::{Project, Selection};
+use super::version::other_release;
 use super::{counted, diagnostics};
 use crate::compile::Compilation;
 use crate::emit::Emitter;
@@ -38,7 +39,7 @@ pub struct Options {
 pub fn run(options: &Options) -> ExitCode {
     let mut project = Project::open(&options.selection);
     let site = project.site.clone();
-    let mut emitter = Emitter::new();
+    let mut emitter = Emitter::new(site.name());
     let mut headers = Headers::default();
     let mut surroundings = Surroundings::default();
     let workflows = project.plan_each(|plan| {
@@ -52,7 +53,7 @@ pub fn run(options: &Options) -> ExitCode {
     };
     diagnostics::show_errors(&project);
 
-    let mut checkup = Checkup::default();
+    let mut checkup = Checkup::new(site.name());
     basics::check_programs(&mut checkup);
     let state = basics::check_state(&project, &mut checkup);
     let out = options.out.clone().unwrap_or_else(|| project.default_out());
@@ -69,6 +70,9 @@ fn check_scripts(project: &Project, compilation: &Compilation, out: &Path, check
     if project.diagnostics.has_errors() {
         let what = "the workflows do not compile, so not every job is checked";
         return checkup.problem(what, "mend the errors above");
+    }
+    if let Some(mismatch) = other_release(&project.site) {
+        return checkup.problem(&mismatch.message, &mismatch.help.unwrap_or_default());
     }
     let folder = out.display();
     match Changes::find(out, compilation, |source| project.has_lost(source)) {

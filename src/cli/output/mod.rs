@@ -10,7 +10,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-pub use self::stale::outdated_workflows;
+pub use self::stale::{outdated_workflows, source_of};
 use crate::compile::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::emit::{FileText, GENERATED_BY, GeneratedFile};

@@ -67,7 +67,7 @@ pub fn outdated_workflows(out: &Path) -> Vec<String> {
 }
 
 /// The workflow that a folder was generated from.
-fn source_of(folder: &Path) -> Option<String> {
+pub fn source_of(folder: &Path) -> Option<String> {
     let table = Some(folder.join("jobs.sh")).filter(|it| it.is_file())?;
     let line = generated_line(&table).ok()??;
     let (source, _) = line.strip_prefix(" from ")?.rsplit_once(". To change")?;

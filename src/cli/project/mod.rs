@@ -1,7 +1,7 @@
 //! Finds the repository, its config and its workflows, and compiles them.
 
 mod repository;
-mod text;
+pub mod text;
 mod workflows;
 
 use std::path::{Path, PathBuf};
@@ -10,15 +10,15 @@ use clap::{Args, ValueHint};
 
 use self::repository::Repository;
 use self::workflows::Workflows;
+pub use self::workflows::{USUAL_FOLDER, is_workflow_name};
 use super::diagnostics::check_accepted;
 use crate::compile::{Compilation, compile, plan_each};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::plan::Plan;
+pub use crate::site::CONFIG_NAME;
 use crate::site::{Site, read_site};
 use crate::source::{SourceMap, Sources};
 use crate::workflow::{Workflow, read_workflow};
-
-pub const CONFIG_NAME: &str = "wf2slurm.toml";
 
 /// The arguments that say what to compile.
 #[derive(Args, Default)]

@@ -50,10 +50,18 @@ impl Repository {
             == path
     }
 
+    /// A config from elsewhere keeps a relative path. A whole one would tie the scripts to this machine.
     pub fn name_of_config(&mut self, path: &Path) -> String {
         self.name_of(path).unwrap_or_else(|| {
-            self.admit(CONFIG_NAME, path);
-            CONFIG_NAME.to_owned()
+            let whole = absolute(&self.here, path);
+            let from_root = self.root.ancestors().enumerate().find_map(|(up, above)| {
+                Some(Path::new(&"../".repeat(up)).join(whole.strip_prefix(above).ok()?))
+            });
+            let elided = Path::new("...").join(path.file_name().unwrap_or_default());
+            let name = from_root.filter(|_| path.is_relative()).unwrap_or(elided);
+            let name = name.to_string_lossy().into_owned();
+            self.admit(&name, path);
+            name
         })
     }
 

@@ -29,7 +29,7 @@ pub fn read(path: &Path) -> Result<Option<String>, String> {
     decode(&bytes).map(Some)
 }
 
-fn decode(bytes: &[u8]) -> Result<String, String> {
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
     // With no mark, YAML tells the encoding from where the first character's zero bytes are.
     let text = match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {

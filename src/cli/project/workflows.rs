@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest};
 use crate::site::Site;
 use crate::source::Span;
 
-const USUAL_FOLDER: &str = ".github/workflows";
+pub const USUAL_FOLDER: &str = ".github/workflows";
 
 /// Paths from the repository's root.
 #[derive(Default)]
@@ -113,14 +113,18 @@ fn yaml_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        let name = file_name(&path).to_lowercase();
-        // Editors and macOS leave these beside the real files.
-        let is_litter = name.starts_with(".#") || name.starts_with("._");
-        if (name.ends_with(".yml") || name.ends_with(".yaml")) && !is_litter && !path.is_dir() {
+        if is_workflow_name(&file_name(&path)) && !path.is_dir() {
             files.push(path);
         }
     }
     Ok(files)
+}
+
+pub fn is_workflow_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    // Editors and macOS leave these beside the real files.
+    let is_litter = name.starts_with(".#") || name.starts_with("._");
+    (name.ends_with(".yml") || name.ends_with(".yaml")) && !is_litter
 }
 
 fn missing(path: &Path, error: &io::Error) -> Diagnostic {

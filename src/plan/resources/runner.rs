@@ -99,7 +99,7 @@ pub fn configured(settings: &JobSettings, key: fn(&JobSettings) -> Option<u32>) 
 }
 
 pub fn origin(settings: &JobSettings) -> String {
-    format!("wf2slurm.toml, {}", settings.table)
+    format!("{}, {}", settings.config, settings.table)
 }
 
 fn asked(count: u32, origin: &str) -> Asked {

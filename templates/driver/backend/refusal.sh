@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/caller driver/tree store/run store/tries
+# requires: driver/caller driver/tree driver/workflow store/run store/tries
 # embed: WF_REFUSAL_RULES driver/refusals.rules
 
 # What follows when Slurm does not take a leg.
@@ -37,7 +37,7 @@ refuse_run() {
   wf_error "Slurm refused ${WF_LEG_FILES[${WF_SPEC_OF[$place]}]}, so the run is cancelled:"
   printf '  %s\n' "${message//$'\n'/$'\n'  }" >&2
   echo "To mend it, set $key under [defaults] or [jobs.\"${WF_MANIFEST[workflow]}/$folder\"]" \
-    'in wf2slurm.toml and build again.' >&2
+    "in $WF_CONFIG and build again." >&2
 
   WF_WAS_REFUSED=1
   close_try "$place" failure "Slurm refused it: $message"

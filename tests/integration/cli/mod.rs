@@ -10,6 +10,7 @@ mod plan;
 mod report;
 mod report_files;
 mod selection;
+mod stale;
 mod tooling;
 
 use std::collections::BTreeMap;
