@@ -17,5 +17,6 @@ mod releases;
 mod run;
 mod saved_files;
 mod setup_actions;
+mod site;
 mod support;
 mod untrusted_text;

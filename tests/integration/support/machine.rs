@@ -21,6 +21,11 @@ pub fn lab() -> bool {
     is_set
 }
 
+/// The folder of a strict site that `tests/lab/site` has started.
+pub fn site() -> Option<PathBuf> {
+    component("SITE_DIR")
+}
+
 /// The prefix of a conda installation.
 pub fn conda() -> Option<PathBuf> {
     component("WF2SLURM_CONDA")

@@ -6,6 +6,7 @@ mod machine;
 mod private_lab;
 mod process;
 mod repo;
+mod site;
 mod status;
 mod steps;
 
@@ -14,4 +15,5 @@ pub use machine::{apptainer, conda, fixture, lab, old_shell, program, shared_dir
 pub use private_lab::PrivateLab;
 pub use process::{Outcome, Running, wait_until};
 pub use repo::{Repo, WF2SLURM, dedent};
+pub use site::Turn;
 pub use status::Row;

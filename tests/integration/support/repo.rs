@@ -9,6 +9,7 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::{env, thread};
 
+use super::site::Login;
 use super::{Header, Outcome, Running};
 
 /// The binary under test.
@@ -41,6 +42,8 @@ pub struct Repo {
     pub dir: PathBuf,
     env: BTreeMap<OsString, OsString>,
     made: Mutex<BTreeSet<String>>,
+    /// Where commands run, if not here.
+    login: Option<Login>,
 }
 
 impl Repo {
@@ -65,13 +68,12 @@ impl Repo {
                 .filter(|(name, _)| !is_foreign(name))
                 .collect(),
             made: Mutex::default(),
+            login: None,
             root,
         };
         fs::create_dir_all(&repo.dir).expect("the folder is ours");
         repo.clear_trace();
-        repo.set_env("TRACE", repo.root.join("trace"));
-        repo.set_env("WF2SLURM_STATE", repo.state());
-        repo.prepend_path(repo.root.join("bin"));
+        repo.set_own_env();
         repo.stand_in("hold", super::gates::HOLD);
         repo.git(&["init", "-qb", "main"]);
         repo.git(&[
@@ -91,6 +93,20 @@ impl Repo {
         repo.commit();
         repo.build(&[]).succeeds();
         repo
+    }
+
+    /// From now on, commands run there, with none of this machine's variables.
+    pub(super) fn move_to(&mut self, login: Login) {
+        self.env.clear();
+        self.set_env("PATH", "/usr/bin");
+        self.set_own_env();
+        self.login = Some(login);
+    }
+
+    fn set_own_env(&mut self) {
+        self.set_env("TRACE", self.root.join("trace"));
+        self.set_env("WF2SLURM_STATE", self.state());
+        self.prepend_path(self.root.join("bin"));
     }
 
     pub fn state(&self) -> PathBuf {
@@ -123,6 +139,12 @@ impl Repo {
         let folder = target.parent().expect("a file has a folder");
         fs::create_dir_all(folder).expect("the folder is ours");
         fs::write(&target, bytes).expect("the file is ours");
+        if let Some(login) = &self.login {
+            let within_root = |path: &&Path| path.starts_with(&self.root);
+            for path in target.ancestors().take_while(within_root) {
+                login.hand_over(path);
+            }
+        }
         target
     }
 
@@ -225,8 +247,15 @@ impl Repo {
 
     /// A command in the working tree with this repository's environment, for [`Running::start`].
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(&self.dir).env_clear().envs(&self.env);
+        let mut command = match &self.login {
+            Some(login) => login.command(&self.env, program.as_ref()),
+            None => {
+                let mut here = Command::new(program);
+                here.env_clear().envs(&self.env);
+                here
+            }
+        };
+        command.current_dir(&self.dir);
         command
     }
 
@@ -237,7 +266,10 @@ impl Repo {
 
     #[track_caller]
     pub fn wf2slurm(&self, arguments: &[&str]) -> Outcome {
-        self.run(WF2SLURM, arguments)
+        match self.login {
+            Some(_) => self.run("wf2slurm", arguments),
+            None => self.run(WF2SLURM, arguments),
+        }
     }
 
     #[track_caller]
@@ -256,14 +288,8 @@ impl Repo {
             .lock()
             .expect("no holder panics")
             .insert(folder.to_owned());
-        Running::start(&mut self.make_command(folder, arguments))
-    }
-
-    fn make_command(&self, folder: &str, arguments: &[&str]) -> Command {
         let mut make = self.command("make");
-        make.args(["-s", "-C", &format!("slurm/{folder}")])
-            .args(arguments);
-        make
+        Running::start(make.args(make_options(folder)).args(arguments))
     }
 
     /// What `make logs` prints.
@@ -295,9 +321,9 @@ impl Drop for Repo {
         // A failed test must not leave its jobs holding the lab's nodes.
         if let (true, Ok(made)) = (thread::panicking(), self.made.lock()) {
             for folder in made.iter() {
-                let make = self.make_command(folder, &["cancel"]);
                 let mut limited = self.command("timeout");
-                let _ = limited.args(["30", "make"]).args(make.get_args()).output();
+                limited.args(["30", "make"]).args(make_options(folder));
+                let _ = limited.arg("cancel").output();
             }
         }
         if env::var_os("KEEP").is_some() {
@@ -306,6 +332,10 @@ impl Drop for Repo {
             let _ = fs::remove_dir_all(&self.root);
         }
     }
+}
+
+fn make_options(folder: &str) -> [String; 2] {
+    ["--silent".to_owned(), format!("--directory=slurm/{folder}")]
 }
 
 /// Removes a first empty line, the common indentation, and the blanks before a closing quote.
