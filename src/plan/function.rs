@@ -36,6 +36,7 @@ functions! {
     WorkflowRow = "workflow" in Driver,
     StateRow = "state" in Driver,
     EventRow = "event" in Driver,
+    ScheduleRow = "schedule" in Driver,
     InputRow = "input" in Driver,
     ConcurrencyRow = "concurrency" in Driver,
     JobRow = "job" in Driver,

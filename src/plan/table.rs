@@ -6,7 +6,7 @@ use super::call::push_paragraph;
 use super::{Call, Function, JobPlan, LegPlan};
 use crate::expand::{Concurrency, Workflow};
 use crate::site::Site;
-use crate::workflow::{Event, Input, InputKind};
+use crate::workflow::{Cron, Event, Input, InputKind};
 
 /// The layout of a run, which the driver and the scripts must agree on.
 pub const FORMAT: u64 = 2;
@@ -18,6 +18,7 @@ pub fn table(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
     calls.push(heading(Function::WorkflowRow, workflow));
     calls.extend(state(Function::StateRow, site));
     calls.extend(workflow.events.iter().map(event));
+    calls.extend(schedules(workflow, site, jobs));
     calls.extend(inputs(workflow).map(|it| input(Function::InputRow, it)));
     calls.extend(concurrency(
         Function::ConcurrencyRow,
@@ -77,6 +78,36 @@ fn event(event: &Event) -> Call {
     Call::new(Function::EventRow)
         .word(&event.name)
         .words(filters)
+}
+
+fn schedules(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
+    let row = |cron: &Cron| {
+        Call::new(Function::ScheduleRow)
+            .words([&cron.written, cron.plain.as_deref().unwrap_or("never")])
+            .words(submitter_flags(site, jobs))
+    };
+    let crons = workflow.events.iter().flat_map(|event| &event.schedules);
+    crons.map(row).collect()
+}
+
+/// For scrontab's own job, which only submits the run.
+fn submitter_flags(site: &Site, jobs: &[JobPlan]) -> Vec<String> {
+    let scripts = jobs
+        .iter()
+        .flat_map(|job| &job.legs)
+        .flat_map(|leg| &leg.script);
+    let mut directives = scripts.flat_map(|script| &script.resources.directives);
+    let account_of_a_job = directives.find_map(|it| it.flag.strip_prefix("--account="));
+    let defaults = &site.defaults;
+    let flags = [
+        ("partition", defaults.partition.as_deref()),
+        ("account", defaults.account.as_deref().or(account_of_a_job)),
+        ("qos", defaults.qos.as_deref()),
+        // Some sites refuse `--mem`, and others give a whole node to a job without it.
+        ("mem", defaults.mem.as_ref().map(|_| "1G")),
+    ];
+    let flag = |(name, value): (&str, Option<&str>)| Some(format!("--{name}={}", value?));
+    flags.into_iter().filter_map(flag).collect()
 }
 
 fn job_row(job: &JobPlan) -> Call {

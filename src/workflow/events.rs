@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::cron::Cron;
 use super::data::Data;
 use super::model::{Event, Field, Input, InputKind, SecretDeclaration, Text};
 use super::reader::{Reader, Record};
@@ -73,22 +74,6 @@ fn opposite(filter: &str) -> String {
     }
 }
 
-fn is_cron(text: &str) -> bool {
-    let fields: Vec<&str> = text.split_whitespace().collect();
-    let is_field = |(field, highest): (&&str, u32)| {
-        field
-            .split([',', '-', '/'])
-            .all(|part| match part.parse::<u32>() {
-                Ok(number) => number <= highest || field.ends_with(&format!("/{part}")),
-                Err(_) => {
-                    part == "*"
-                        || (part.len() == 3 && part.bytes().all(|it| it.is_ascii_alphabetic()))
-                }
-            })
-    };
-    fields.len() == 5 && fields.iter().zip([59, 23, 31, 12, 7]).all(is_field)
-}
-
 impl Reader<'_> {
     pub fn events(&mut self, node: &Node) -> Option<Vec<Event>> {
         let written: Vec<(&Node, Option<&Node>)> = match &node.content {
@@ -116,7 +101,7 @@ impl Reader<'_> {
         };
         let what = format!("`{}`", event.name);
         match event.name.as_str() {
-            "schedule" => event.filters = self.schedule(body)?,
+            "schedule" => event.schedules = self.schedule(body)?,
             "workflow_dispatch" => {
                 let record = self.record(body, &what, &["inputs"])?;
                 event.inputs = self.declarations(&record, "inputs", Self::dispatch_input);
@@ -159,7 +144,7 @@ impl Reader<'_> {
         Some(filters)
     }
 
-    fn schedule(&mut self, node: &Node) -> Option<IndexMap<String, Vec<String>>> {
+    fn schedule(&mut self, node: &Node) -> Option<Vec<Cron>> {
         let times = self.items(node)?.iter().filter_map(|item| {
             let record = self.record(item, "a schedule", &["cron", "timezone"])?;
             if let Some(zone) = self.optional(&record, "timezone", Self::name) {
@@ -168,14 +153,15 @@ impl Reader<'_> {
                 self.report(warning.help("shift the times in your scrontab if the two differ"));
             }
             let cron = self.required(&record, "cron", Self::name)?;
-            if !is_cron(&cron.value) {
+            let read = Cron::read(&cron.value);
+            if read.is_none() {
                 let error = Diagnostic::new(Code::InvalidCron, "this is not a cron schedule");
                 let help = "give minute, hour, day, month and weekday, as in `30 3 * * 1-5`";
                 self.report(error.at(cron.span).help(help));
             }
-            Some(cron.value)
+            read
         });
-        Some(IndexMap::from([("cron".to_owned(), times.collect())]))
+        Some(times.collect())
     }
 
     /// Reads each entry of the mapping under `key`, which may be missing or empty.

@@ -2,6 +2,7 @@
 
 mod action;
 mod call;
+mod cron;
 mod data;
 mod events;
 mod expressions;
@@ -18,6 +19,7 @@ mod tests;
 
 pub use action::read_action;
 pub use call::check_call;
+pub use cron::Cron;
 pub use data::Data;
 pub use events::EVENTS;
 pub use model::*;

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Data;
+use super::cron::Cron;
 use crate::expr::{Expr, Template};
 use crate::source::{Span, Spanned};
 
@@ -38,8 +39,9 @@ impl Workflow {
 #[derive(Clone, Debug, Default)]
 pub struct Event {
     pub name: String,
-    /// `branches`, `paths-ignore`, `types` and the like; for `schedule`, `cron`.
+    /// `branches`, `paths-ignore`, `types` and the like.
     pub filters: IndexMap<String, Vec<String>>,
+    pub schedules: Vec<Cron>,
     pub inputs: Vec<Input>,
     /// Only `workflow_call` declares secrets and outputs.
     pub secrets: Vec<SecretDeclaration>,

@@ -19,25 +19,18 @@ print_scrontab() {
 
 # scrontab's jobs start with a bare environment, so the state folder is spelt out.
 print_entries() {
-  local folder=$1 cron
+  local folder=$1 crons index cron times
   load_workflow "${folder##*/}"
-  [[ ${WF_FILTERS[schedule cron]-} ]] || return 0
-  wf_find_state
-  while read -r cron; do
-    printf '\n#SCRON --job-name=%s.schedule --time=10\n' "$WF_WORKFLOW"
-    times_for_slurm "$cron"
-    echo "$REPLY WF2SLURM_STATE=${WF_STATE@Q} make -s -C ${folder@Q} submit EVENT=schedule SCHEDULE=${cron@Q}"
-  done <<<"${WF_FILTERS[schedule cron]%$'\n'}"
-}
-
-# GitHub's `20/15` means `20-59/15`.
-times_for_slurm() {
-  local fields last=(59 23 31 12 6) i
-  read -ra fields <<<"$1"
-  for i in "${!last[@]}"; do
-    while [[ ,${fields[i]-} =~ ^(.*,[0-9]+)(/.*)$ ]]; do
-      fields[i]=${BASH_REMATCH[1]:1}-${last[i]}${BASH_REMATCH[2]}
-    done
+  mapfile -t crons <<<"${WF_FILTERS[schedule cron]-}"
+  for index in "${!WF_SCHEDULE_TIMES[@]}"; do
+    cron=${crons[index]} times=${WF_SCHEDULE_TIMES[index]}
+    echo
+    if [[ $times == never ]]; then
+      echo "# $WF_WORKFLOW has no entry for ${cron@Q}, as that date never comes."
+    else
+      wf_find_state
+      echo "#SCRON --job-name=$WF_WORKFLOW.schedule" --time=10 "${WF_SCHEDULE_FLAGS[@]}"
+      echo "$times WF2SLURM_STATE=${WF_STATE@Q} make -s -C ${folder@Q} submit EVENT=schedule SCHEDULE=${cron@Q}"
+    fi
   done
-  REPLY=${fields[*]}
 }

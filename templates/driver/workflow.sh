@@ -6,6 +6,7 @@ WF_OUT= # The output folder, which holds this script.
 WF_TABLE_FORMAT=1
 WF_EVENTS=()
 WF_DECLARED_INPUTS=()
+WF_SCHEDULE_TIMES=() WF_SCHEDULE_FLAGS=()
 WF_RUN_GROUP=
 WF_RUN_GROUP_CANCELS=false
 declare -A WF_FILTERS=()
@@ -37,6 +38,14 @@ event() {
   for filter; do
     WF_FILTERS[$name ${filter%%=*}]+=${filter#*=}$'\n'
   done
+}
+
+# schedule CRON TIMES [FLAG]...: TIMES is how scrontab must be told the same, or `never`.
+schedule() {
+  local cron=$1 times=$2
+  WF_FILTERS[schedule cron]+=$cron$'\n'
+  WF_SCHEDULE_TIMES+=("$times")
+  WF_SCHEDULE_FLAGS=("${@:3}")
 }
 
 # job PATH FOLDER [OPTION]...

@@ -249,10 +249,10 @@ fn schedules_become_entries_whose_commands_run() {
         .succeeds()
         .never_says("other")
         .stdout;
-    let (_, command) = table.split_once("\n20-59/15 4 1 1 * ").expect(&table);
+    let (_, command) = table.split_once("\n20,35,50 4 1 1 * ").expect(&table);
     assert!(table.contains(
         "#SCRON --job-name=nightly.schedule --time=10
-0 3 * * MON-FRI "
+0 3 * * 1-5 "
     ));
     if !lab() {
         return;
