@@ -23,6 +23,8 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "driver/ask.sh",
     "driver/attempt.sh",
     "driver/backend/flags.sh",
+    "driver/backend/gpu-flags.sh",
+    "driver/backend/header.sh",
     "driver/backend/local.sh",
     "driver/backend/main.sh",
     "driver/backend/queue.sh",

@@ -59,7 +59,18 @@ fn differences(sized: &Resources, base: &Resources) -> Vec<String> {
     let flags = sized.directives.iter().map(|directive| &directive.flag);
     let mut flags: Vec<String> = flags.filter(is_new).cloned().collect();
     if sized.gpus == 0 && base.gpus > 0 {
-        flags.push("--gres=none".to_owned());
+        let has_gpus_flag = base
+            .directives
+            .iter()
+            .any(|it| it.flag.starts_with("--gpus"));
+        flags.push(
+            if has_gpus_flag {
+                "--gpus-per-node=0"
+            } else {
+                "--gres=none"
+            }
+            .to_owned(),
+        );
     }
     flags
 }

@@ -25,7 +25,7 @@ pub use self::call::{Argument, Call, Stdin, Word};
 pub use self::container::Container;
 pub use self::function::Function;
 pub use self::memo::Memo;
-pub use self::resources::{Resources, Srun};
+pub use self::resources::{Directive, Resources, Srun};
 pub use self::table::FORMAT;
 use crate::diagnostic::Diagnostics;
 use crate::expand::names::slug;

@@ -50,6 +50,11 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "Keep a site's submit wrapper, instead of starting its command on each node.",
     ),
     key(
+        "gpu-flag",
+        Shape::Choice(&["gres", "gpus-per-node"]),
+        "The sbatch flag by which headers ask for GPUs.",
+    ),
+    key(
         "accept",
         Shape::List(&Shape::Text(Format::Code)),
         "Codes of warnings that should no longer be shown.",

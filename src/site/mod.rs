@@ -29,6 +29,8 @@ pub struct Site {
     pub state: Option<String>,
     pub keep_sudo: bool,
     pub keep_wrappers: bool,
+    /// Whether headers ask for GPUs with `--gpus-per-node`, and not with `--gres`.
+    pub uses_gpus_per_node: bool,
     /// Codes of warnings that are not shown.
     pub accept: Vec<Spanned<String>>,
     pub defaults: JobSettings,

@@ -38,6 +38,7 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
         state: top.text("state"),
         keep_sudo: top.flag("keep-sudo"),
         keep_wrappers: top.flag("keep-wrappers"),
+        uses_gpus_per_node: top.text("gpu-flag").as_deref() == Some("gpus-per-node"),
         accept: top.list("accept"),
         defaults: job_settings("[defaults]".to_owned(), defaults),
         gpu_defaults: job_settings("[defaults.gpu]".to_owned(), defaults.section("gpu")),

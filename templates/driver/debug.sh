@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# requires: driver/view driver/environment driver/backend/flags store/run store/debug driver/debug-job
+# requires: driver/view driver/environment driver/backend/flags driver/backend/header store/run store/debug
+# requires: driver/debug-job
 
 # `make shell`: a shell with the resources, workspace and variables of a leg that did not succeed.
 open_shell() {
@@ -16,10 +17,9 @@ open_shell() {
   if [[ ${WF_MANIFEST[backend]} == slurm ]]; then
     [[ ! -t 0 ]] || command=(--pty "${command[@]}")
     read_header "$script"
-    find_more_flags "$place"
-    split_words "${WF_OPTIONS[SBATCH_FLAGS]-}"
+    find_more_flags "$place" "${WF_OPTIONS[SBATCH_FLAGS]-}"
     command=(srun --interactive --preserve-env "${command[@]}")
-    command=(salloc "${WF_HEADER[@]}" "${WF_MORE_FLAGS[@]}" "${WF_WORDS[@]}" "${command[@]}")
+    command=(salloc "${WF_HEADER[@]}" "${WF_MORE_FLAGS[@]}" "${command[@]}")
   fi
   exec_as_submitter "${command[@]}"
 }
@@ -40,16 +40,4 @@ choose_leg_to_debug() {
     1) REPLY=${found[0]} ;;
     *) wf_die "several legs did not succeed; choose one:$commands" ;;
   esac
-}
-
-# Sets WF_HEADER to the flags of a script's header that salloc takes too.
-read_header() {
-  local script=$1 line name value directive='^#SBATCH (--[^= ]+)(="(.*)" +# |=([^ ]*))?'
-  WF_HEADER=()
-  while IFS= read -r line && [[ $line == '#'* ]]; do
-    [[ $line =~ $directive && ${BASH_REMATCH[1]} != --no-requeue ]] || continue
-    name=${BASH_REMATCH[1]}${BASH_REMATCH[2]:+=}
-    value=${BASH_REMATCH[3]//\\\"/\"}
-    WF_HEADER+=("$name${value//\\\\/\\}${BASH_REMATCH[4]}")
-  done <"$script"
 }

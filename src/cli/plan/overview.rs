@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::expand::ANY_LEG;
-use crate::plan::{Call, JobPlan, LegPlan, Plan, Resources, Script, Srun};
+use crate::plan::{Call, Directive, JobPlan, LegPlan, Plan, Resources, Script, Srun};
 use crate::site::minutes_of;
 
-const SIZE_FLAGS: [&str; 4] = ["--nodes=", "--gres=", "--cpus-per-task=", "--time="];
+const SIZE_FLAGS: [&str; 3] = ["--nodes=", "--cpus-per-task=", "--time="];
 
 #[derive(Serialize)]
 pub struct Overview {
@@ -146,15 +146,16 @@ impl Job {
 impl Allocation {
     fn of(job: &JobPlan, leg: &LegPlan, script: &Script) -> Self {
         let resources = &script.resources;
-        let [nodes, mut gpus, cpus, minutes] = SIZE_FLAGS.map(|flag| Size::of(flag, resources));
-        if resources.gpus == 0 {
-            gpus = Size::NONE;
-        }
-        let is_other = |flag: &str| match flag.strip_prefix("--gres=") {
-            Some(gres) => {
-                gres.contains(',') || gres.matches(':').count() > 1 || resources.gpus == 0
+        let [nodes, cpus, minutes] = SIZE_FLAGS.map(|flag| Size::of(flag, resources));
+        let gpus = Size::of_gpus(resources);
+        let has_gpus_flag = gpus_flag(resources).is_some();
+        let is_other = |flag: &str| match flag.split_once('=') {
+            Some(("--gres", gres)) => {
+                let is_only_a_count = !gres.contains(',') && gres.matches(':').count() <= 1;
+                !is_only_a_count || resources.gpus == 0 || has_gpus_flag
             }
-            None => !SIZE_FLAGS.iter().any(|size| flag.starts_with(size)),
+            Some(("--gpus-per-node", gpus)) => gpus.contains(':'),
+            _ => !SIZE_FLAGS.iter().any(|size| flag.starts_with(size)),
         };
         let others = resources.directives.iter().filter(|it| is_other(&it.flag));
         let other_flags = others.map(|directive| Flag {
@@ -186,20 +187,27 @@ impl Allocation {
     }
 }
 
-/// Why a leg may take GPUs that its `--gres` does not show.
+/// Why a leg may take GPUs that its header does not show.
 fn hidden_gpus(leg: &LegPlan, script: &Script) -> Option<&'static str> {
     let resources = &script.resources;
     let mut words = leg.job.iter().flat_map(Call::all_words);
-    let mut flags = resources.directives.iter().map(|it| &it.flag);
     if script.has_late_label() {
         Some("`runs-on` is known only when the job is submitted")
     } else if resources.srun == Some(Srun::Queues) && words.any(|it| it.mentions("srun")) {
         Some("`srun` queues for an allocation of its own")
-    } else if flags.any(|flag| flag.starts_with("--gpus")) {
+    } else if resources.gpus_are_uncounted {
         Some("the config's `sbatch` asks for GPUs")
     } else {
         None
     }
+}
+
+/// The line that asks for GPUs, if that is not `--gres`.
+fn gpus_flag(resources: &Resources) -> Option<&Directive> {
+    resources
+        .directives
+        .iter()
+        .find(|it| it.flag.starts_with("--gpus"))
 }
 
 impl Size {
@@ -208,6 +216,23 @@ impl Size {
         expression: None,
         origin: None,
     };
+
+    fn of_gpus(resources: &Resources) -> Self {
+        match gpus_flag(resources) {
+            _ if resources.gpus == 0 => Self::NONE,
+            None => Self::of("--gres=", resources),
+            Some(Directive { flag, origin }) => match resources.gpus_are_uncounted {
+                false if flag.starts_with("--gpus-per-node=") => {
+                    Self::of("--gpus-per-node=", resources)
+                }
+                is_uncounted => Self {
+                    value: (!is_uncounted).then_some(resources.gpus),
+                    expression: is_uncounted.then(|| flag.clone()),
+                    origin: Some(origin.clone()),
+                },
+            },
+        }
+    }
 
     fn of(flag: &str, resources: &Resources) -> Self {
         let mut directives = resources.directives.iter();
@@ -218,7 +243,7 @@ impl Size {
         let written = late.find(|it| it.starts_with(flag));
         let written = &written.as_ref().unwrap_or(&directive.flag)[flag.len()..];
         let amount = match flag {
-            "--gres=" => count_of_gres(written),
+            "--gres=" | "--gpus-per-node=" => count_of_gres(written),
             _ => written,
         };
         let value = match flag {

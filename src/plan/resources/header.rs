@@ -1,7 +1,9 @@
-//! The `#SBATCH` lines of one job. A later flag replaces an earlier one of the same name.
+//! The `#SBATCH` lines of one job. A later flag replaces an earlier one of the same name,
+//! and a later request for GPUs replaces an earlier one of any name.
 
 use indexmap::IndexMap;
 
+use super::gpu_flag::{GpuFlag, Per, without_gpus};
 use crate::expr::Template;
 use crate::launch::Size;
 
@@ -28,6 +30,14 @@ impl Directive {
     }
 }
 
+/// What a whole header comes to. A late count has its stand-in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gpus {
+    NotAsked,
+    PerNode(u64),
+    Uncounted,
+}
+
 #[derive(Default)]
 pub struct Header {
     lines: IndexMap<String, (Option<Directive>, Option<Template>)>,
@@ -35,6 +45,9 @@ pub struct Header {
 
 impl Header {
     pub fn set(&mut self, flag: String, origin: &str) {
+        if GpuFlag::read(&flag).is_some() {
+            self.take_back_gpus(&family(&flag));
+        }
         let directive = directive(&flag, origin);
         self.lines.insert(family(&flag), (Some(directive), None));
     }
@@ -53,6 +66,83 @@ impl Header {
         let directive = directive(&format!("{start}{stand_in}"), &origin);
         let late = Template::parse(&format!("{}{size}", Template::literal(start))).ok();
         self.lines.insert(family(start), (Some(directive), late));
+    }
+
+    /// Adds what the request for GPUs needs beside it, and says how many each node then has.
+    pub fn complete_gpus(&mut self) -> Gpus {
+        let mut directives = self
+            .lines
+            .values()
+            .filter_map(|(directive, _)| directive.as_ref());
+        let Some(Directive { flag, .. }) = directives
+            .find(|it| GpuFlag::read(&it.flag).is_some())
+            .cloned()
+        else {
+            return Gpus::NotAsked;
+        };
+        let Some(GpuFlag {
+            per,
+            card,
+            count: Some(count),
+        }) = GpuFlag::read(&flag)
+        else {
+            return Gpus::Uncounted;
+        };
+        let nodes = self.count("nodes").filter(|nodes| *nodes > 0);
+        let on_each_node = |total: u64| {
+            nodes
+                .filter(|it| total.is_multiple_of(*it))
+                .map(|it| total / it)
+        };
+        let per_node = match per {
+            Per::Node => Some(count),
+            Per::Socket => None,
+            Per::Job => {
+                let share = on_each_node(count);
+                if let Some(share) = share.filter(|share| *share != count) {
+                    let flag = format!("--gpus-per-node={card}{share}");
+                    let line = directive(&flag, "Slurm would spread --gpus unevenly");
+                    self.lines.insert(family(&flag), (Some(line), None));
+                }
+                share
+            }
+            Per::Task if self.lines.contains_key("ntasks") => self
+                .count("ntasks")
+                .and_then(on_each_node)
+                .map(|tasks| tasks.saturating_mul(count)),
+            Per::Task => {
+                if !self.lines.contains_key("ntasks-per-node") {
+                    self.set("--ntasks-per-node=1".to_owned(), "--gpus-per-task needs it");
+                }
+                self.count("ntasks-per-node")
+                    .map(|tasks| tasks.saturating_mul(count))
+            }
+        };
+        per_node.map_or(Gpus::Uncounted, Gpus::PerNode)
+    }
+
+    /// The value of a flag, if it is a number that is known now.
+    fn count(&self, name: &str) -> Option<u64> {
+        match self.lines.get(name)? {
+            (Some(directive), None) => directive.flag.split_once('=')?.1.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// A `--gres` keeps what else it asks for. The line of the family `kept` is about to be replaced.
+    fn take_back_gpus(&mut self, kept: &str) {
+        self.lines.retain(|name, (directive, late)| {
+            let asks_for_gpus = |it: &&mut Directive| GpuFlag::read(&it.flag).is_some();
+            let Some(directive) = directive.as_mut().filter(asks_for_gpus) else {
+                return true;
+            };
+            let Some(rest) = without_gpus(&directive.flag) else {
+                return name == kept;
+            };
+            directive.flag = rest;
+            *late = None;
+            true
+        });
     }
 
     pub fn finish(self) -> (Vec<Directive>, Vec<Template>) {

@@ -1,5 +1,6 @@
 //! Merges what labels, steps and the config ask for into one job's `#SBATCH` lines.
 
+mod gpu_flag;
 mod header;
 mod memory;
 mod names;
@@ -10,10 +11,11 @@ mod time;
 
 use indexmap::{IndexMap, IndexSet};
 
+use self::gpu_flag::gpus_of_gres;
 pub use self::header::Directive;
-use self::header::Header;
+use self::header::{Gpus, Header};
 use self::runner::Runner;
-use self::sizes::Sizes;
+use self::sizes::{Asked, Sizes};
 pub use self::srun::Srun;
 use crate::diagnostic::Diagnostics;
 use crate::expr::Template;
@@ -55,6 +57,8 @@ pub struct Resources {
     /// Where a size is late, these are the header's stand-in for it. GPUs are per node.
     pub nodes: u64,
     pub gpus: u64,
+    /// Whether the config's `sbatch` asks for GPUs in a way that gives no count for each node.
+    pub gpus_are_uncounted: bool,
     /// Whether `make local` must refuse the job.
     pub needs_slurm: bool,
     pub modules: Vec<String>,
@@ -82,6 +86,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
     names::add_names(&job, &defaults, &mut header, diagnostics);
     add_sizes(&job, &defaults, &sizes, &mut header);
     names::add_extras(&job, &defaults, &sizes, &mut header);
+    let gpus = header.complete_gpus();
     let (directives, late) = header.finish();
 
     let srun = srun::srun(&job, &sizes, srun_queues);
@@ -97,7 +102,13 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         directives,
         late,
         nodes: sizes.nodes.least,
-        gpus: sizes.gpus.map_or(0, |gpus| gpus.least),
+        gpus: match (gpus, sizes.gpus) {
+            (Gpus::PerNode(count), _) => count,
+            // They may be accelerators of another kind.
+            (_, Some(asked)) => asked.least,
+            (_, None) => u64::from(gpus == Gpus::Uncounted),
+        },
+        gpus_are_uncounted: gpus == Gpus::Uncounted,
         needs_slurm: sizes.nodes.least > 1 || job.needs(Helper::Srun),
         modules: modules.into_iter().collect(),
         conda: tables.iter().rev().find_map(|table| table.conda.clone()),
@@ -141,6 +152,14 @@ fn add_sizes(job: &Job, defaults: &[&JobSettings], sizes: &Sizes, header: &mut H
         );
     }
 
+    add_gres(job, defaults, gpus.as_ref(), header);
+    header.set_size("--cpus-per-task=", &cpus.size, cpus.least, &cpus.origin);
+    let time = time::minutes(job, defaults);
+    header.set_size("--time=", &time.size, time.least, &time.origin);
+}
+
+/// The GPUs, and what else the steps' `--gres` ask for.
+fn add_gres(job: &Job, defaults: &[&JobSettings], gpus: Option<&Asked>, header: &mut Header) {
     let mut others = IndexMap::new();
     for demand in &job.demands {
         if let Need::OtherGres(gres) = &demand.need {
@@ -153,28 +172,25 @@ fn add_sizes(job: &Job, defaults: &[&JobSettings], sizes: &Sizes, header: &mut H
         .values()
         .map(|(gres, _)| format!("{gres},"))
         .collect();
-    if let Some(gpus) = gpus {
-        let (kind, kind_origin) = names::gres(job, defaults);
-        let origin = match kind_origin.filter(|origin| *origin != gpus.origin) {
-            Some(kind_origin) => format!("{}; {kind_origin}", gpus.origin),
-            None => gpus.origin.clone(),
-        };
-        header.set_size(
-            &format!("--gres={start}{kind}:"),
-            &gpus.size,
-            gpus.least,
-            &origin,
-        );
-    } else if let Some((_, demand)) = others.values().next() {
+    if let Some((_, demand)) = others.values().next() {
         header.set(
             format!("--gres={}", start.trim_end_matches(',')),
             &origin(demand),
         );
     }
 
-    header.set_size("--cpus-per-task=", &cpus.size, cpus.least, &cpus.origin);
-    let time = time::minutes(job, defaults);
-    header.set_size("--time=", &time.size, time.least, &time.origin);
+    let Some(gpus) = gpus else { return };
+    let (kind, kind_origin) = names::gres(job, defaults);
+    let origin = match kind_origin.filter(|origin| *origin != gpus.origin) {
+        Some(kind_origin) => format!("{}; {kind_origin}", gpus.origin),
+        None => gpus.origin.clone(),
+    };
+    let kind = format!("{kind}:");
+    let start = match gpus_of_gres(&kind) {
+        Some(card) if job.request.site.uses_gpus_per_node => format!("--gpus-per-node={card}"),
+        _ => format!("--gres={start}{kind}"),
+    };
+    header.set_size(&start, &gpus.size, gpus.least, &origin);
 }
 
 fn origin(demand: &Demand) -> String {

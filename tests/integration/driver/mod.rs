@@ -1,6 +1,7 @@
 //! The driver's parts on their own, straight from `templates/`, with no Slurm and no build.
 
 mod decide;
+mod gpu_flags;
 mod store;
 
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! Launchers: the header that they give, and what they do on the lab's nodes.
 
 mod config;
+mod gpu_flags;
 mod headers;
 mod others;
 mod srun;

@@ -1,5 +1,6 @@
 //! Runs on the strict site of `tests/lab/site`, with a current Slurm.
 
+mod gpu_flags;
 mod login_only;
 mod memory;
 mod plain;

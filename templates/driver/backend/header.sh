@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+
+# Sets WF_HEADER to the flags of a script's header that salloc takes too.
+read_header() {
+  local script=$1 line name value directive='^#SBATCH (--[^= ]+)(="(.*)" +# |=([^ ]*))?'
+  WF_HEADER=()
+  while IFS= read -r line && [[ $line == '#'* ]]; do
+    [[ $line =~ $directive && ${BASH_REMATCH[1]} != --no-requeue ]] || continue
+    name=${BASH_REMATCH[1]}${BASH_REMATCH[2]:+=}
+    value=${BASH_REMATCH[3]//\\\"/\"}
+    WF_HEADER+=("$name${value//\\\\/\\}${BASH_REMATCH[4]}")
+  done <"$script"
+}
