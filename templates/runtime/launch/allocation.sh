@@ -13,4 +13,7 @@ wf_note_allocation() {
 wf_forget_header() {
   unset "${!SLURM_NTASKS@}" "${!SLURM_CPUS_PER_@}" "${!SLURM_GPUS@}" "${!SLURM_MEM_PER_@}" "${!SLURM_TRES_PER_@}"
   unset SLURM_NPROCS SLURM_NNODES SLURM_JOB_NUM_NODES SLURM_TASKS_PER_NODE SLURM_CONSTRAINT SLURM_EXPORT_ENV
+  if [[ ${SLURM_TRES_BIND-} == gres/gpu:per_task:* ]]; then # From --gpus-per-task.
+    unset SLURM_TRES_BIND
+  fi
 }
