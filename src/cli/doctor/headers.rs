@@ -5,6 +5,7 @@ use std::env;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Checkup;
+use super::gpu_flags::gpu_flags;
 use crate::cli::machine::{ask, find_program, partitions};
 use crate::cli::words::{counted, some_of};
 use crate::plan::Plan;
@@ -99,6 +100,7 @@ impl Header {
             let words = shlex::split(&env::var(name).unwrap_or_default());
             added.extend(words.ok_or(format!("a quote is not closed in {name}"))?);
         }
+        added.extend(gpu_flags(&self.flags, &added)?);
         // Coming last, `--test-only` could be taken for the value of a flag before it.
         let mut command = vec!["sbatch", "--test-only"];
         command.extend(added.iter().map(String::as_str));

@@ -3,6 +3,7 @@
 mod activated;
 mod basics;
 mod checkup;
+mod gpu_flags;
 mod headers;
 mod needs;
 mod surroundings;

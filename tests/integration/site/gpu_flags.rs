@@ -25,7 +25,9 @@ const WORKFLOW: &str = r#"
 /// Runs the workflow, and checks the GPUs on each node of `launch` and of the label `4gpu`.
 #[track_caller]
 fn check(top: &str, for_gpu_jobs: &str, flags: &str, (launch, label): (u32, u32)) {
-    let Some(repo) = Repo::on_site() else { return };
+    let Some(mut repo) = Repo::on_site() else {
+        return;
+    };
     repo.workflow("main", WORKFLOW);
     repo.config(&format!(
         "{top}\n[defaults]\nmem = '1G'\n[defaults.gpu]\n{for_gpu_jobs}\n"
@@ -37,8 +39,10 @@ fn check(top: &str, for_gpu_jobs: &str, flags: &str, (launch, label): (u32, u32)
     repo.stand_in("torchrun", "count launch");
     repo.build(&[]).succeeds();
     repo.commit();
-    repo.make("main", &[&format!("SBATCH_GPU_FLAGS={flags}")])
-        .succeeds();
+    repo.set_env("SBATCH_GPU_FLAGS", flags);
+    repo.wf2slurm(&["doctor"]).succeeds();
+    repo.make("main", &[]).succeeds();
+    repo.make("main", &["logs"]).never_says("error:");
 
     let launch = format!("launch {launch}");
     let wanted = [
