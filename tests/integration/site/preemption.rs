@@ -48,16 +48,17 @@ fn preempted(defaults: &str) -> Option<Repo> {
 /// Slurm holds a requeued job back for two minutes. A node would refuse it only within the second
 /// in which its last try ended.
 fn hurry_requeued_jobs(repo: &Repo) {
+    let why_pending = |id: &str| {
+        repo.run("squeue", &["-hj", id, "-t", "PENDING", "-o", "%r"])
+            .stdout
+    };
     for id in repo.queue() {
-        let reason = repo.run("squeue", &["-hj", &id, "-t", "PENDING", "-o", "%r"]);
-        if reason.stdout.trim() == "BeginTime" {
+        if why_pending(&id).trim() == "BeginTime" {
             repo.run(
                 "scontrol",
                 &["update", &format!("JobId={id}"), "StartTime=now+2"],
             );
-            wait_until("the job may begin", || {
-                repo.run("squeue", &["-hj", &id, "-o", "%r"]).stdout.trim() != "BeginTime"
-            });
+            wait_until("the job has begun", || why_pending(&id).is_empty());
         }
     }
 }
