@@ -70,55 +70,44 @@ impl Header {
 
     /// Adds what the request for GPUs needs beside it, and says how many each node then has.
     pub fn complete_gpus(&mut self) -> Gpus {
-        let mut directives = self
-            .lines
-            .values()
-            .filter_map(|(directive, _)| directive.as_ref());
-        let Some(Directive { flag, .. }) = directives
-            .find(|it| GpuFlag::read(&it.flag).is_some())
-            .cloned()
-        else {
+        let directives = self.lines.values().flat_map(|(directive, _)| directive);
+        let flags = Vec::from_iter(directives.map(|it| it.flag.clone()));
+        let Some(asked) = flags.iter().find_map(|flag| GpuFlag::read(flag)) else {
             return Gpus::NotAsked;
         };
-        let Some(GpuFlag {
-            per,
-            card,
-            count: Some(count),
-        }) = GpuFlag::read(&flag)
-        else {
-            return Gpus::Uncounted;
-        };
-        let nodes = self.count("nodes").filter(|nodes| *nodes > 0);
-        let on_each_node = |total: u64| {
-            nodes
-                .filter(|it| total.is_multiple_of(*it))
-                .map(|it| total / it)
-        };
-        let per_node = match per {
+        let per_node = asked.count.and_then(|count| match asked.per {
             Per::Node => Some(count),
+            Per::Job => self.spread_evenly(asked.card, count),
+            Per::Task => Some(self.settle_tasks_per_node()?.saturating_mul(count)),
             Per::Socket => None,
-            Per::Job => {
-                let share = on_each_node(count);
-                if let Some(share) = share.filter(|share| *share != count) {
-                    let flag = format!("--gpus-per-node={card}{share}");
-                    let line = directive(&flag, "Slurm would spread --gpus unevenly");
-                    self.lines.insert(family(&flag), (Some(line), None));
-                }
-                share
-            }
-            Per::Task if self.lines.contains_key("ntasks") => self
-                .count("ntasks")
-                .and_then(on_each_node)
-                .map(|tasks| tasks.saturating_mul(count)),
-            Per::Task => {
-                if !self.lines.contains_key("ntasks-per-node") {
-                    self.set("--ntasks-per-node=1".to_owned(), "--gpus-per-task needs it");
-                }
-                self.count("ntasks-per-node")
-                    .map(|tasks| tasks.saturating_mul(count))
-            }
-        };
+        });
         per_node.map_or(Gpus::Uncounted, Gpus::PerNode)
+    }
+
+    /// Launchers start as many workers on each node. Returns a node's share.
+    fn spread_evenly(&mut self, card: &str, total: u64) -> Option<u64> {
+        let share = self.share_of_a_node(total)?;
+        if share != total {
+            let flag = format!("--gpus-per-node={card}{share}");
+            let line = directive(&flag, "Slurm would spread --gpus unevenly");
+            self.lines.insert(family(&flag), (Some(line), None));
+        }
+        Some(share)
+    }
+
+    fn settle_tasks_per_node(&mut self) -> Option<u64> {
+        if self.lines.contains_key("ntasks") {
+            return self.share_of_a_node(self.count("ntasks")?);
+        }
+        if !self.lines.contains_key("ntasks-per-node") {
+            self.set("--ntasks-per-node=1".to_owned(), "--gpus-per-task needs it");
+        }
+        self.count("ntasks-per-node")
+    }
+
+    fn share_of_a_node(&self, total: u64) -> Option<u64> {
+        let nodes = self.count("nodes")?;
+        (total.checked_rem(nodes)? == 0).then(|| total / nodes)
     }
 
     /// The value of a flag, if it is a number that is known now.
