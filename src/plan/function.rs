@@ -37,6 +37,7 @@ functions! {
     ConfigRow = "config" in Driver,
     StateRow = "state" in Driver,
     EventRow = "event" in Driver,
+    ScheduleRow = "schedule" in Driver,
     InputRow = "input" in Driver,
     ConcurrencyRow = "concurrency" in Driver,
     JobRow = "job" in Driver,

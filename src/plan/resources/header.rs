@@ -1,7 +1,9 @@
-//! The `#SBATCH` lines of one job. A later flag replaces an earlier one of the same name.
+//! The `#SBATCH` lines of one job. A later flag replaces an earlier one of the same name,
+//! and a later request for GPUs replaces an earlier one of any name.
 
 use indexmap::IndexMap;
 
+use super::gpu_flag::{GpuFlag, Per, without_gpus};
 use crate::expr::Template;
 use crate::launch::Size;
 
@@ -28,6 +30,14 @@ impl Directive {
     }
 }
 
+/// What a whole header comes to. A late count has its stand-in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gpus {
+    NotAsked,
+    PerNode(u64),
+    Uncounted,
+}
+
 #[derive(Default)]
 pub struct Header {
     lines: IndexMap<String, (Option<Directive>, Option<Template>)>,
@@ -35,6 +45,9 @@ pub struct Header {
 
 impl Header {
     pub fn set(&mut self, flag: String, origin: &str) {
+        if GpuFlag::read(&flag).is_some() {
+            self.take_back_gpus(&family(&flag));
+        }
         let directive = directive(&flag, origin);
         self.lines.insert(family(&flag), (Some(directive), None));
     }
@@ -53,6 +66,72 @@ impl Header {
         let directive = directive(&format!("{start}{stand_in}"), &origin);
         let late = Template::parse(&format!("{}{size}", Template::literal(start))).ok();
         self.lines.insert(family(start), (Some(directive), late));
+    }
+
+    /// Adds what the request for GPUs needs beside it, and says how many each node then has.
+    pub fn complete_gpus(&mut self) -> Gpus {
+        let directives = self.lines.values().flat_map(|(directive, _)| directive);
+        let flags = Vec::from_iter(directives.map(|it| it.flag.clone()));
+        let Some(asked) = flags.iter().find_map(|flag| GpuFlag::read(flag)) else {
+            return Gpus::NotAsked;
+        };
+        let per_node = asked.count.and_then(|count| match asked.per {
+            Per::Node => Some(count),
+            Per::Job => self.spread_evenly(asked.card, count),
+            Per::Task => Some(self.settle_tasks_per_node()?.saturating_mul(count)),
+            Per::Socket => None,
+        });
+        per_node.map_or(Gpus::Uncounted, Gpus::PerNode)
+    }
+
+    /// Launchers start as many workers on each node. Returns a node's share.
+    fn spread_evenly(&mut self, card: &str, total: u64) -> Option<u64> {
+        let share = self.share_of_a_node(total)?;
+        if share != total {
+            let flag = format!("--gpus-per-node={card}{share}");
+            let line = directive(&flag, "Slurm would spread --gpus unevenly");
+            self.lines.insert(family(&flag), (Some(line), None));
+        }
+        Some(share)
+    }
+
+    fn settle_tasks_per_node(&mut self) -> Option<u64> {
+        if self.lines.contains_key("ntasks") {
+            return self.share_of_a_node(self.count("ntasks")?);
+        }
+        if !self.lines.contains_key("ntasks-per-node") {
+            self.set("--ntasks-per-node=1".to_owned(), "--gpus-per-task needs it");
+        }
+        self.count("ntasks-per-node")
+    }
+
+    fn share_of_a_node(&self, total: u64) -> Option<u64> {
+        let nodes = self.count("nodes")?;
+        (total.checked_rem(nodes)? == 0).then(|| total / nodes)
+    }
+
+    /// The value of a flag, if it is a number that is known now.
+    fn count(&self, name: &str) -> Option<u64> {
+        match self.lines.get(name)? {
+            (Some(directive), None) => directive.flag.split_once('=')?.1.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// A `--gres` keeps what else it asks for. The line of the family `kept` is about to be replaced.
+    fn take_back_gpus(&mut self, kept: &str) {
+        self.lines.retain(|name, (directive, late)| {
+            let asks_for_gpus = |it: &&mut Directive| GpuFlag::read(&it.flag).is_some();
+            let Some(directive) = directive.as_mut().filter(asks_for_gpus) else {
+                return true;
+            };
+            let Some(rest) = without_gpus(&directive.flag) else {
+                return name == kept;
+            };
+            directive.flag = rest;
+            *late = None;
+            true
+        });
     }
 
     pub fn finish(self) -> (Vec<Directive>, Vec<Template>) {

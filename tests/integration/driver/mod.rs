@@ -2,6 +2,7 @@
 
 mod decide;
 mod local;
+mod gpu_flags;
 mod store;
 mod time_limit;
 
