@@ -40,31 +40,14 @@ pub fn ask(command: &[&str], input: &str) -> Result<String, String> {
     }
 }
 
-pub struct Partition {
-    pub name: String,
-    pub is_default: bool,
-    pub has_gpus: bool,
-}
-
-/// The partitions that are up. There are none where there is no Slurm.
-pub fn partitions() -> Vec<Partition> {
-    let listing = ask(&["sinfo", "--noheader", "--format=%P|%a|%G"], "").unwrap_or_default();
-    let mut partitions: Vec<Partition> = Vec::new();
-    for line in listing.lines() {
-        let [marked, "up", gres] = line.split('|').collect::<Vec<_>>()[..] else {
-            continue;
-        };
-        let name = marked.trim_end_matches('*');
-        let has_gpus = gres.split(',').any(|kind| kind.starts_with("gpu:"));
-        // A partition has a line for each kind of node in it.
-        match partitions.iter_mut().find(|known| known.name == name) {
-            Some(known) => known.has_gpus |= has_gpus,
-            None => partitions.push(Partition {
-                name: name.to_owned(),
-                is_default: marked != name,
-                has_gpus,
-            }),
-        }
-    }
-    partitions
+/// Runs one of Slurm's commands for the cluster of this name, or else for this machine's.
+pub fn ask_cluster(
+    program: &str,
+    cluster: Option<&str>,
+    arguments: &[&str],
+) -> Result<String, String> {
+    let flag = cluster.map(|name| format!("--clusters={name}"));
+    let mut command = vec![program];
+    command.extend(flag.as_deref());
+    ask(&[&command, arguments].concat(), "")
 }

@@ -1,6 +1,7 @@
 //! The command line. Only this module touches files, the terminal or processes.
 
 mod build;
+mod cluster;
 mod completions;
 mod diagnostics;
 mod doctor;

@@ -21,6 +21,14 @@ pub fn duration(seconds: u64) -> String {
     }
 }
 
+/// `64G` or `1500M`, as Slurm takes an amount of memory.
+pub fn memory_size(megabytes: u64) -> String {
+    match megabytes % 1024 {
+        0 => format!("{}G", megabytes / 1024),
+        _ => format!("{megabytes}M"),
+    }
+}
+
 /// Keeps a small amount from looking like none.
 pub fn hours(amount: f64) -> String {
     match amount {

@@ -5,10 +5,6 @@
 # folder, then pairs of KIND and SUBJECT. Each pair gets a line on stdout: `VERDICT DETAIL`.
 # The verdict is `found`, `missing`, or `unset` for a path with a variable that has no value.
 
-wf_error() { echo "$1"; }
-wf_die() { exit 1; }
-wf_say() { :; }
-wf_run_foreign() { "$@"; }
 wf_pull_once() { exit 1; }
 
 expand_path() {
@@ -16,25 +12,6 @@ expand_path() {
     wf_verdict='unset'
     return 1
   fi
-}
-
-probe_module() {
-  if ! wf_find_module_command; then
-    echo "there is no \`module\` command"
-    return 1
-  fi
-  wf_load_module "$1"
-}
-
-probe_variable() { export "${1?}"; }
-
-probe_setup() {
-  cd "$WF_TEMP" && printf '%s\n' "$1" >setup.sh || return
-  # shellcheck source=/dev/null
-  source ./setup.sh
-  local status=$?
-  set +eu
-  return "$status"
 }
 
 probe_conda() (
@@ -45,14 +22,6 @@ probe_conda() (
   fi
   wf_conda_call conda activate "$1" &>/dev/null
 )
-
-probe_runtime() {
-  case $1 in
-    pyxis) [[ $(srun --help) == *--container-image* ]] ;;
-    apptainer) type -P apptainer || type -P singularity ;;
-    *) type -P "$1" ;;
-  esac >/dev/null
-}
 
 probe_path() {
   expand_path "$1" || return

@@ -1,6 +1,11 @@
 //! What every run needs: a few programs, a commit, and a state folder.
 
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
 
 use super::Checkup;
 use crate::cli::machine::{ask, find_program};
@@ -9,7 +14,7 @@ use crate::cli::state::{State, git, top_of_repository};
 
 const OLDEST_BASH: (u32, u32) = (4, 4);
 const USUALLY_NOT_SHARED: [&str; 4] = ["/tmp", "/var/tmp", "/dev/shm", "/run"];
-const MOVE_STATE: &str =
+pub const MOVE_STATE: &str =
     "set `state` in wf2slurm.toml, or WF2SLURM_STATE, to a folder of yours that all nodes share";
 
 pub fn check_programs(checkup: &mut Checkup) {
@@ -55,11 +60,8 @@ pub fn check_state(project: &Project, checkup: &mut Checkup) -> Option<PathBuf> 
         .inspect_err(|cause| checkup.problem(cause, MOVE_STATE))
         .ok()?;
     let name = format!("the state folder {}", state.folder.display());
-    // The first run makes the folders that are missing.
-    let nearest = state.runs.ancestors().find(|folder| folder.exists());
     let is_local = |start: &&str| state.folder.starts_with(start);
-    if let Err(error) = tempfile::tempfile_in(nearest.unwrap_or(&top)) {
-        let what = format!("cannot write to {name}: {}", error.kind());
+    if let Err(what) = try_out(&state.runs, &name) {
         checkup.problem(&what, MOVE_STATE);
     } else if name.contains(['\\', '\n']) {
         let what = format!("Slurm cannot log to {name}, which has a backslash or a line break");
@@ -71,4 +73,29 @@ pub fn check_state(project: &Project, checkup: &mut Checkup) -> Option<PathBuf> 
         checkup.ok(&format!("{name} is writable"));
     }
     Some(state.folder)
+}
+
+/// Does there what a run does: it writes, publishes files by hard links, and runs its own programs.
+fn try_out(runs: &Path, name: &str) -> Result<(), String> {
+    let cannot_write = |error: io::Error| format!("cannot write to {name}: {}", error.kind());
+    let scratch = scratch_beside(runs).map_err(cannot_write)?;
+    let [file, link] = ["file", "link"].map(|name| scratch.path().join(name));
+    fs::write(&file, "#!/bin/sh\n").map_err(cannot_write)?;
+
+    let [file_name, link] = [&file, &link].map(|path| path.to_string_lossy());
+    ask(&["ln", &file_name, &link], "")
+        .map_err(|said| format!("cannot make a hard link in {name}, as every run does:\n{said}"))?;
+    let allowed = fs::set_permissions(&file, Permissions::from_mode(0o700));
+    let ran = (allowed.map_err(|it| it.to_string())).and_then(|()| ask(&[&file_name], ""));
+    ran.map(drop)
+        .map_err(|said| format!("cannot run a file in {name}; is it mounted `noexec`?\n{said}"))
+}
+
+/// A temporary folder in this one. If the first run has yet to make that, it is in the nearest above.
+pub fn scratch_beside(folder: &Path) -> io::Result<TempDir> {
+    let nearest = folder.ancestors().find(|folder| folder.exists());
+    let mut builder = tempfile::Builder::new();
+    builder
+        .prefix("wf2slurm-doctor-")
+        .tempdir_in(nearest.unwrap_or(folder))
 }

@@ -26,6 +26,16 @@ impl Checkup {
         show(YELLOW, "note", &format!("{what}\n{advice}"));
     }
 
+    /// A note of one line.
+    pub fn remark(&mut self, what: &str) {
+        show(YELLOW, "note", what);
+    }
+
+    /// Something that does not stop a run, but that the user should change.
+    pub fn warning(&mut self, what: &str, fix: &str) {
+        show(YELLOW, "warning", &format!("{what}\nfix: {fix}"));
+    }
+
     pub fn problem(&mut self, what: &str, fix: &str) {
         self.problems += 1;
         show(RED, "problem", &format!("{what}\nfix: {fix}"));

@@ -5,10 +5,15 @@ use std::env;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Checkup;
-use crate::cli::machine::{ask, find_program, partitions};
-use crate::cli::words::{counted, some_of};
-use crate::plan::Plan;
-use crate::site::{heading, key_to_mend};
+use super::allocations::Findings;
+use super::limits::{self, Verdict};
+use super::probe::{Engine, Probes};
+use super::request::Request;
+use crate::cli::cluster::Cluster;
+use crate::cli::machine::{ask, find_program};
+use crate::cli::words::some_of;
+use crate::plan::{Plan, Script};
+use crate::site::Site;
 
 const UNREACHABLE: [&str; 4] = [
     "unable to contact",
@@ -16,116 +21,159 @@ const UNREACHABLE: [&str; 4] = [
     "configuration source",
     "configuration file",
 ];
+const DECIDE_THE_LIMITS: [&str; 3] = ["--partition=", "--qos=", "--account="];
 
 #[derive(PartialEq, Eq, Hash)]
-struct Header {
+pub struct Header {
     flags: Vec<String>,
+    /// The same, as they follow `#SBATCH`.
+    pub lines: Vec<String>,
     has_gpus: bool,
+    least_minutes: u64,
+    /// Whether `make` may send the job where other limits hold.
+    pub may_move: bool,
+}
+
+#[derive(Default)]
+struct Users {
+    /// The job of each script, as `WORKFLOW/FOLDER`.
+    jobs: Vec<String>,
+    engine: Option<Engine>,
 }
 
 #[derive(Default)]
 pub struct Headers {
-    /// The job of each script, as `WORKFLOW/FOLDER`.
-    users: IndexMap<Header, Vec<String>>,
+    users: IndexMap<Header, Users>,
     sized_later: IndexSet<String>,
 }
 
 impl Headers {
-    pub fn add(&mut self, plan: &Plan) {
+    pub fn add(&mut self, plan: &Plan, site: &Site) {
         for job in &plan.jobs {
             let name = format!("{}/{}", plan.id, job.folder);
             for leg in &job.legs {
                 let Some(script) = &leg.script else { continue };
-                let resources = &script.resources;
-                let header = Header {
-                    flags: resources.directives.iter().map(|it| it.quoted()).collect(),
-                    has_gpus: resources.gpus > 0,
-                };
-                self.users.entry(header).or_default().push(name.clone());
-                if script.has_late_label() || !resources.late.is_empty() {
+                let users = self.users.entry(Header::of(script)).or_default();
+                users.jobs.push(name.clone());
+                if users.engine.is_none() {
+                    users.engine = Engine::of(script, site);
+                }
+                if script.has_late_label() || !script.resources.late.is_empty() {
                     self.sized_later.insert(name.clone());
                 }
             }
         }
     }
 
-    pub fn check(&self, checkup: &mut Checkup) {
+    /// Returns the probes for the jobs that can start.
+    pub fn check(&self, checkup: &mut Checkup) -> Probes {
+        let mut probes = Probes::default();
         let mut commands = ["sbatch", "squeue", "scancel"].into_iter();
         if let Some(name) = commands.find(|name| find_program(name).is_none()) {
             let what = format!("`{name}` is not on PATH, so Slurm was not asked about the scripts");
             let fix =
                 "run this on a login node, with Slurm's module loaded; `make local` needs no Slurm";
-            return checkup.problem(&what, fix);
+            checkup.problem(&what, fix);
+            return probes;
         }
 
-        let mut accepted = 0;
-        let mut refusals: IndexMap<String, Vec<(&Header, &String)>> = IndexMap::new();
-        for (header, jobs) in &self.users {
-            let Err(answer) = header.test() else {
-                accepted += jobs.len();
-                continue;
+        let mut clusters: IndexMap<Option<String>, Cluster> = IndexMap::new();
+        let mut findings = Findings::default();
+        for (header, Users { jobs, engine }) in &self.users {
+            let added = match header.users_flags() {
+                Ok(added) => added,
+                Err(what) => {
+                    checkup.problem(&what, "mend it in your shell");
+                    return probes;
+                }
             };
-            let lower = answer.to_lowercase();
-            if UNREACHABLE.iter().any(|words| lower.contains(words)) {
-                let fix = "try again once `sinfo` works here";
-                return checkup.problem(&format!("Slurm cannot be reached:\n{answer}"), fix);
+            let variable = |name: &str| env::var(name).ok();
+            let request = Request::new(&header.flags, header.least_minutes, &added, variable);
+            let name = request.get("clusters");
+            let cluster = clusters.entry(name.map(str::to_owned));
+            let cluster = &*cluster.or_insert_with(|| Cluster::ask(name));
+
+            let fitted = match limits::judge(&request, cluster) {
+                Verdict::Never(obstacles) => {
+                    findings.never_starts(header, &request, obstacles, jobs);
+                    continue;
+                }
+                Verdict::FitsIn(limit) => Some(limit),
+                Verdict::Fits => None,
+            };
+            let minutes = fitted.as_ref().map(|limit| limit.minutes);
+            match header.test(&request, &added, minutes) {
+                Ok(_) => {
+                    findings.accepted(&request, cluster, fitted, jobs);
+                    probes.add(&request, cluster, minutes, engine.as_ref());
+                }
+                Err(answer) if is_unreachable(&answer) => {
+                    let fix = "try again once `sinfo` works here";
+                    checkup.problem(&format!("Slurm cannot be reached:\n{answer}"), fix);
+                    return Probes::default();
+                }
+                Err(answer) => findings.refused(header, answer, jobs),
             }
-            let refused = refusals.entry(answer).or_default();
-            refused.extend(jobs.iter().map(|job| (header, job)));
         }
 
-        if accepted > 0 {
-            checkup.ok(&format!(
-                "Slurm would accept {}",
-                counted(accepted, "script")
-            ));
-        }
-        for (answer, refused) in &refusals {
-            explain(answer, refused, checkup);
+        findings.tell(checkup);
+        for gap in clusters.values().filter_map(|it| it.gap.as_ref()) {
+            let what = format!("not all of the site's limits are known: {gap}");
+            checkup.note(&what, "a job that exceeds one may wait for ever");
         }
         if !self.sized_later.is_empty() {
             let jobs = some_of(&Vec::from_iter(self.sized_later.clone()), 3);
             let what = format!("`make` settles the allocation of {jobs}");
             checkup.note(&what, "Slurm was asked about the values in the header");
         }
+        probes
     }
 }
 
+fn is_unreachable(answer: &str) -> bool {
+    let lower = answer.to_lowercase();
+    UNREACHABLE.iter().any(|words| lower.contains(words))
+}
+
 impl Header {
-    fn test(&self) -> Result<String, String> {
+    fn of(script: &Script) -> Self {
+        let resources = &script.resources;
+        let decides = |flag: String| DECIDE_THE_LIMITS.iter().any(|it| flag.starts_with(it));
+        let mut late = resources.late.iter().map(ToString::to_string);
+        let directives = resources.directives.iter();
+        Self {
+            flags: directives.clone().map(|it| it.flag.clone()).collect(),
+            lines: directives.map(|it| it.quoted()).collect(),
+            has_gpus: resources.gpus > 0,
+            least_minutes: resources.least_minutes,
+            may_move: script.has_late_label() || late.any(decides),
+        }
+    }
+
+    fn users_flags(&self) -> Result<Vec<String>, String> {
         let variables = ["SBATCH_FLAGS", "SBATCH_GPU_FLAGS"];
         let mut added = Vec::new();
         for name in &variables[..=usize::from(self.has_gpus)] {
             let words = shlex::split(&env::var(name).unwrap_or_default());
             added.extend(words.ok_or(format!("a quote is not closed in {name}"))?);
         }
+        Ok(added)
+    }
+
+    fn test(
+        &self,
+        request: &Request,
+        added: &[String],
+        fitted_minutes: Option<u64>,
+    ) -> Result<String, String> {
+        let time = fitted_minutes.map(|minutes| format!("--time={minutes}"));
+        let mut command = vec!["env"];
+        command.extend(request.overruled.iter().flat_map(|name| ["-u", name]));
         // Coming last, `--test-only` could be taken for the value of a flag before it.
-        let mut command = vec!["sbatch", "--test-only"];
-        command.extend(added.iter().map(String::as_str));
-        let lines = self.flags.iter().map(|flag| format!("#SBATCH {flag}\n"));
+        command.extend(["sbatch", "--test-only"]);
+        command.extend(time.iter().chain(added).map(String::as_str));
+        let lines = self.lines.iter().map(|flag| format!("#SBATCH {flag}\n"));
         let lines: String = lines.collect();
         ask(&command, &format!("#!/bin/bash\n{lines}true\n"))
     }
-}
-
-fn explain(answer: &str, refused: &[(&Header, &String)], checkup: &mut Checkup) {
-    let jobs: IndexSet<String> = refused.iter().map(|(_, job)| (*job).clone()).collect();
-    let jobs = Vec::from_iter(jobs);
-    let (header, job) = refused[0];
-    let what = format!(
-        "Slurm would refuse {}:\n{answer}\n{job} asks for {}",
-        some_of(&jobs, 3),
-        header.flags.join(" ")
-    );
-
-    let key = key_to_mend(answer);
-    let table = heading("jobs", job);
-    let mut fix = format!("set {key} under {table} in wf2slurm.toml, and build again");
-    if key.contains("partition") {
-        let names: Vec<String> = partitions().into_iter().map(|it| it.name).collect();
-        if !names.is_empty() {
-            fix += &format!("\nthe partitions here are {}", some_of(&names, 12));
-        }
-    }
-    checkup.problem(&what, &fix);
 }

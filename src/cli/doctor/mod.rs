@@ -1,10 +1,15 @@
 //! `wf2slurm doctor`
 
 mod activated;
+mod allocations;
 mod basics;
 mod checkup;
 mod headers;
+mod limits;
+mod memory;
 mod needs;
+mod probe;
+mod request;
 mod surroundings;
 
 use std::path::{Path, PathBuf};
@@ -14,10 +19,11 @@ use clap::{Args, ValueHint};
 
 use self::checkup::Checkup;
 use self::headers::Headers;
+use self::probe::Interrupted;
 use self::surroundings::Surroundings;
 use super::output::Changes;
 use super::project::{Project, Selection};
-use super::{counted, diagnostics};
+use super::{counted, diagnostics, note};
 use crate::compile::Compilation;
 use crate::emit::Emitter;
 
@@ -33,6 +39,9 @@ pub struct Options {
     /// Run the config's `setup` on this machine first, as a job would on its node
     #[arg(long)]
     run_setup: bool,
+
+    #[command(flatten)]
+    probe: probe::Options,
 }
 
 pub fn run(options: &Options) -> ExitCode {
@@ -43,7 +52,7 @@ pub fn run(options: &Options) -> ExitCode {
     let mut surroundings = Surroundings::default();
     let workflows = project.plan_each(|plan| {
         emitter.workflow(&plan);
-        headers.add(&plan);
+        headers.add(&plan, &site);
         surroundings.add(&plan, &site);
     });
     let compilation = Compilation {
@@ -59,8 +68,16 @@ pub fn run(options: &Options) -> ExitCode {
     check_scripts(&project, &compilation, &out, &mut checkup);
     // Half a config would raise false alarms.
     if project.config_is_whole {
-        headers.check(&mut checkup);
-        surroundings.check(&state.unwrap_or_default(), options.run_setup, &mut checkup);
+        let probes = headers.check(&mut checkup);
+        let folder = state.clone().unwrap_or_default();
+        surroundings.check(&folder, options.run_setup, &mut checkup);
+        if let Some(state) = state.filter(|_| options.probe.probe)
+            && let Err(Interrupted(status)) =
+                probes.run(&options.probe, &state, options.run_setup, &mut checkup)
+        {
+            note("The probes are cancelled.");
+            return ExitCode::from(status);
+        }
     }
     checkup.finish()
 }

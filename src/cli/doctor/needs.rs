@@ -49,12 +49,16 @@ pub fn expectations(script: &Script, site: &Site) -> Vec<Need> {
     needs
 }
 
-fn of_container(container: &Container, site: &Site) -> Vec<Need> {
-    let engine = match site.container.runtime {
+pub fn engine_of(site: &Site) -> &'static str {
+    match site.container.runtime {
         ContainerRuntime::Apptainer => "apptainer",
         ContainerRuntime::Singularity => "singularity",
         ContainerRuntime::Pyxis => "pyxis",
-    };
+    }
+}
+
+fn of_container(container: &Container, site: &Site) -> Vec<Need> {
+    let engine = engine_of(site);
     let mut needs = vec![Need::Runtime(engine)];
     needs.extend(site.container.cache.clone().map(Need::Cache));
     needs.extend(container.image.as_ref().map(|image| {
@@ -76,6 +80,10 @@ fn of_container(container: &Container, site: &Site) -> Vec<Need> {
 }
 
 impl Need {
+    pub fn is_setup(&self) -> bool {
+        matches!(self, Self::Setup(_))
+    }
+
     /// The kind and the subject that `templates/doctor/probe.sh` takes.
     pub fn question(&self) -> [String; 2] {
         let (kind, subject) = match self {

@@ -20,6 +20,7 @@ const PROBE: &str = concat!(
     include_str!("../../../templates/runtime/conda/guard.sh"),
     include_str!("../../../templates/runtime/container/config.sh"),
     include_str!("../../../templates/runtime/container/image.sh"),
+    include_str!("../../../templates/doctor/prepare.sh"),
     include_str!("../../../templates/doctor/probe.sh"),
 );
 
@@ -60,7 +61,7 @@ impl Surroundings {
     pub fn check(self, state: &Path, run_setup: bool, checkup: &mut Checkup) {
         let mut findings: BTreeMap<(Need, Verdict), IndexSet<String>> = BTreeMap::new();
         for mut needs in self.by_preparations.into_values() {
-            let is_skipped = |need: &Need| !run_setup && matches!(need, Need::Setup(_));
+            let is_skipped = |need: &Need| !run_setup && need.is_setup();
             let skips_setup = needs.keys().any(is_skipped);
             needs.retain(|need, _| !is_skipped(need));
             let answers = match probe(&needs, state) {

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use super::defaults::{defaults, gpu_defaults};
 use super::survey::Survey;
+use crate::cli::cluster::Cluster;
 use crate::cli::diagnostics::printable;
-use crate::cli::machine::Partition;
 use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_text};
 
 /// Labels that many kinds of runner share, so that they are no place for settings.
 const GENERIC_LABELS: &[&str] = &["self-hosted", "linux", "x64", "x86_64", "arm64"];
 
-pub fn config(survey: &Survey, partitions: &[Partition]) -> String {
-    let mut paragraphs = vec![top(survey), defaults(partitions), gpu_defaults(partitions)];
+pub fn config(survey: &Survey, cluster: &Cluster) -> String {
+    let mut paragraphs = vec![top(survey), defaults(cluster), gpu_defaults(cluster)];
     paragraphs.extend(survey.labels.iter().filter_map(|name| label(name)));
     paragraphs.extend([
         mapping(
@@ -49,49 +50,6 @@ fn top(survey: &Survey) -> Vec<String> {
         "# state = \"$SCRATCH/wf2slurm\" ## Where runs live. All nodes must share it.".to_owned(),
     );
     lines
-}
-
-fn defaults(partitions: &[Partition]) -> Vec<String> {
-    vec![
-        "[defaults] ## Every job.".to_owned(),
-        partition(partitions.iter().collect(), false, "cpu"),
-        "# account = \"my-project\"".to_owned(),
-        "# modules = [\"cuda\"]".to_owned(),
-    ]
-}
-
-fn gpu_defaults(partitions: &[Partition]) -> Vec<String> {
-    let with_gpus: Vec<&Partition> = partitions
-        .iter()
-        .filter(|partition| partition.has_gpus)
-        .collect();
-    vec![
-        "[defaults.gpu] ## Jobs that end up with GPUs.".to_owned(),
-        partition(with_gpus, true, "gpu"),
-    ]
-}
-
-/// The line is switched on only where the cluster's default would not do.
-fn partition(choices: Vec<&Partition>, may_choose: bool, example: &str) -> String {
-    let default = choices.iter().find(|partition| partition.is_default);
-    let by_name = choices.iter().find(|partition| partition.name == example);
-    let Some(chosen) = default.or(by_name).or(choices.first()) else {
-        return format!("# partition = \"{example}\"");
-    };
-    let switch = if may_choose && default.is_none() {
-        ""
-    } else {
-        "# "
-    };
-    let names: Vec<&str> = choices
-        .iter()
-        .map(|partition| partition.name.as_str())
-        .collect();
-    format!(
-        "{switch}partition = {} ## sinfo lists {}.",
-        toml_text(&chosen.name),
-        names.join(", ")
-    )
 }
 
 fn label(name: &str) -> Option<Vec<String>> {

@@ -1,5 +1,6 @@
 //! `wf2slurm init`
 
+mod defaults;
 mod draft;
 mod survey;
 
@@ -8,13 +9,14 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use self::survey::Survey;
+use super::cluster::Cluster;
+use super::note;
 use super::project::{CONFIG_NAME, Project, Selection};
-use super::{machine, note};
 
 pub fn run() -> ExitCode {
     let mut project = Project::open(&Selection::default());
     let survey = Survey::of(&project.read_workflows());
-    let text = draft::config(&survey, &machine::partitions());
+    let text = draft::config(&survey, &Cluster::ask(None));
 
     let path = project.repository.locate(CONFIG_NAME);
     let shown = path.display();

@@ -55,6 +55,8 @@ pub struct Resources {
     /// Where a size is late, these are the header's stand-in for it. GPUs are per node.
     pub nodes: u64,
     pub gpus: u64,
+    /// The shortest time limit that would do. It is 0 where the user chose none, or it is late.
+    pub least_minutes: u64,
     /// Whether `make local` must refuse the job.
     pub needs_slurm: bool,
     pub modules: Vec<String>,
@@ -94,6 +96,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         .flat_map(|table| table.modules.clone())
         .collect();
     Resources {
+        least_minutes: time::least_minutes(&directives),
         directives,
         late,
         nodes: sizes.nodes.least,

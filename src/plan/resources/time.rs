@@ -1,8 +1,8 @@
 //! The time limit. The script times `timeout-minutes` itself, so Slurm's limit is a little later.
 
-use super::Job;
 use super::runner::configured;
 use super::sizes::Asked;
+use super::{Directive, Job};
 use crate::launch::{Need, Size};
 use crate::site::JobSettings;
 
@@ -28,6 +28,19 @@ pub fn minutes(job: &Job, defaults: &[&JobSettings]) -> Asked {
                 format!("GitHub's default, plus {TO_CLEAN_UP} to clean up"),
             )
         })
+}
+
+/// The fewest minutes that `make` may cut the header's time to, so that it fits a limit.
+pub fn least_minutes(directives: &[Directive]) -> u64 {
+    let least = |time: &Directive| {
+        let minutes = u64::from(crate::site::minutes_of(time.flag.strip_prefix("--time=")?)?);
+        Some(match time.origin.as_str() {
+            origin if origin.starts_with("GitHub's") || origin.ends_with("real value") => 0,
+            origin if origin.starts_with("timeout-minutes") => minutes - TO_CLEAN_UP,
+            _ => minutes,
+        })
+    };
+    directives.iter().find_map(least).unwrap_or_default()
 }
 
 fn declared(job: &Job) -> Option<Asked> {

@@ -1,26 +1,28 @@
 //! `wf2slurm doctor`
 
 use super::two_jobs;
-use crate::support::{Outcome, Repo, conda, lab};
+use crate::support::{Outcome, Repo, WF2SLURM, conda, lab};
 
 /// A built repository on a stand-in for Slurm that accepts everything, and traces each call.
-fn built(workflow: &str, config: &str) -> Repo {
+pub fn built(workflow: &str, config: &str) -> Repo {
     let repo = Repo::new();
     repo.workflow("main", workflow);
     repo.config(&config.replace("ROOT", &repo.root.to_string_lossy()));
     repo.stand_in("sbatch", r#"echo "$* $(grep -c gres)" >>"$TRACE""#);
     repo.stand_in("squeue", "true");
-    repo.stand_in("scancel", "true");
+    for name in ["scancel", "scontrol", "sinfo"] {
+        repo.stand_in(name, "true");
+    }
     repo.build(&[]).succeeds();
     repo.commit();
     repo
 }
 
-fn doctor(repo: &Repo) -> Outcome {
+pub fn doctor(repo: &Repo) -> Outcome {
     repo.wf2slurm(&["doctor"])
 }
 
-const ONE_JOB: &str = "on: push\njobs:\n  a: { runs-on: ubuntu-latest, steps: [run: make] }";
+pub const ONE_JOB: &str = "on: push\njobs:\n  a: { runs-on: ubuntu-latest, steps: [run: make] }";
 
 #[test]
 fn slurm_judges_each_script_and_gets_no_job() {
@@ -98,6 +100,34 @@ fn stale_scripts_an_old_bash_and_a_bad_state_folder_are_problems() {
         .says("3 problems.");
     repo.set_env("WF2SLURM_STATE", "");
     doctor(&repo).says("NO_SUCH_VARIABLE is not set");
+}
+
+#[test]
+fn the_state_folder_must_make_links_and_run_files() {
+    let repo = built(ONE_JOB, "");
+    let before = repo.files("..");
+    doctor(&repo).succeeds();
+    assert_eq!(repo.files(".."), before);
+
+    repo.stand_in("ln", "echo 'ln: Operation not permitted' >&2; exit 1");
+    doctor(&repo)
+        .exits(1)
+        .says("cannot make a hard link in the state folder")
+        .says("Operation not permitted");
+}
+
+#[test]
+fn a_state_folder_that_is_mounted_noexec_is_a_problem() {
+    // The lab needs root and mounts of its own too.
+    if !lab() {
+        return;
+    }
+    let repo = built(ONE_JOB, "");
+    let script = r#"mount -t tmpfs -o noexec,X-mount.mkdir none "$WF2SLURM_STATE" && "$0" doctor"#;
+    repo.run("unshare", &["--mount", "sh", "-c", script, WF2SLURM])
+        .exits(1)
+        .says("cannot run a file in the state folder")
+        .says("`noexec`");
 }
 
 #[test]

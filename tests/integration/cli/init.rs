@@ -46,6 +46,38 @@ fn the_config_is_drafted_from_the_workflows_and_sinfo() {
 }
 
 #[test]
+fn memory_and_time_are_drafted_and_memory_is_on_where_it_has_no_default() {
+    for (default, cpu, gpu) in [
+        ("UNLIMITED", Some("7G"), Some("125G")),
+        ("8000", None, None),
+    ] {
+        let repo = two_jobs();
+        let gpu_job = "on: push\njobs:\n  a: { runs-on: 1gpu, steps: [run: make] }";
+        repo.workflow("train", gpu_job);
+        repo.stand_in(
+            "sinfo",
+            "printf '%s\\n' 'short*|up|(null)|2:00:00|256000|64' 'short*|up|(null)|2:00:00|128000|64' \\
+               'accel|up|gpu:a100:4(S:0,1)|2-00:00:00|512000|64'",
+        );
+        let settings = format!(
+            "printf '%s\\n' 'SelectTypeParameters = CR_CORE_MEMORY' 'DefMemPerNode = {default}' \\
+               'PartitionName=short Default=YES' 'PartitionName=accel Default=NO'"
+        );
+        repo.stand_in("scontrol", &settings);
+        repo.wf2slurm(&["init"]).succeeds();
+        repo.build(&[]).succeeds();
+        assert_eq!(repo.header("main/lint.sbatch").get("mem"), cpu);
+        assert_eq!(repo.header("train/a.sbatch").get("mem"), gpu);
+
+        repo.config(&repo.read("wf2slurm.toml").replace("\n# ", "\n"));
+        repo.build(&[]).succeeds();
+        assert_eq!(repo.header("main/lint.sbatch").get("mem"), Some("7G"));
+        assert_eq!(repo.header("main/lint.sbatch").get("time"), Some("120"));
+        assert_eq!(repo.header("train/a.sbatch").get("time"), Some("360"));
+    }
+}
+
+#[test]
 fn without_slurm_the_draft_changes_nothing() {
     let repo = two_jobs();
     repo.stand_in("sinfo", "exit 1");

@@ -3,6 +3,8 @@
 mod check;
 mod diagnostics;
 mod doctor;
+mod doctor_limits;
+mod doctor_probe;
 mod files;
 mod init;
 mod output;
