@@ -22,6 +22,14 @@ pub fn doctor(repo: &Repo) -> Outcome {
     repo.wf2slurm(&["doctor"])
 }
 
+/// Runs `doctor` with a state folder that only it sees, mounted with this option. Like the lab, it needs root.
+pub fn on_private_disk(repo: &Repo, option: &str, arguments: &[&str]) -> Outcome {
+    let mount = format!(r#"mount -t tmpfs -o {option},X-mount.mkdir none "$WF2SLURM_STATE""#);
+    let script = format!(r#"{mount} && exec "$0" doctor "$@""#);
+    let start = ["--mount", "sh", "-c", &script, WF2SLURM];
+    repo.run("unshare", &[&start, arguments].concat())
+}
+
 pub const ONE_JOB: &str = "on: push\njobs:\n  a: { runs-on: ubuntu-latest, steps: [run: make] }";
 
 #[test]
@@ -118,13 +126,11 @@ fn the_state_folder_must_make_links_and_run_files() {
 
 #[test]
 fn a_state_folder_that_is_mounted_noexec_is_a_problem() {
-    // The lab needs root and mounts of its own too.
     if !lab() {
         return;
     }
     let repo = built(ONE_JOB, "");
-    let script = r#"mount -t tmpfs -o noexec,X-mount.mkdir none "$WF2SLURM_STATE" && "$0" doctor"#;
-    repo.run("unshare", &["--mount", "sh", "-c", script, WF2SLURM])
+    on_private_disk(&repo, "noexec", &[])
         .exits(1)
         .says("cannot run a file in the state folder")
         .says("`noexec`");

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::thread;
 
+use super::doctor::on_private_disk;
 use crate::support::{Outcome, Repo, WF2SLURM, apptainer, lab, wait_until};
 
 const CPU_AND_GPU: &str = "
@@ -112,10 +113,7 @@ fn a_poor_node_reports_also_without_the_state_folder() {
         .says("No devices were found")
         .says("3 problems.");
 
-    // The lab's nodes share every folder, so the probe is told of one that is nowhere.
-    let elsewhere = r#"set -- "${@/*wf2slurm-doctor-*\/*/$TRACE.nowhere/0}""#;
-    wrap_sbatch(&repo, &format!("{on_node}\n{elsewhere}"));
-    complaints(probe(&repo, &[]))
+    complaints(on_private_disk(&repo, "rw", &["--probe"]))
         .says("`batch` does not share the state folder")
         .says("5 problems.");
 }

@@ -66,14 +66,14 @@ fn memory_and_time_are_drafted_and_memory_is_on_where_it_has_no_default() {
         repo.stand_in("scontrol", &settings);
         repo.wf2slurm(&["init"]).succeeds();
         repo.build(&[]).succeeds();
-        assert_eq!(repo.header("main/lint.sbatch").get("mem"), cpu);
-        assert_eq!(repo.header("train/a.sbatch").get("mem"), gpu);
+        assert_eq!(repo.header("main/lint/job.sbatch").get("mem"), cpu);
+        assert_eq!(repo.header("train/a/job.sbatch").get("mem"), gpu);
 
         repo.config(&repo.read("wf2slurm.toml").replace("\n# ", "\n"));
         repo.build(&[]).succeeds();
-        assert_eq!(repo.header("main/lint.sbatch").get("mem"), Some("7G"));
-        assert_eq!(repo.header("main/lint.sbatch").get("time"), Some("120"));
-        assert_eq!(repo.header("train/a.sbatch").get("time"), Some("360"));
+        assert_eq!(repo.header("main/lint/job.sbatch").get("mem"), Some("7G"));
+        assert_eq!(repo.header("main/lint/job.sbatch").get("time"), Some("120"));
+        assert_eq!(repo.header("train/a/job.sbatch").get("time"), Some("360"));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The verdicts on the unchanged recording are those that the recorded site's queue showed.
+//! Judges requests against the recorded answers of a site with accounting.
 
 use super::{Verdict, judge};
 use crate::cli::cluster::Cluster;

@@ -36,7 +36,7 @@ pub struct Ending {
 /// With the exit status that a shell gives for the signal.
 pub struct Interrupted(pub u8);
 
-/// While this lives, a signal that would end the process is only noted.
+/// Once caught, a signal that would end the process is only noted, so that it can clean up.
 pub struct Signals {
     last: Arc<AtomicUsize>,
 }
@@ -80,6 +80,7 @@ pub fn run(
         let report = folder.join(index.to_string());
         // NFS would go on taking a name for missing after a node has made it.
         fs::write(&report, "")?;
+        fs::write(report.with_extension("sh"), &job.script)?;
         queued.push(Queued {
             job,
             report,
@@ -136,7 +137,8 @@ impl Queued<'_> {
     /// The job starts in `/` and has no log, so that it runs where nothing is shared.
     fn submit(&mut self, name: &str) {
         let name = format!("--job-name={name}");
-        let report = self.report.to_string_lossy();
+        let script = self.report.with_extension("sh");
+        let files = [&script, &self.report].map(|path| path.to_string_lossy());
         let mut command = vec!["env"];
         command.extend(size_variables().flat_map(|variable| ["-u", variable]));
         command.extend([
@@ -148,8 +150,8 @@ impl Queued<'_> {
         ]);
         command.extend(["--chdir=/", "--output=/dev/null", "--error=/dev/null"]);
         command.extend(self.job.flags.iter().map(String::as_str));
-        command.extend(["/dev/stdin", &report]);
-        match ask(&command, &self.job.script).and_then(read_id) {
+        command.extend(files.iter().map(AsRef::<str>::as_ref));
+        match ask(&command, "").and_then(read_id) {
             Ok(id) => self.id = Some(id),
             Err(answer) => self.outcome = Outcome::Refused(answer),
         }
