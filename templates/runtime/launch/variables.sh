@@ -31,6 +31,7 @@ wf_forget_header() {
   wf_undo_adjustments
   unset "${!SLURM_NTASKS@}" "${!SLURM_CPUS_PER_@}" "${!SLURM_GPUS@}" "${!SLURM_MEM_PER_@}" "${!SLURM_TRES_PER_@}"
   unset SLURM_NPROCS SLURM_NNODES SLURM_JOB_NUM_NODES SLURM_TASKS_PER_NODE SLURM_CONSTRAINT SLURM_EXPORT_ENV
+  [[ ${SLURM_TRES_BIND-} != gres/gpu:per_task:* ]] || unset SLURM_TRES_BIND # From --gpus-per-task.
 }
 
 # Any script that a step runs may call these, so every job has them.

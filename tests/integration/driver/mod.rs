@@ -1,8 +1,8 @@
 //! The driver's parts on their own, straight from `templates/`, with no Slurm and no build.
 
 mod decide;
-mod local;
 mod gpu_flags;
+mod local;
 mod store;
 mod time_limit;
 
