@@ -25,7 +25,7 @@ pub fn compile(
     files: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Compilation {
-    let mut emitter = Emitter::new(site.shared_runtime.then_some(out));
+    let mut emitter = Emitter::new(site.name(), site.shared_runtime.then_some(out));
     let workflows = plan_each(paths, site, sources, files, diagnostics, |plan| {
         emitter.workflow(&plan)
     });

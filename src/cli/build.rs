@@ -8,13 +8,11 @@ use clap::{Args, ValueHint};
 use super::diagnostics::{self, Format};
 use super::output::{Changes, outdated_workflows};
 use super::project::{Project, Selection};
+use super::sharing::{include_sharers, suggest_sharing};
+use super::version::other_release;
 use super::{counted, note, print};
 use crate::compile::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::Output;
-
-/// GitHub shows no more of a pull request.
-const MOST_LINES_TO_REVIEW: usize = 20_000;
 
 #[derive(Args)]
 pub struct Options {
@@ -49,8 +47,11 @@ pub fn run(options: &Options) -> ExitCode {
             ));
         }
     }
-    for workflow in project.include_sharers(&out) {
-        note(&format!("Also building `{workflow}`, because of the shared runtime."));
+    let refusal = other_release(&project.site);
+    if let Some(refusal) = refusal.or_else(|| include_sharers(&mut project, &out).err()) {
+        project.diagnostics.push(refusal);
+        diagnostics::show(&project, options.format);
+        return ExitCode::FAILURE;
     }
     let compilation = project.compile(&out);
     // A script made from half a config would ask for the wrong resources.
@@ -70,16 +71,6 @@ pub fn run(options: &Options) -> ExitCode {
         None => note("Nothing was written."),
     }
     ExitCode::from(u8::from(project.diagnostics.has_errors()))
-}
-
-fn suggest_sharing(output: &Output) {
-    let lines = output.lines();
-    if lines > MOST_LINES_TO_REVIEW {
-        note(&format!(
-            "The output has {lines} lines. With `shared-runtime = true` in the config it would have {}.",
-            output.lines_if_shared()
-        ));
-    }
 }
 
 /// Checks or writes the output folder, and sums up what was done, if anything.

@@ -30,7 +30,7 @@ impl FileText {
         &self.own
     }
 
-    pub(super) fn runtime(&self) -> &[&'static str] {
+    pub fn runtime(&self) -> &[&'static str] {
         &self.shared
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Emitter, GeneratedFile, Output};
+use crate::site::CONFIG_NAME;
 
 impl Output {
     pub fn lines(&self) -> usize {
@@ -12,7 +13,7 @@ impl Output {
 
     /// Asked of the standalone form. The scripts' own lines are the same in both.
     pub fn lines_if_shared(&self) -> usize {
-        let mut emitter = Emitter::new(Some(Path::new("slurm")));
+        let mut emitter = Emitter::new(CONFIG_NAME, Some(Path::new("slurm")));
         let loaders = self.feature_sets.iter();
         let loaders = loaders.filter_map(|features| emitter.loader(features));
         let loader = loaders.map(|text| lines(&text)).max().unwrap_or(0);

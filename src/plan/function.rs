@@ -34,8 +34,10 @@ functions! {
     // The rows of `jobs.sh`.
     FormatRow = "format" in Driver,
     WorkflowRow = "workflow" in Driver,
+    ConfigRow = "config" in Driver,
     StateRow = "state" in Driver,
     EventRow = "event" in Driver,
+    ScheduleRow = "schedule" in Driver,
     InputRow = "input" in Driver,
     ConcurrencyRow = "concurrency" in Driver,
     JobRow = "job" in Driver,

@@ -1,10 +1,16 @@
 //! `wf2slurm doctor`
 
 mod activated;
+mod allocations;
 mod basics;
 mod checkup;
+mod gpu_flags;
 mod headers;
+mod limits;
+mod memory;
 mod needs;
+mod probe;
+mod request;
 mod surroundings;
 
 use std::path::{Path, PathBuf};
@@ -14,10 +20,12 @@ use clap::{Args, ValueHint};
 
 use self::checkup::Checkup;
 use self::headers::Headers;
+use self::probe::Interrupted;
 use self::surroundings::Surroundings;
 use super::output::Changes;
 use super::project::{Project, Selection};
-use super::{counted, diagnostics};
+use super::version::other_release;
+use super::{counted, diagnostics, note};
 use crate::compile::Compilation;
 use crate::emit::Emitter;
 
@@ -33,17 +41,20 @@ pub struct Options {
     /// Run the config's `setup` on this machine first, as a job would on its node
     #[arg(long)]
     run_setup: bool,
+
+    #[command(flatten)]
+    probe: probe::Options,
 }
 
 pub fn run(options: &Options) -> ExitCode {
     let mut project = Project::open(&options.selection);
     let site = project.site.clone();
-    let mut emitter = Emitter::new();
+    let mut emitter = Emitter::new(site.name());
     let mut headers = Headers::default();
     let mut surroundings = Surroundings::default();
     let workflows = project.plan_each(|plan| {
         emitter.workflow(&plan);
-        headers.add(&plan);
+        headers.add(&plan, &site);
         surroundings.add(&plan, &site);
     });
     let compilation = Compilation {
@@ -52,15 +63,23 @@ pub fn run(options: &Options) -> ExitCode {
     };
     diagnostics::show_errors(&project);
 
-    let mut checkup = Checkup::default();
+    let mut checkup = Checkup::new(site.name());
     basics::check_programs(&mut checkup);
     let state = basics::check_state(&project, &mut checkup);
     let out = options.out.clone().unwrap_or_else(|| project.default_out());
     check_scripts(&project, &compilation, &out, &mut checkup);
     // Half a config would raise false alarms.
     if project.config_is_whole {
-        headers.check(&mut checkup);
-        surroundings.check(&state.unwrap_or_default(), options.run_setup, &mut checkup);
+        let probes = headers.check(&mut checkup);
+        let folder = state.clone().unwrap_or_default();
+        surroundings.check(&folder, options.run_setup, &mut checkup);
+        if let Some(state) = state.filter(|_| options.probe.probe)
+            && let Err(Interrupted(status)) =
+                probes.run(&options.probe, &state, options.run_setup, &mut checkup)
+        {
+            note("The probes are cancelled.");
+            return ExitCode::from(status);
+        }
     }
     checkup.finish()
 }
@@ -69,6 +88,9 @@ fn check_scripts(project: &Project, compilation: &Compilation, out: &Path, check
     if project.diagnostics.has_errors() {
         let what = "the workflows do not compile, so not every job is checked";
         return checkup.problem(what, "mend the errors above");
+    }
+    if let Some(mismatch) = other_release(&project.site) {
+        return checkup.problem(&mismatch.message, &mismatch.help.unwrap_or_default());
     }
     let folder = out.display();
     match Changes::find(out, compilation, |source| project.has_lost(source)) {

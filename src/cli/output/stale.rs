@@ -59,22 +59,22 @@ pub fn outdated_workflows(out: &Path) -> Vec<String> {
         let table = fs::read_to_string(folder.join("jobs.sh"));
         table.is_ok_and(|table| table.lines().all(|line| line != current))
     };
-    let folders = folders_in(out).filter(is_outdated);
-    folders.filter_map(|it| source_of(&it)).collect()
+    let entries = entries(out).unwrap_or_default();
+    let folders = entries
+        .iter()
+        .filter(|it| is_folder(it))
+        .map(DirEntry::path);
+    let sources = folders.filter(is_outdated).filter_map(|it| source_of(&it));
+    sources.collect()
 }
 
-/// The workflows that have a folder in the output.
-pub fn workflows_in(out: &Path) -> Vec<String> {
-    folders_in(out).filter_map(|it| source_of(&it)).collect()
-}
-
-fn folders_in(out: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = entries(out).unwrap_or_default().into_iter();
-    entries.filter(is_folder).map(|entry| entry.path())
+pub fn has_shared_runtime(out: &Path) -> bool {
+    let file = out.join(SHARED_RUNTIME);
+    file.is_file() && matches!(generated_line(&file), Ok(Some(_)))
 }
 
 /// The workflow that a folder was generated from.
-fn source_of(folder: &Path) -> Option<String> {
+pub fn source_of(folder: &Path) -> Option<String> {
     let table = Some(folder.join("jobs.sh")).filter(|it| it.is_file())?;
     let line = generated_line(&table).ok()??;
     let (source, _) = line.strip_prefix(" from ")?.rsplit_once(". To change")?;

@@ -1,7 +1,7 @@
 //! Finds the repository, its config and its workflows, and compiles them.
 
 mod repository;
-mod text;
+pub mod text;
 mod workflows;
 
 use std::path::{Path, PathBuf};
@@ -10,17 +10,15 @@ use clap::{Args, ValueHint};
 
 use self::repository::Repository;
 use self::workflows::Workflows;
+pub use self::workflows::{USUAL_FOLDER, is_workflow_name};
 use super::diagnostics::check_accepted;
-use super::output::workflows_in;
 use crate::compile::{Compilation, compile, plan_each};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::emit::SHARED_RUNTIME;
 use crate::plan::Plan;
+pub use crate::site::CONFIG_NAME;
 use crate::site::{Site, read_site};
 use crate::source::{SourceMap, Sources};
 use crate::workflow::{Workflow, read_workflow};
-
-pub const CONFIG_NAME: &str = "wf2slurm.toml";
 
 /// The arguments that say what to compile.
 #[derive(Args, Default)]
@@ -82,17 +80,6 @@ impl Project {
         };
         files.insert(index, workflow.to_owned());
         true
-    }
-
-    /// Adds the other workflows in `out`, if its runtime is or was shared: that is written whole.
-    pub fn include_sharers(&mut self, out: &Path) -> Vec<String> {
-        if !self.site.shared_runtime && !out.join(SHARED_RUNTIME).is_file() {
-            return Vec::new();
-        }
-        let mut others = workflows_in(out);
-        others.sort();
-        others.retain(|workflow| self.include(workflow));
-        others
     }
 
     pub fn compile(&mut self, out: &Path) -> Compilation {

@@ -6,6 +6,7 @@ mod machine;
 mod private_lab;
 mod process;
 mod repo;
+mod site;
 mod status;
 mod steps;
 
@@ -16,4 +17,5 @@ pub use machine::{
 pub use private_lab::PrivateLab;
 pub use process::{Outcome, Running, wait_until};
 pub use repo::{Repo, WF2SLURM, dedent};
+pub use site::Turn;
 pub use status::Row;
