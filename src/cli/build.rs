@@ -94,7 +94,8 @@ fn update(
     let folder = out.display();
     let is_script = |path: &&str| path.ends_with(".sbatch");
     let scripts = compilation
-        .output.files
+        .output
+        .files
         .iter()
         .map(|file| file.path.as_str())
         .filter(is_script);

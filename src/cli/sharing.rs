@@ -31,7 +31,9 @@ pub fn include_sharers(project: &mut Project, out: &Path) -> Result<(), Diagnost
             let help = "give each config its own folder with `--out`, or name all the workflows";
             return Err(Diagnostic::new(Code::MixedConfigs, message).help(help));
         }
-        note(&format!("Also building `{source}`, because of the shared runtime."));
+        note(&format!(
+            "Also building `{source}`, because of the shared runtime."
+        ));
     }
     Ok(())
 }

@@ -30,8 +30,14 @@ impl FileText {
         &self.own
     }
 
-    pub fn runtime(&self) -> &[&'static str] {
+    pub(super) fn runtime(&self) -> &[&'static str] {
         &self.shared
+    }
+
+    /// Whether a shared runtime has all of this one. It may serve other workflows as well.
+    pub fn is_within(&self, wider: &str) -> bool {
+        let mut parts = self.own.lines().chain(self.shared.iter().copied());
+        parts.all(|part| wider.contains(part))
     }
 
     /// The text in the order in which it is written.

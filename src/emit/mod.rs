@@ -47,10 +47,19 @@ const LAYOUTS: &[(&str, &str)] = &[
         include_str!("../../templates/gitattributes.j2"),
     ),
     ("jobs.sh", include_str!("../../templates/jobs.sh.j2")),
-    ("load-runtime.sh", include_str!("../../templates/load-runtime.sh.j2")),
+    (
+        "load-runtime.sh",
+        include_str!("../../templates/load-runtime.sh.j2"),
+    ),
     ("runtime.sh", include_str!("../../templates/runtime.sh.j2")),
-    ("shared-driver.sh", include_str!("../../templates/shared-driver.sh.j2")),
-    ("shared-script.sh", include_str!("../../templates/shared-script.sh.j2")),
+    (
+        "shared-driver.sh",
+        include_str!("../../templates/shared-driver.sh.j2"),
+    ),
+    (
+        "shared-script.sh",
+        include_str!("../../templates/shared-script.sh.j2"),
+    ),
     ("run.sh", include_str!("../../templates/run.sh.j2")),
     (
         "script.sbatch",
@@ -113,7 +122,10 @@ impl Emitter {
     pub fn finish(mut self) -> Output {
         if let Some(shared) = &self.shared {
             let values = shared.table(&generated_by("", &self.config));
-            let text = FileText::new(self.fill("runtime.sh", values), naming(&self.config, shared.body()));
+            let text = FileText::new(
+                self.fill("runtime.sh", values),
+                naming(&self.config, shared.body()),
+            );
             self.add(SHARED_RUNTIME.to_owned(), text);
         }
         Output {

@@ -24,7 +24,7 @@ struct Case {
     log_lacks: Vec<String>,
 }
 
-fn check(name: &str, target: &str) {
+fn check(name: &str, target: &str, is_shared: bool) {
     let repo = Repo::new();
     repo.copy(fixture("cases").join(name.replace('_', "-")), "");
     let mut case: Case = toml::from_str(&repo.read("case.toml")).expect("case.toml is valid");
@@ -38,6 +38,9 @@ fn check(name: &str, target: &str) {
             return;
         };
         repo.stand_in("python", &format!("exec {} \"$@\"", python.display()));
+    }
+    if is_shared {
+        repo.config("shared-runtime = true");
     }
     repo.commit();
     // With some history, a shallow checkout differs from a full one.
@@ -68,7 +71,7 @@ fn check(name: &str, target: &str) {
 
 fn check_on_slurm(name: &str) {
     if lab() {
-        check(name, "run");
+        check(name, "run", false);
     }
 }
 
@@ -97,7 +100,11 @@ fn make_variables(case: &Case, repo: &Repo) -> Vec<String> {
 macro_rules! cases {
     (slurm_matters { $($both:ident,)* } within_a_job { $($within:ident,)* }) => {
         mod local {
-            cases!(@local $($both)* $($within)*);
+            cases!(@local false, $($both)* $($within)*);
+        }
+
+        mod shared_runtime {
+            cases!(@local true, $($both)* $($within)*);
         }
 
         mod slurm {
@@ -115,10 +122,10 @@ macro_rules! cases {
 
         const LISTED: &[&str] = &[$(stringify!($both),)* $(stringify!($within),)*];
     };
-    (@local $($name:ident)*) => {
+    (@local $is_shared:literal, $($name:ident)*) => {
         $(#[test]
         fn $name() {
-            super::check(stringify!($name), "local");
+            super::check(stringify!($name), "local", $is_shared);
         })*
     };
 }

@@ -52,6 +52,7 @@ fn the_readmes_commands_run_the_example_on_a_cluster() {
     let mut repo = Repo::new();
     repo.copy(fixture("example"), "");
     fs::remove_dir_all(repo.dir.join("slurm")).unwrap();
+    fs::remove_file(repo.dir.join("wf2slurm.toml")).unwrap();
     repo.commit();
     follow("README.md", &mut repo).says("weight 3.000 at rate 0.5");
     assert!(repo.files("").iter().any(|path| path.ends_with(".html")));

@@ -17,6 +17,7 @@ mod releases;
 mod run;
 mod saved_files;
 mod setup_actions;
+mod shared_runtime;
 mod site;
 mod support;
 mod untrusted_text;

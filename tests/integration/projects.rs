@@ -72,6 +72,26 @@ fn the_example_is_checked_in_as_it_builds() {
 }
 
 #[test]
+fn the_standalone_script_is_checked_in_as_it_builds_and_needs_no_other_file() {
+    let repo = Repo::new();
+    repo.copy(fixture("standalone"), "");
+    let script = "slurm/ci/hello/hello.sbatch";
+    let checked_in = repo.read(script);
+    repo.build(&[]).succeeds();
+    assert!(
+        repo.read(script) == checked_in,
+        "run `cargo run -- build` in fixtures/standalone"
+    );
+
+    std::fs::remove_dir_all(repo.dir.join("slurm")).unwrap();
+    repo.commit();
+    repo.write("hello.sbatch", &checked_in);
+    repo.run("bash", &["hello.sbatch"])
+        .succeeds()
+        .says("Hello from acme/widgets");
+}
+
+#[test]
 fn shellcheck_is_silent_on_a_script_with_the_fewest_features() {
     let Some(shellcheck) = program("shellcheck") else {
         return;

@@ -49,7 +49,9 @@ pub struct Options {
 pub fn run(options: &Options) -> ExitCode {
     let mut project = Project::open(&options.selection);
     let site = project.site.clone();
-    let mut emitter = Emitter::new(site.name());
+    let out = options.out.clone().unwrap_or_else(|| project.default_out());
+    let from_top = project.repository.path_from_top(&out);
+    let mut emitter = Emitter::new(site.name(), site.shared_runtime.then_some(&from_top));
     let mut headers = Headers::default();
     let mut surroundings = Surroundings::default();
     let workflows = project.plan_each(|plan| {
@@ -58,7 +60,7 @@ pub fn run(options: &Options) -> ExitCode {
         surroundings.add(&plan, &site);
     });
     let compilation = Compilation {
-        files: emitter.files,
+        output: emitter.finish(),
         workflows,
     };
     diagnostics::show_errors(&project);
@@ -66,7 +68,6 @@ pub fn run(options: &Options) -> ExitCode {
     let mut checkup = Checkup::new(site.name());
     basics::check_programs(&mut checkup);
     let state = basics::check_state(&project, &mut checkup);
-    let out = options.out.clone().unwrap_or_else(|| project.default_out());
     check_scripts(&project, &compilation, &out, &mut checkup);
     // Half a config would raise false alarms.
     if project.config_is_whole {
@@ -93,7 +94,8 @@ fn check_scripts(project: &Project, compilation: &Compilation, out: &Path, check
         return checkup.problem(&mismatch.message, &mismatch.help.unwrap_or_default());
     }
     let folder = out.display();
-    match Changes::find(out, compilation, |source| project.has_lost(source)) {
+    let changes = Changes::find(out, compilation, |source| project.has_lost(source));
+    match changes.map(Changes::without_wider_runtime) {
         Ok(changes) if changes.is_empty() => checkup.ok(&format!("`{folder}` is up to date")),
         Ok(_) if !out.exists() => checkup.problem(
             &format!("there are no scripts in `{folder}` yet"),

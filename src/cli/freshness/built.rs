@@ -44,10 +44,8 @@ pub fn difference(out: &Path, file: &GeneratedFile) -> Difference {
     let holds_a_job = file.path.contains('/') && !file.path.ends_with("/Makefile");
     let found = text::read(&out.join(&file.path));
     let found = found.ok().flatten().unwrap_or_default();
-    if file.path == SHARED_RUNTIME {
-        // It also holds the parts that only other workflows use.
-        let is_whole = file.text.runtime().iter().all(|it| found.contains(it));
-        return if is_whole { Difference::None } else { Difference::Runtime };
+    if file.path == SHARED_RUNTIME && !file.text.is_within(&found) {
+        return Difference::Runtime;
     }
     let wanted = file.text.to_string();
     if found == wanted {

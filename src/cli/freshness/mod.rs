@@ -86,7 +86,14 @@ impl Judge<'_> {
     /// Errors also show in the files, as they do after `build --keep-going`.
     fn compile(&self, paths: &[String], site: &Site) -> (Compilation, Diagnostics) {
         let (mut files, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
-        let compilation = compile(paths, self.commit.out(), site, &self.commit, &mut files, &mut diagnostics);
+        let compilation = compile(
+            paths,
+            self.commit.out(),
+            site,
+            &self.commit,
+            &mut files,
+            &mut diagnostics,
+        );
         (compilation, diagnostics)
     }
 
@@ -103,7 +110,12 @@ impl Judge<'_> {
         }
 
         let table = format!("{folder}/jobs.sh");
-        if compilation.output.files.iter().all(|file| file.path != table) {
+        if compilation
+            .output
+            .files
+            .iter()
+            .all(|file| file.path != table)
+        {
             let reason = format!("`{source}` no longer gives any scripts");
             return self.refuse(&reason, site);
         }

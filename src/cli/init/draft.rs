@@ -13,7 +13,11 @@ use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_tex
 const GENERIC_LABELS: &[&str] = &["self-hosted", "linux", "x64", "x86_64", "arm64"];
 
 pub fn config(survey: &Survey, output: &Output, cluster: &Cluster) -> String {
-    let mut paragraphs = vec![top(survey, output), defaults(cluster), gpu_defaults(cluster)];
+    let mut paragraphs = vec![
+        top(survey, output),
+        defaults(cluster),
+        gpu_defaults(cluster),
+    ];
     paragraphs.extend(survey.labels.iter().filter_map(|name| label(name)));
     paragraphs.extend([
         mapping(

@@ -69,7 +69,9 @@ impl RuntimeChanges {
         let mut hunks = String::new();
         let mut edits = Vec::new();
         for hunk in compare(old, new).unified_diff().iter_hunks() {
-            let changes = hunk.iter_changes().filter(|it| it.tag() != ChangeTag::Equal);
+            let changes = hunk
+                .iter_changes()
+                .filter(|it| it.tag() != ChangeTag::Equal);
             let edit: String = changes.map(|it| format!("{}{it}", it.tag())).collect();
             if !self.shown.contains(&edit) {
                 hunks += &hunk.to_string();

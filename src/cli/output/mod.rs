@@ -13,7 +13,7 @@ use std::path::{Component, Path, PathBuf};
 pub use self::stale::{has_shared_runtime, outdated_workflows, source_of};
 use crate::compile::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::{FileText, GENERATED_BY, GeneratedFile};
+use crate::emit::{FileText, GENERATED_BY, GeneratedFile, SHARED_RUNTIME};
 
 const BLOCK: usize = 32 * 1024;
 const IS_A_LINK: &str = "is a link, which could lead anywhere";
@@ -49,6 +49,14 @@ impl<'a> Changes<'a> {
         }
         let stale = stale::find(out, compilation, is_deleted).map_err(|obstacle| vec![obstacle])?;
         Ok(Self { out, writes, stale })
+    }
+
+    /// For a look at some of the workflows, to which the others' parts of the runtime are no change.
+    pub fn without_wider_runtime(mut self) -> Self {
+        let found = fs::read_to_string(self.out.join(SHARED_RUNTIME)).unwrap_or_default();
+        self.writes
+            .retain(|file| file.path != SHARED_RUNTIME || !file.text.is_within(&found));
+        self
     }
 
     pub fn is_empty(&self) -> bool {

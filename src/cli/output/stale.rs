@@ -38,7 +38,8 @@ pub fn find(
     }
 
     let wanted: HashSet<PathBuf> = compilation
-        .output.files
+        .output
+        .files
         .iter()
         .map(|file| out.join(&file.path))
         .collect();

@@ -60,9 +60,11 @@ fn another_runtime_is_reported_once() {
             );
         }
     }
-    assert_eq!(
-        repo.build(&["--check"]).exits(1).stdout,
-        "The runtime differs in 4 files.\n"
+    let diff = repo.build(&["--check"]).exits(1).stdout;
+    assert_eq!(diff.matches("\n-# older\n").count(), 1, "{diff}");
+    assert!(
+        diff.ends_with("The runtime differs in 4 files.\n"),
+        "{diff}"
     );
 }
 

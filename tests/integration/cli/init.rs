@@ -33,7 +33,10 @@ fn the_config_is_drafted_from_the_workflows_and_sinfo() {
     );
     repo.wf2slurm(&["init"]).succeeds();
     let config = repo.read("wf2slurm.toml");
-    insta::assert_snapshot!(config);
+    // The figures in this line move with the runtime, and have a test of their own.
+    let lines = config.split_inclusive('\n');
+    let steady: String = lines.filter(|it| !it.contains("shared-runtime")).collect();
+    insta::assert_snapshot!(steady);
 
     // Nothing is skipped until the user says so, and every line that is offered works.
     repo.build(&[]).exits(1).says("acme/notify");

@@ -95,6 +95,17 @@ fn a_launch_behaves_as_a_command_of_its_step() {
 }
 
 #[test]
+fn an_image_is_pulled_and_launches_run_with_a_shared_runtime() {
+    let Some(site) = Site::on_lab() else { return };
+    site.configure(&format!("shared-runtime = true\n{LAUNCHING_CONFIG}"));
+    assert_launches_reach_both_nodes(&site);
+    site.make("main", &["pull"]).succeeds();
+    site.config("shared-runtime = true\n[images]\ntiny = '~/gone.sif'");
+    site.build(&[]).succeeds();
+    site.make("main", &["pull"]).fails().says("gone.sif");
+}
+
+#[test]
 fn a_time_limit_for_idle_shells_does_not_end_a_launch() {
     let Some(site) = Site::on_lab() else { return };
     site.configure(&format!("{LAUNCHING_CONFIG}env = {{ TMOUT = '0.001' }}"));
