@@ -22,6 +22,7 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "driver/apply.sh",
     "driver/ask.sh",
     "driver/attempt.sh",
+    "driver/backend/asked.sh",
     "driver/backend/flags.sh",
     "driver/backend/gpu-flags.sh",
     "driver/backend/header.sh",

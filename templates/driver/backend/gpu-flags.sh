@@ -17,7 +17,7 @@ find_gpu_flags() {
 
   # Nothing takes --gpus-per-node back so far that Slurm 26.05 would accept --gres=gpu beside it.
   if [[ $last == gres && ${WF_GPUS_ASKED[gpus-per-node]-} ]]; then
-    last=gpus-per-node
+    last='gpus-per-node'
   fi
   if [[ $last != gres && ${WF_GPUS_ASKED[gres]-} ]]; then
     WF_GPU_FLAGS+=("--gres=${WF_GPUS_ASKED[other-gres]:-none}")

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: driver/caller driver/environment store/run store/tries
-# requires: driver/backend/header driver/backend/queue driver/backend/refusal driver/backend/time-limit
+# requires: driver/backend/asked driver/backend/queue driver/backend/refusal driver/backend/time-limit
 
 WF_LAST_AFTER='' WF_LAST_IDS=''
 WF_OWN_FLAGS=()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/backend/header driver/backend/queue driver/environment
+# requires: driver/backend/asked driver/backend/queue driver/environment
 # embed: WF_TIME_LIMIT_AWK driver/backend/time-limit.awk
 
 # Slurm accepts a job that is longer than its limit, and then never starts it.
