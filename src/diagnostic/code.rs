@@ -9,8 +9,18 @@ pub enum Severity {
     Error,
 }
 
+/// What a code asks of the user. `build` shows the first two in full, and may only count the third.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Error,
+    /// Until the user decides, a job may pass wrongly, get the wrong allocation or do harm.
+    Decision,
+    /// The job still does its work, or fails where its log says why.
+    Remark,
+}
+
 macro_rules! codes {
-    ($($severity:ident { $($code:ident = $name:literal,)* })*) => {
+    ($($kind:ident { $($code:ident = $name:literal,)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[expect(clippy::enum_variant_names, reason = "each variant spells its code")]
         pub enum Code {
@@ -18,40 +28,42 @@ macro_rules! codes {
         }
 
         /// In the order of [`Code`]. It names no variant, so that rustc finds one that nothing reports.
-        const CODES: &[(&str, Severity)] = &[$($(($name, Severity::$severity),)*)*];
+        const CODES: &[(&str, Kind)] = &[$($(($name, Kind::$kind),)*)*];
     };
 }
 
 codes! {
-    Warning {
-        ActionLeftOut = "action-left-out",
+    Decision {
         CallsDocker = "calls-docker",
+        DeviceNotAllocated = "device-not-allocated",
+        FixedPort = "fixed-port",
+        LateLabelSetup = "late-label-setup",
+        ScriptNotRead = "script-not-read",
+        SrunNotPlanned = "srun-not-planned",
+        SrunQueues = "srun-queues",
+        UnknownCode = "unknown-code",
+        UnknownGpuCount = "unknown-gpu-count",
+        UnknownNodeCount = "unknown-node-count",
+        UnknownSrunValue = "unknown-srun-value",
+        WrapperReplaced = "wrapper-replaced",
+    }
+    Remark {
+        ActionLeftOut = "action-left-out",
         ConditionAlwaysTrue = "condition-always-true",
         ConflictingFilters = "conflicting-filters",
         ContainerOption = "container-option",
         ContainerPorts = "container-ports",
-        DeviceNotAllocated = "device-not-allocated",
         EnvironmentLeftOut = "environment-left-out",
-        FixedPort = "fixed-port",
         IgnoredActionInput = "ignored-action-input",
         KeyLeftOut = "key-left-out",
-        LateLabelSetup = "late-label-setup",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",
         PermissionsLeftOut = "permissions-left-out",
-        ScriptNotRead = "script-not-read",
-        SrunNotPlanned = "srun-not-planned",
-        SrunQueues = "srun-queues",
         StandaloneOnSeveralNodes = "standalone-on-several-nodes",
         Sudo = "sudo",
         UnknownActionInput = "unknown-action-input",
         UnknownActionOutput = "unknown-action-output",
-        UnknownCode = "unknown-code",
-        UnknownGpuCount = "unknown-gpu-count",
-        UnknownNodeCount = "unknown-node-count",
         UnknownSrunFlag = "unknown-srun-flag",
-        UnknownSrunValue = "unknown-srun-value",
-        WrapperReplaced = "wrapper-replaced",
         YamlTag = "yaml-tag",
     }
     Error {
@@ -119,6 +131,15 @@ codes! {
     }
 }
 
+impl Kind {
+    fn severity(self) -> Severity {
+        match self {
+            Self::Error => Severity::Error,
+            Self::Decision | Self::Remark => Severity::Warning,
+        }
+    }
+}
+
 impl Code {
     /// Users list it in their configs, so it never changes.
     pub fn name(self) -> &'static str {
@@ -126,11 +147,18 @@ impl Code {
     }
 
     pub fn severity(self) -> Severity {
-        CODES[self as usize].1
+        CODES[self as usize].1.severity()
+    }
+
+    #[allow(dead_code)]
+    pub fn needs_decision(self) -> bool {
+        CODES[self as usize].1 != Kind::Remark
     }
 
     pub fn names(severity: Severity) -> impl Iterator<Item = &'static str> {
-        let codes = CODES.iter().filter(move |(_, its)| *its == severity);
+        let codes = CODES
+            .iter()
+            .filter(move |(_, its)| its.severity() == severity);
         codes.map(|(name, _)| *name)
     }
 }

@@ -1,10 +1,10 @@
 //! Problems found in the user's files, as data. `cli` renders them.
 
 mod code;
-
-use indexmap::IndexSet;
+mod collection;
 
 pub use self::code::{Code, Severity};
+pub use self::collection::{Diagnostics, Jobs};
 use crate::source::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,35 +41,6 @@ impl Diagnostic {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
-    }
-}
-
-/// Collects diagnostics in order. One that every matrix leg repeats is kept once.
-#[derive(Debug, Default)]
-pub struct Diagnostics {
-    found: IndexSet<Diagnostic>,
-    errors_pushed: usize,
-}
-
-impl Diagnostics {
-    pub fn push(&mut self, diagnostic: Diagnostic) {
-        if diagnostic.is_error() {
-            self.errors_pushed += 1;
-        }
-        self.found.insert(diagnostic);
-    }
-
-    /// Counts repeats too, so that a stage can tell whether its own work added an error.
-    pub fn errors_pushed(&self) -> usize {
-        self.errors_pushed
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.errors_pushed > 0
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.found.iter()
     }
 }
 

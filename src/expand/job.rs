@@ -62,11 +62,16 @@ impl Expander<'_, '_> {
     /// Adds the jobs to `self.jobs`, and returns the ids of those that have errors.
     pub(super) fn jobs(&mut self, frame: &Frame) -> Vec<String> {
         let mut broken = frame.workflow.broken_jobs.clone();
+        let caller = self.diagnostics.turn_to(None);
+        for id in &broken {
+            self.turn_to(id, frame);
+        }
         for job in in_order(frame.workflow) {
             if self.budget.is_spent() {
                 break;
             }
             let failures = self.failures();
+            self.turn_to(&job.id.value, frame);
             self.job(job, frame);
             if frame.callers.is_empty() {
                 self.report_unmatched_steps();
@@ -75,7 +80,17 @@ impl Expander<'_, '_> {
                 broken.push(job.id.value.clone());
             }
         }
+        self.diagnostics.turn_to(caller);
         broken
+    }
+
+    /// What is reported from now on is about this job, and so is what reading it has reported.
+    fn turn_to(&mut self, id: &str, frame: &Frame) {
+        let name = format!("{}/{}", self.workflow_id, folder_of(id, frame));
+        self.diagnostics.turn_to(Some(name));
+        if let Some(reports) = frame.workflow.reports.get(id) {
+            self.diagnostics.claim(reports.clone());
+        }
     }
 
     fn job(&mut self, written: &workflow::Job, frame: &Frame) -> Option<()> {
@@ -214,10 +229,7 @@ impl Expander<'_, '_> {
     }
 
     fn folder(&mut self, job: &workflow::Job, frame: &Frame) -> Option<String> {
-        let mut folder = join(frame.folder.as_deref(), '.', &job.id.value);
-        if RESERVED.contains(&folder.to_lowercase().as_str()) {
-            folder.push_str(".job");
-        }
+        let folder = folder_of(&job.id.value, frame);
         if folder.len() > MAX_FILE_NAME {
             let message = format!("the folder `{folder}` would have too long a name");
             let error = Diagnostic::new(Code::TooLarge, message).at(job.id.span);
@@ -238,6 +250,14 @@ impl Expander<'_, '_> {
         }
         stem
     }
+}
+
+fn folder_of(id: &str, frame: &Frame) -> String {
+    let mut folder = join(frame.folder.as_deref(), '.', id);
+    if RESERVED.contains(&folder.to_lowercase().as_str()) {
+        folder.push_str(".job");
+    }
+    folder
 }
 
 fn join(outer: Option<&str>, separator: char, name: &str) -> String {

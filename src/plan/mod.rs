@@ -120,11 +120,14 @@ pub fn plan(
     let mut planned = Vec::new();
     for job in &workflow.jobs {
         let errors = planner.diagnostics.errors_pushed();
+        let name = format!("{}/{}", workflow.id, job.folder);
+        planner.diagnostics.turn_to(Some(name));
         planned.push(planner.job(job));
         if planner.diagnostics.errors_pushed() > errors {
             broken.insert(job.root());
         }
     }
+    planner.diagnostics.turn_to(None);
     let jobs = without_broken(workflow, planned, broken);
     Plan {
         id: workflow.id.clone(),

@@ -75,6 +75,7 @@ impl Reader<'_> {
         let mut read = Vec::new();
         for (id, node) in entries {
             let errors_before = self.errors();
+            let start = self.position();
             self.check_id(id);
             let mut record = self.open_record(node, "a job");
             let needs = record
@@ -82,6 +83,8 @@ impl Reader<'_> {
                 .and_then(|record| self.optional(record, "needs", Self::names));
             let job = record.as_mut().and_then(|record| self.job(id, record));
             read.push(job.filter(|_| self.errors() == errors_before));
+            let reports = start..self.position();
+            self.reports_of_jobs.insert(id.value.clone(), reports);
             graph.push(JobNeeds {
                 id: &id.value,
                 needs: needs.unwrap_or_default(),

@@ -81,6 +81,7 @@ impl Reader<'_> {
             concurrency,
             jobs,
             broken_jobs,
+            reports: std::mem::take(&mut self.reports_of_jobs),
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Workflows and action files, typed and validated, with nothing expanded yet.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 
 use super::Data;
@@ -27,6 +29,8 @@ pub struct Workflow {
     pub jobs: IndexMap<String, Job>,
     /// The ids of the jobs that are missing from `jobs`. The others' `needs` may still name them.
     pub broken_jobs: Vec<String>,
+    /// For each job, sound or not, the positions of the diagnostics that reading it gave.
+    pub reports: IndexMap<String, Range<usize>>,
 }
 
 impl Workflow {

@@ -3,6 +3,9 @@
 //! A method that gives `None` for a node has reported why, and its caller reads on.
 
 use std::collections::HashSet;
+use std::ops::Range;
+
+use indexmap::IndexMap;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest};
 use crate::expr::Value;
@@ -16,6 +19,7 @@ pub struct Reader<'a> {
     pub source: &'a str,
     diagnostics: &'a mut Diagnostics,
     reports: usize,
+    pub reports_of_jobs: IndexMap<String, Range<usize>>,
     /// The codes of the warnings that are given once per file.
     warned: HashSet<Code>,
 }
@@ -48,8 +52,14 @@ impl<'a> Reader<'a> {
             source,
             diagnostics,
             reports: 0,
+            reports_of_jobs: IndexMap::new(),
             warned: HashSet::new(),
         }
+    }
+
+    /// Where the next diagnostic will stand.
+    pub fn position(&self) -> usize {
+        self.diagnostics.position()
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

@@ -6,7 +6,11 @@ use super::Finding;
 use crate::diagnostic::Severity;
 
 pub fn json(findings: &[Finding]) -> String {
-    let describe = |Finding { diagnostic, place }: &Finding| {
+    let describe = |Finding {
+                        diagnostic,
+                        place,
+                        jobs,
+                    }: &Finding| {
         let place = place.as_ref();
         json!({
             "severity": name_of(diagnostic.code.severity()),
@@ -17,6 +21,7 @@ pub fn json(findings: &[Finding]) -> String {
             "line": place.map(|place| place.line),
             "column": place.map(|place| place.column()),
             "end_column": place.map(|place| place.end_column()),
+            "jobs": jobs,
         })
     };
     let diagnostics: Vec<Value> = findings.iter().map(describe).collect();
@@ -26,7 +31,10 @@ pub fn json(findings: &[Finding]) -> String {
 /// Workflow commands, which GitHub shows beside the lines of a pull request.
 pub fn annotations(findings: &[Finding]) -> String {
     let mut commands = String::new();
-    for Finding { diagnostic, place } in findings {
+    for Finding {
+        diagnostic, place, ..
+    } in findings
+    {
         let mut properties = format!("title={}", diagnostic.code);
         if let Some(place) = place {
             let file = escape(place.name).replace(':', "%3A").replace(',', "%2C");

@@ -12,7 +12,7 @@ use clap::ValueEnum;
 pub use self::accepted::check_accepted;
 use self::place::{Place, Places};
 use super::project::Project;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Jobs};
 use crate::site::advice_for;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -30,6 +30,7 @@ pub enum Format {
 struct Finding<'a> {
     diagnostic: &'a Diagnostic,
     place: Option<Place<'a>>,
+    jobs: &'a Jobs,
 }
 
 /// Prints all errors, and the warnings that the config does not accept.
@@ -49,19 +50,21 @@ fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(Code) -
         |diagnostic: &Diagnostic| !diagnostic.is_error() && hides_warning(diagnostic.code);
     let mut shown: Vec<_> = project
         .diagnostics
-        .iter()
-        .filter(|found| !is_accepted(found))
-        .map(|found| Diagnostic {
-            help: found.help.as_ref().map(|help| advice_for(config, help)),
-            ..found.clone()
+        .with_jobs()
+        .filter(|(found, _)| !is_accepted(found))
+        .map(|(found, jobs)| {
+            let mut found = found.clone();
+            found.help = found.help.map(|help| advice_for(config, &help));
+            (found, jobs)
         })
         .collect();
     // Errors come last, where they are still on the screen.
-    shown.sort_by_key(|found| (found.is_error(), found.span.is_none(), found.span));
+    shown.sort_by_key(|(found, _)| (found.is_error(), found.span.is_none(), found.span));
     let findings: Vec<Finding> = shown
         .iter()
-        .map(|diagnostic| Finding {
+        .map(|(diagnostic, jobs)| Finding {
             diagnostic,
+            jobs,
             place: diagnostic.span.map(|span| places.of(span)),
         })
         .collect();

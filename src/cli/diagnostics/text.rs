@@ -54,7 +54,9 @@ fn grouped<'a>(findings: &'a [Finding<'a>]) -> impl Iterator<Item = Vec<&'a Find
 }
 
 fn report_of(group: &[&Finding]) -> Report {
-    let Finding { diagnostic, place } = group[0];
+    let Finding {
+        diagnostic, place, ..
+    } = group[0];
     let (kind, severity) = match diagnostic.code.severity() {
         Severity::Error => ("error", miette::Severity::Error),
         Severity::Warning => ("warning", miette::Severity::Warning),

@@ -56,6 +56,7 @@ fn json_counts_columns_in_characters() {
         "line": 1,
         "column": 20,
         "end_column": 23,
+        "jobs": [],
     });
     assert_eq!(diagnostics(&repo), [wanted]);
     repo.build(&[]).exits(1).says("wf2slurm.toml:1:20");
@@ -173,4 +174,33 @@ fn a_job_without_steps_is_refused_and_cannot_pass() {
         repo.workflow("main", &format!("on: push\njobs:\n  {job}"));
         repo.build(&[]).fails().says("job `test` has no steps");
     }
+}
+
+#[test]
+fn json_names_every_job_that_a_diagnostic_is_about() {
+    let repo = Repo::new();
+    let called = "
+        on: workflow_call
+        jobs:
+          inner: { runs-on: ubuntu-latest, snapshot: image, steps: [run: sudo true] }
+        ";
+    let main = "
+        on: push
+        jobs:
+          one: { uses: ./.github/workflows/called.yml }
+          two: { uses: ./.github/workflows/called.yml }
+          unread: { runs-on: ubuntu-latest, stepps: [] }
+          unknown: { runs-on: ubuntu-latest, steps: [uses: acme/notify@v1] }
+        ";
+    repo.workflow("called", called);
+    repo.workflow("main", main);
+    let found = diagnostics(&repo);
+    let jobs = |code: &str| {
+        let found = found.iter().find(|it| it["code"] == code);
+        found.expect(code)["jobs"].clone()
+    };
+    assert_eq!(jobs("sudo"), json!(["main/one.inner", "main/two.inner"]));
+    assert_eq!(jobs("key-left-out"), jobs("sudo"));
+    assert_eq!(jobs("unknown-key"), json!(["main/unread"]));
+    assert_eq!(jobs("unknown-action"), json!(["main/unknown"]));
 }
