@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::{fmt, iter};
 
+use super::seal::{is_sealed, seal};
+
 #[derive(Clone, Debug)]
 pub struct GeneratedFile {
     /// The path under the output folder, with `/` between its parts.
@@ -34,10 +36,18 @@ impl FileText {
         &self.shared
     }
 
-    /// Whether a shared runtime has all of this one. It may serve other workflows as well.
+    /// With the seal as its last piece.
+    pub(super) fn sealed(self) -> Self {
+        let seal: &str = seal(&self.to_string()).leak();
+        let shared = self.shared.iter().copied().chain([seal]).collect();
+        Self::new(self.own, shared)
+    }
+
+    /// Whether a shared runtime has all of this sealed one. It may serve other workflows as well.
     pub fn is_within(&self, wider: &str) -> bool {
-        let mut parts = self.own.lines().chain(self.shared.iter().copied());
-        parts.all(|part| wider.contains(part))
+        let above_seal = self.shared.iter().copied().rev().skip(1);
+        let mut parts = self.own.lines().chain(above_seal);
+        is_sealed(wider) && parts.all(|part| wider.contains(part))
     }
 
     /// The text in the order in which it is written.

@@ -5,6 +5,7 @@ pub mod features;
 mod file;
 #[cfg(test)]
 mod lints;
+mod seal;
 mod shared;
 mod size;
 
@@ -126,7 +127,7 @@ impl Emitter {
                 self.fill("runtime.sh", values),
                 naming(&self.config, shared.body()),
             );
-            self.add(SHARED_RUNTIME.to_owned(), text);
+            self.add(SHARED_RUNTIME.to_owned(), text.sealed());
         }
         Output {
             files: self.files,

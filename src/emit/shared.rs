@@ -91,7 +91,7 @@ impl SharedRuntime {
         }
     }
 
-    /// What follows the top. The last line shows that the file was read to its end.
+    /// What follows the top, down to the seal.
     pub fn body(&self) -> Runtime {
         let used: HashSet<&usize> = self.selections.values().flatten().collect();
         let mut pieces = Vec::new();
@@ -102,7 +102,7 @@ impl SharedRuntime {
                 pieces.push("fi\n");
             }
         }
-        pieces.push("\nWF_RUNTIME_IS_LOADED=yes\n");
+        pieces.push("\n# An edit or a merge leaves other text than the fingerprints stand for.\n");
         pieces.into()
     }
 

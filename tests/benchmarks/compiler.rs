@@ -1,11 +1,15 @@
 //! `wf2slurm build`.
 
 use std::fs;
+use std::path::Path;
 
 use similar::{ChangeTag, TextDiff};
 
 use crate::measure::{cost_of, fact, medians, row};
-use crate::support::{Repo, WF2SLURM, program, shared_dir};
+use crate::support::{CACHE_STEP, Repo, WF2SLURM, program, shared_dir};
+
+/// The name and the config of each form of the output.
+const FORMS: [(&str, &str); 2] = [("standalone", ""), ("shared", "shared-runtime = true")];
 
 fn reference_workflows() -> Option<Repo> {
     let repo = Repo::new();
@@ -21,7 +25,7 @@ pub fn check() {
         return eprintln!("skipped: WF2SLURM_LARGE does not name a large repository");
     };
     let repo = Repo::new();
-    repo.copy(std::path::Path::new(&large).join(".github"), ".github");
+    repo.copy(Path::new(&large).join(".github"), ".github");
     check_beside_actionlint("a large repository", &repo);
 }
 
@@ -29,9 +33,16 @@ fn check_beside_actionlint(name: &str, repo: &Repo) {
     let Some(actionlint) = program("actionlint") else {
         return;
     };
-    repo.build(&["--keep-going"]);
-    repo.build(&["--keep-going", "--check"])
-        .says("is up to date");
+    for (form, config) in FORMS {
+        repo.config(config);
+        repo.build(&["--keep-going"]);
+        repo.build(&["--keep-going", "--check"])
+            .says("is up to date");
+        compare_with(&actionlint, &format!("{name}, {form}"), repo);
+    }
+}
+
+fn compare_with(actionlint: &Path, name: &str, repo: &Repo) {
     let ours = || {
         cost_of(
             repo.command(WF2SLURM)
@@ -41,7 +52,7 @@ fn check_beside_actionlint(name: &str, repo: &Repo) {
     };
     let theirs = || {
         cost_of(
-            repo.command(&actionlint)
+            repo.command(actionlint)
                 .args(["-shellcheck=", "-pyflakes="]),
             1,
         )
@@ -112,6 +123,28 @@ pub fn scale() {
 }
 
 pub fn size() {
+    size_of_a_sweep();
+    size_of_the_reference_workflows();
+}
+
+fn size_of_a_sweep() {
+    let changes = [
+        ("A sweep of 60 legs", 60, ""),
+        ("One more leg", 61, ""),
+        ("A cache step on all 61", 61, CACHE_STEP),
+    ];
+    for (form, config) in FORMS {
+        let repo = Repo::new();
+        repo.config(config);
+        for (change, legs, step) in changes {
+            repo.sweep(legs, step);
+            let lines = repo.lines_to_review();
+            fact(&format!("{change}, {form}"), &format!("{lines} lines"));
+        }
+    }
+}
+
+fn size_of_the_reference_workflows() {
     let Some(repo) = reference_workflows() else {
         return;
     };
@@ -123,12 +156,17 @@ pub fn size() {
                 .map(|path| repo.read(format!("slurm/{path}"))),
         )
     };
+    for (form, config) in FORMS {
+        repo.config(config);
+        let files = generated();
+        let lines: usize = files.iter().map(|text| text.lines().count()).sum();
+        let bytes: usize = files.iter().map(String::len).sum();
+        fact(
+            &format!("Generated for the reference workflows, {form}"),
+            &format!("{lines} lines, {} kB", bytes / 1000),
+        );
+    }
     let before = generated();
-    let bytes: usize = before.iter().map(String::len).sum();
-    fact(
-        "Generated for the reference workflows",
-        &format!("{} files, {} kB", before.len(), bytes / 1000),
-    );
     let tops = before
         .iter()
         .filter_map(|text| text.split_once("# ---- wf2slurm runtime"));

@@ -45,6 +45,22 @@ fn the_readme_shows_the_example_as_it_is() {
 }
 
 #[test]
+fn the_diffs_of_a_changed_step_and_a_new_leg_are_real() {
+    let path = ".github/workflows/ci.yml";
+    let edits = [("rate }}", "rate }} --epochs 3"), ("0.5]", "0.5, 0.9]")];
+    let diffs = blocks("docs/reviewing.md", "diff");
+    for (index, (old, new)) in edits.into_iter().enumerate() {
+        let repo = Repo::new();
+        repo.copy(fixture("example"), "");
+        repo.write(path, &repo.read(path).replace(old, new));
+        let printed = repo.build(&["--check"]).exits(1).stdout;
+        for excerpt in diffs[index].split("...\n") {
+            assert!(printed.contains(excerpt), "{excerpt}\n{printed}");
+        }
+    }
+}
+
+#[test]
 fn the_readmes_commands_run_the_example_on_a_cluster() {
     if !lab() {
         return;

@@ -87,10 +87,8 @@ fn a_changed_job_is_stale_in_either_form_and_another_runtime_is_a_note() {
     let dispatch = || repo.run("slurm/run.sh", &["dispatch", "--list"]);
     dispatch().succeeds().never_says("wf2slurm:");
 
-    let older = repo
-        .read(RUNTIME)
-        .replace("\nwf_main() {", "\nwf_main() { :");
-    repo.write_bytes(RUNTIME, older.as_bytes());
+    let older = repo.read("slurm/run.sh") + "# older\n";
+    repo.write_bytes("slurm/run.sh", older.as_bytes());
     dispatch().succeeds().says("another runtime");
 
     for (built, committed) in [(SHARED, SHARED), (SHARED, ""), ("", SHARED)] {

@@ -51,7 +51,7 @@ fn a_copy_finds_the_runtime_of_a_project_below_the_top_and_in_any_folder() {
 }
 
 #[test]
-fn a_runtime_that_is_missing_cut_short_or_of_other_scripts_is_refused() {
+fn a_runtime_that_is_missing_cut_short_edited_or_of_other_scripts_is_refused() {
     let repo = shared(TRACING);
     let whole = repo.read(RUNTIME);
     let other = Repo::new();
@@ -60,7 +60,9 @@ fn a_runtime_that_is_missing_cut_short_or_of_other_scripts_is_refused() {
     other.build(&[]).succeeds();
 
     let cut_short = &whole[..whole.rfind("\nif wf_wants").unwrap()];
-    for text in ["", cut_short, &other.read(RUNTIME)] {
+    let edited = whole.replace("\nwf_main() {", "\nwf_main() { exit 0;");
+    let longer = format!("{whole}wf_main() {{ exit 0; }}\n");
+    for text in ["", cut_short, &edited, &longer, &other.read(RUNTIME)] {
         repo.write_bytes(RUNTIME, text.as_bytes());
         run_spooled(&repo, SCRIPT, ".").fails().says(REFUSAL);
         let made = repo.make("main", &["local"]).fails();

@@ -1,44 +1,7 @@
 //! How many lines a team has to check in and review.
 
 use super::SHARED;
-use crate::support::{Repo, shared_dir};
-
-const CACHE: &str =
-    r#"- { uses: actions/cache@v4, with: { path: data, key: "${{ hashFiles('lock') }}" } }"#;
-
-fn write_sweep(repo: &Repo, legs: usize, step: &str) {
-    let seeds = Vec::from_iter(0..legs);
-    let workflow = format!(
-        "
-        on: push
-        jobs:
-          sweep:
-            runs-on: 1gpu
-            strategy: {{ matrix: {{ seed: {seeds:?} }} }}
-            steps:
-              - uses: actions/checkout@v4
-              {step}
-              - run: python train.py --seed ${{{{ matrix.seed }}}}
-        "
-    );
-    repo.workflow("main", &workflow);
-}
-
-/// Builds and commits, and counts the lines of the output that this adds or removes.
-fn changed_lines(repo: &Repo) -> usize {
-    repo.build(&[]).succeeds();
-    repo.commit();
-    let rows = repo.git(&[
-        "show",
-        "--numstat",
-        "--no-renames",
-        "--format=",
-        "--",
-        "slurm",
-    ]);
-    let counts = rows.lines().flat_map(|row| row.split('\t').take(2));
-    counts.map(|count| count.parse::<usize>().unwrap()).sum()
-}
+use crate::support::{CACHE_STEP, Repo, shared_dir};
 
 fn lengths(repo: &Repo, suffix: &str) -> Vec<usize> {
     let paths = repo.files("slurm").into_iter();
@@ -55,9 +18,9 @@ fn all_lines(repo: &Repo) -> usize {
 fn a_sweep_and_changes_to_it_stay_small() {
     let repo = Repo::new();
     repo.config(SHARED);
-    for (legs, step, limit) in [(60, "", 13_000), (61, "", 60), (61, CACHE, 1_500)] {
-        write_sweep(&repo, legs, step);
-        let lines = changed_lines(&repo);
+    for (legs, step, limit) in [(60, "", 13_000), (61, "", 60), (61, CACHE_STEP, 1_500)] {
+        repo.sweep(legs, step);
+        let lines = repo.lines_to_review();
         assert!((1..=limit).contains(&lines), "{lines} lines, limit {limit}");
     }
 }
@@ -70,7 +33,7 @@ fn the_reference_workflows_stay_small() {
     let repo = Repo::new();
     repo.config(SHARED);
     repo.copy(workflows, ".github/workflows");
-    let lines = changed_lines(&repo);
+    let lines = repo.lines_to_review();
     assert!(lines <= 16_000, "{lines}");
     let longest = lengths(&repo, ".sbatch").into_iter().max().unwrap();
     assert!(longest <= 160, "{longest}");
@@ -79,10 +42,10 @@ fn the_reference_workflows_stay_small() {
 #[test]
 fn build_and_init_give_the_true_size_of_both_forms() {
     let repo = Repo::new();
-    write_sweep(&repo, 2, "");
+    repo.sweep(2, "");
     repo.build(&[]).succeeds().never_says("shared-runtime");
 
-    write_sweep(&repo, 20, "");
+    repo.sweep(20, "");
     let built = repo.build(&[]).succeeds();
     let standalone = all_lines(&repo);
     repo.wf2slurm(&["init"]).succeeds();

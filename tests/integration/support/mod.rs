@@ -9,6 +9,7 @@ mod repo;
 mod site;
 mod status;
 mod steps;
+mod sweep;
 
 pub use header::Header;
 pub use machine::{
@@ -19,3 +20,4 @@ pub use process::{Outcome, Running, wait_until};
 pub use repo::{Repo, WF2SLURM, dedent};
 pub use site::Turn;
 pub use status::Row;
+pub use sweep::CACHE_STEP;
