@@ -1,8 +1,4 @@
-//! `wf2slurm doctor --probe`, on the lab. A server of the test's own stands for the internet.
-
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-use std::thread;
+//! `wf2slurm doctor --probe`, on the lab. Its nodes have no network, so a stand-in for git answers for it.
 
 use super::doctor::on_private_disk;
 use crate::support::{Outcome, Repo, WF2SLURM, apptainer, lab, wait_until};
@@ -15,25 +11,12 @@ const CPU_AND_GPU: &str = "
       train: { runs-on: 4gpu, steps: [run: make] }
     ";
 
-/// Answers every request with this status until the tests end, and returns its address.
-fn serve(status: &'static str) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").expect("a port is free");
-    let address = listener.local_addr().expect("the socket is bound");
-    thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            lines.take_while(|line| !line.is_empty()).for_each(drop);
-            let _ = write!(stream, "HTTP/1.1 {status}\r\nContent-Length: 0\r\n\r\n");
-        }
-    });
-    format!("http://{address}")
-}
-
-fn project(workflow: &str, status: &'static str) -> Repo {
+fn project(workflow: &str) -> Repo {
     let mut repo = Repo::new();
     repo.workflow("main", workflow);
     repo.config("[defaults.gpu]\npartition = 'gpu'");
-    repo.set_env("GITHUB_SERVER_URL", serve(status));
+    // Nodes have their own loopback, so they cannot reach this.
+    repo.set_env("GITHUB_SERVER_URL", "http://127.0.0.1:1");
     repo.set_env("no_proxy", "127.0.0.1");
     repo.stand_in("nvidia-smi", "echo 'GPU 0: Test card'");
     repo.build(&[]).succeeds();
@@ -41,10 +24,10 @@ fn project(workflow: &str, status: &'static str) -> Repo {
     repo
 }
 
-/// Puts some shell before the real sbatch, which it may give other arguments.
-fn wrap_sbatch(repo: &Repo, first: &str) {
-    let real = r#"PATH=${PATH#*"${0%/*}":} exec sbatch "$@""#;
-    repo.stand_in("sbatch", &format!("{first}\n{real}"));
+/// Puts some shell before the real program, which it may give other arguments.
+fn wrap(repo: &Repo, program: &str, first: &str) {
+    let real = r#"exec "$(PATH=${PATH#*"${0%/*}":} type -P "${0##*/}")" "$@""#;
+    repo.stand_in(program, &format!("{first}\n{real}"));
 }
 
 fn probe(repo: &Repo, more: &[&str]) -> Outcome {
@@ -68,7 +51,9 @@ fn one_node_of_each_partition_reports() {
     if !lab() {
         return;
     }
-    let repo = project(CPU_AND_GPU, "404 Not Found");
+    let repo = project(CPU_AND_GPU);
+    let answer = "[[ $* != *ls-remote* ]] || { echo 'fatal: repository not found'; exit 128; }";
+    wrap(&repo, "git", answer);
     let said = probe(&repo, &[]).succeeds().text();
     for (finding, count) in [
         (
@@ -94,9 +79,9 @@ fn a_poor_node_reports_also_without_the_state_folder() {
     if !lab() {
         return;
     }
-    let repo = project(CPU_AND_GPU, "502 Bad Gateway");
+    let repo = project(CPU_AND_GPU);
     let on_node = "[[ -z ${SLURM_JOB_ID-} ]] || { echo 'Access/permission denied' >&2; exit 1; }";
-    wrap_sbatch(&repo, on_node);
+    wrap(&repo, "sbatch", on_node);
     repo.stand_in("nvidia-smi", "echo 'No devices were found'; exit 6");
     repo.stand_in("mawk", "exit 2");
     let complaints = |outcome: Outcome| {
@@ -123,8 +108,8 @@ fn waiting_probes_are_cancelled_in_time_and_at_ctrl_c() {
     if !lab() {
         return;
     }
-    let repo = project(CPU_AND_GPU, "404 Not Found");
-    wrap_sbatch(&repo, r#"set -- --hold "$@""#);
+    let repo = project(CPU_AND_GPU);
+    wrap(&repo, "sbatch", r#"set -- --hold "$@""#);
     let late = probe(&repo, &["--probe-wait=0"]).succeeds();
     let late = late.says("`gpu` was cancelled, as it was still pending (JobHeld");
     assert_nothing_is_left(&repo, &late.text());
@@ -143,7 +128,7 @@ fn a_container_is_started_without_pulling_an_image() {
     };
     let workflow =
         "on: push\njobs:\n  a: { runs-on: cpu, container: acme/base, steps: [run: make] }";
-    let mut repo = project(workflow, "404 Not Found");
+    let mut repo = project(workflow);
     repo.prepend_path(prefix.join("bin"));
     probe(&repo, &[])
         .succeeds()

@@ -51,9 +51,16 @@ fn memory_and_time_are_drafted_and_memory_is_on_where_it_has_no_default() {
         ("UNLIMITED", Some("7G"), Some("125G")),
         ("8000", None, None),
     ] {
-        let repo = two_jobs();
-        let gpu_job = "on: push\njobs:\n  a: { runs-on: 1gpu, steps: [run: make] }";
-        repo.workflow("train", gpu_job);
+        let repo = Repo::new();
+        repo.workflow(
+            "main",
+            "
+            on: push
+            jobs:
+              lint: { runs-on: ubuntu-latest, steps: [run: make] }
+              train: { runs-on: 1gpu, steps: [run: make] }
+            ",
+        );
         repo.stand_in(
             "sinfo",
             "printf '%s\\n' 'short*|up|(null)|2:00:00|256000|64' 'short*|up|(null)|2:00:00|128000|64' \\
@@ -66,14 +73,20 @@ fn memory_and_time_are_drafted_and_memory_is_on_where_it_has_no_default() {
         repo.stand_in("scontrol", &settings);
         repo.wf2slurm(&["init"]).succeeds();
         repo.build(&[]).succeeds();
-        assert_eq!(repo.header("main/lint/job.sbatch").get("mem"), cpu);
-        assert_eq!(repo.header("train/a/job.sbatch").get("mem"), gpu);
+        assert_eq!(repo.header("main/lint/lint.sbatch").get("mem"), cpu);
+        assert_eq!(repo.header("main/train/train.sbatch").get("mem"), gpu);
 
         repo.config(&repo.read("wf2slurm.toml").replace("\n# ", "\n"));
         repo.build(&[]).succeeds();
-        assert_eq!(repo.header("main/lint/job.sbatch").get("mem"), Some("7G"));
-        assert_eq!(repo.header("main/lint/job.sbatch").get("time"), Some("120"));
-        assert_eq!(repo.header("train/a/job.sbatch").get("time"), Some("360"));
+        assert_eq!(repo.header("main/lint/lint.sbatch").get("mem"), Some("7G"));
+        assert_eq!(
+            repo.header("main/lint/lint.sbatch").get("time"),
+            Some("120")
+        );
+        assert_eq!(
+            repo.header("main/train/train.sbatch").get("time"),
+            Some("360")
+        );
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use tempfile::NamedTempFile;
 
 use super::job::Job;
 use crate::cli::doctor::request::size_variables;
@@ -80,9 +81,11 @@ pub fn run(
         let report = folder.join(index.to_string());
         // NFS would go on taking a name for missing after a node has made it.
         fs::write(&report, "")?;
-        fs::write(report.with_extension("sh"), &job.script)?;
+        let script = NamedTempFile::new()?;
+        fs::write(&script, &job.script)?;
         queued.push(Queued {
             job,
+            script,
             report,
             id: None,
             outcome: Outcome::Unfinished(String::new()),
@@ -124,6 +127,8 @@ fn submit_and_wait(
 
 struct Queued<'a> {
     job: &'a Job<'a>,
+    /// sbatch takes arguments only for a script that is a file.
+    script: NamedTempFile,
     report: PathBuf,
     id: Option<String>,
     outcome: Outcome,
@@ -137,8 +142,7 @@ impl Queued<'_> {
     /// The job starts in `/` and has no log, so that it runs where nothing is shared.
     fn submit(&mut self, name: &str) {
         let name = format!("--job-name={name}");
-        let script = self.report.with_extension("sh");
-        let files = [&script, &self.report].map(|path| path.to_string_lossy());
+        let files = [self.script.path(), &self.report].map(Path::to_string_lossy);
         let mut command = vec!["env"];
         command.extend(size_variables().flat_map(|variable| ["-u", variable]));
         command.extend([
