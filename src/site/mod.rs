@@ -37,6 +37,7 @@ pub struct Site {
     pub keep_wrappers: bool,
     /// Whether headers ask for GPUs with `--gpus-per-node`, and not with `--gres`.
     pub uses_gpus_per_node: bool,
+    pub shared_runtime: bool,
     /// Codes of warnings that are not shown.
     pub accept: Vec<Spanned<String>>,
     pub defaults: JobSettings,

@@ -16,7 +16,8 @@ use super::project::{CONFIG_NAME, Project, Selection};
 pub fn run() -> ExitCode {
     let mut project = Project::open(&Selection::default());
     let survey = Survey::of(&project.read_workflows());
-    let text = draft::config(&survey, &Cluster::ask(None));
+    let output = project.compile(&project.default_out()).output;
+    let text = draft::config(&survey, &output, &Cluster::ask(None));
 
     let path = project.repository.locate(CONFIG_NAME);
     let shown = path.display();
