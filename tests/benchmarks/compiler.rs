@@ -160,10 +160,11 @@ fn size_of_the_reference_workflows() {
         repo.config(config);
         let files = generated();
         let lines: usize = files.iter().map(|text| text.lines().count()).sum();
-        let bytes: usize = files.iter().map(String::len).sum();
+        let scripts = files.iter().filter(|text| text.contains("\n#SBATCH"));
+        let longest = scripts.map(|text| text.lines().count()).max().unwrap_or(0);
         fact(
             &format!("Generated for the reference workflows, {form}"),
-            &format!("{lines} lines, {} kB", bytes / 1000),
+            &format!("{lines} lines, {longest} in the longest script"),
         );
     }
     let before = generated();
