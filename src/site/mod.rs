@@ -10,6 +10,7 @@ mod refusals;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod vendors;
 
 use indexmap::IndexMap;
 
@@ -19,6 +20,7 @@ pub use self::name::{CONFIG_NAME, advice_for, build_command};
 pub use self::read::read_site;
 pub use self::refusals::{key_to_mend, refusal_rules};
 pub use self::schema::json_schema;
+pub use self::vendors::Vendor;
 use crate::diagnostic::Code;
 use crate::source::{Span, Spanned};
 
