@@ -4,6 +4,7 @@ use crate::diagnostic::Diagnostics;
 use crate::emit::{Emitter, GeneratedFile};
 use crate::expand::names::{make_unique, slug};
 use crate::expand::{Expansion, Library, check_job_entries, expand};
+use crate::launch::Files;
 use crate::plan::{Memo, Plan, plan};
 use crate::site::Site;
 use crate::source::{SourceMap, Sources};
@@ -42,11 +43,19 @@ pub fn plan_each(
 ) -> Vec<String> {
     let mut library = Library::new(sources, files);
     let mut memo = Memo::default();
+    let scripts = Files::new(sources);
     let ids = make_unique(paths.iter().map(|path| folder_of(path, &library)).collect());
     for (id, path) in ids.iter().zip(paths) {
         if let Expansion::Workflow(workflow) = expand(id, path, site, &mut library, diagnostics) {
             check_job_entries(&workflow, site, diagnostics);
-            take(plan(&workflow, site, library.files, &mut memo, diagnostics));
+            take(plan(
+                &workflow,
+                site,
+                library.files,
+                &scripts,
+                &mut memo,
+                diagnostics,
+            ));
         }
     }
     ids

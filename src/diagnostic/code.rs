@@ -37,6 +37,7 @@ codes! {
         KeyLeftOut = "key-left-out",
         LateLabelSetup = "late-label-setup",
         LateListItem = "late-list-item",
+        LauncherInScript = "launcher-in-script",
         NotLinux = "not-linux",
         PermissionsLeftOut = "permissions-left-out",
         ScriptNotRead = "script-not-read",

@@ -25,6 +25,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
+pub use self::library::normalise;
 pub use config::check_job_entries;
 pub use left_out::LeftOut;
 pub use library::Library;

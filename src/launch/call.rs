@@ -26,6 +26,8 @@ pub struct Within<'a> {
     pub conditional: bool,
     /// The number of programs and strings that it is nested in.
     pub depth: usize,
+    /// The number of the repository's files that lead to it.
+    pub files: usize,
 }
 
 /// The `srun` that starts a command.

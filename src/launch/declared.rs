@@ -28,8 +28,13 @@ impl<'a> Declared<'a> {
 
     /// The value of an `env` entry.
     pub fn variable(&self, name: &str) -> Option<Value> {
+        Some(self.value(self.env.get(name)?))
+    }
+
+    /// The value of one of the step's keys.
+    pub fn value(&self, template: &Template) -> Value {
         self.lookups_left.set(MOST_LOOKUPS);
-        Some(self.template(self.env.get(name)?, self.inputs.len()))
+        self.template(template, self.inputs.len())
     }
 
     /// What an expression puts in the script. The shell goes on to expand any `$` in that.

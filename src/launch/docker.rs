@@ -1,12 +1,7 @@
 //! `docker` in a step. It stays as written, since a few sites have Podman under that name.
 
-use super::StepScript;
 use super::findings::Findings;
 use crate::diagnostic::{Code, Diagnostic};
-
-pub fn is_named_in(step: &StepScript) -> bool {
-    step.is_shell && step.script.printed().contains("docker")
-}
 
 pub fn inspect(findings: &mut Findings) {
     let message = "this step calls `docker`, which a cluster's nodes seldom have";

@@ -6,6 +6,7 @@ use super::flags::Flag;
 use super::value::Value;
 use super::{Helper, Need, Size};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::site::heading;
 
 pub const PROGRAM: &str = "wf-each-node";
 
@@ -19,6 +20,9 @@ pub fn start(
     placing: &[&Flag],
     findings: &mut Findings,
 ) {
+    if findings.file.is_some() {
+        return start_from_file(call, launcher, (source, nodes), findings);
+    }
     match &nodes {
         Some(count) => findings.ask(call, source, Need::Nodes(count.clone())),
         None if call.within.srun.is_none() => findings.ask(call, source, Need::UnknownNodes),
@@ -62,6 +66,31 @@ pub fn start(
     for flag in placing {
         remove_if_unknown(flag, findings);
     }
+}
+
+/// A file cannot be edited, so the config must have the whole step run on each node.
+fn start_from_file(
+    call: &Call,
+    launcher: &str,
+    (source, nodes): (String, Option<Size>),
+    findings: &mut Findings,
+) {
+    let is_on_each = findings.step.each_node || call.within.wrapper || call.within.srun.is_some();
+    let (message, more) = match nodes {
+        Some(Size::Known(0 | 1)) => return,
+        Some(count) if is_on_each => return findings.ask(call, source, Need::Nodes(count)),
+        None if is_on_each => return,
+        Some(Size::Known(count)) => (format!("waits for {count} nodes"), ""),
+        Some(_) => ("may wait for several nodes".to_owned(), ""),
+        None => ("may wait for several nodes".to_owned(), "\nnodes = 2"),
+    };
+    let message = format!("`{launcher}` {message}, but is started on one");
+    let help = format!(
+        "to run the whole step on each node, add to wf2slurm.toml:\n\n{}\neach-node = [{:?}]{more}",
+        heading("jobs", findings.step.job),
+        findings.step.name
+    );
+    findings.report(Diagnostic::new(Code::LauncherInScript, message).help(help));
 }
 
 /// A runner's own variables, such as `$RANK`, are not set here, and `set -u` would stop at them.

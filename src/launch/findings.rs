@@ -1,11 +1,16 @@
 //! What the search of one step has found so far.
 
+use std::mem;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::call::Call;
+use super::declared::Declared;
+use super::folder::Folder;
+use super::follow::MOST_VISITS;
 use super::wrapper::Directory;
-use super::{Demand, Need, StepScript};
-use crate::diagnostic::Diagnostic;
+use super::{Demand, Need, Seen, StepScript, Value};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::shell::{Edit, Script};
 use crate::site::Site;
 use crate::source::Span;
@@ -15,11 +20,18 @@ pub struct Findings<'a> {
     pub step: &'a StepScript<'a>,
     pub site: &'a Site,
     pub script: &'a Script,
+    /// The repository's file that `script` is from, unless it is the step's own.
+    pub file: Option<Rc<str>>,
     pub directory: Directory,
+    pub folder: Folder,
+    pub visits_left: usize,
+    pub commands: Vec<Seen>,
     pub demands: Vec<Demand>,
     pub edits: Vec<Edit>,
     pub notes: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The messages of `diagnostics`, without the names of files.
+    said: Vec<String>,
     /// Where in the step's script the search is.
     offset: Option<usize>,
     /// The line at `offset`, once something has needed it.
@@ -28,11 +40,17 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub fn new(step: &'a StepScript<'a>, site: &'a Site, script: &'a Script) -> Self {
+        let directory = step.directory.map(|it| Declared::of(step).value(it));
         Self {
             step,
             site,
             script,
+            file: None,
             directory: Directory::of(step),
+            folder: Folder::of(step, directory.as_ref()),
+            visits_left: MOST_VISITS,
+            commands: Vec::new(),
+            said: Vec::new(),
             demands: Vec::new(),
             edits: Vec::new(),
             notes: Vec::new(),
@@ -42,9 +60,51 @@ impl<'a> Findings<'a> {
         }
     }
 
+    /// For the search of a file. What it finds is laid at the step's line that leads there.
+    pub fn in_file<'b>(&mut self, path: &str, script: &'b Script, folder: Folder) -> Findings<'b>
+    where
+        'a: 'b,
+    {
+        Findings {
+            file: Some(path.into()),
+            folder,
+            visits_left: self.visits_left - 1,
+            said: mem::take(&mut self.said),
+            span: Some(self.span()),
+            ..Findings::new(self.step, self.site, script)
+        }
+    }
+
+    /// Ends the search of a file, whose edits cannot be made.
+    pub fn take_from(&mut self, mut file: Findings) {
+        self.visits_left = file.visits_left;
+        self.said = file.said;
+        self.commands.append(&mut file.commands);
+        self.demands.append(&mut file.demands);
+        self.diagnostics.append(&mut file.diagnostics);
+    }
+
     pub fn move_to(&mut self, offset: usize) {
-        self.offset = Some(offset);
-        self.span = None;
+        if self.file.is_none() {
+            self.offset = Some(offset);
+            self.span = None;
+        }
+    }
+
+    /// Follows a `cd`.
+    pub fn change_folder(&mut self, call: &Call) {
+        self.directory.follow(call);
+        let path = call.after(1).last().map(|arg| arg.value.clone());
+        self.folder.enter(&path.unwrap_or_else(|| Value::from("-")));
+    }
+
+    pub fn see(&mut self, call: &Call) {
+        let span = self.span();
+        self.commands.push(Seen {
+            words: call.args.iter().map(|arg| arg.value.clone()).collect(),
+            file: self.file.clone(),
+            span,
+        });
     }
 
     fn span(&mut self) -> Span {
@@ -58,9 +118,13 @@ impl<'a> Findings<'a> {
     /// Records that the words `source` of a call need something.
     pub fn ask(&mut self, call: &Call, source: impl Into<String>, need: Need) {
         let span = self.span();
+        let mut source = source.into();
+        if let Some(file) = &self.file {
+            source = format!("{source} in {}", file.replace(char::is_control, " "));
+        }
         self.demands.push(Demand {
             need,
-            source: source.into(),
+            source,
             step: self.step.name.to_owned(),
             span,
             through_srun: call.within.srun.is_some(),
@@ -91,11 +155,19 @@ impl<'a> Findings<'a> {
     }
 
     /// A step says each thing once, at the first line that it is true of.
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        let mut said = self.diagnostics.iter();
-        if said.all(|it| it.message != diagnostic.message) {
-            let span = self.span();
-            self.diagnostics.push(diagnostic.at(span));
+    pub fn report(&mut self, mut diagnostic: Diagnostic) {
+        if self.said.contains(&diagnostic.message) {
+            return;
         }
+        self.said.push(diagnostic.message.clone());
+        if let Some(file) = &self.file {
+            diagnostic.message = format!("in `{file}`: {}", diagnostic.message);
+            // The step may never reach the line, and the job then works as it is.
+            if diagnostic.is_error() {
+                diagnostic.code = Code::LauncherInScript;
+            }
+        }
+        let span = self.span();
+        self.diagnostics.push(diagnostic.at(span));
     }
 }

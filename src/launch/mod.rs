@@ -9,13 +9,19 @@ mod deepspeed;
 mod demand;
 mod docker;
 mod each_node;
+mod files;
 mod findings;
 mod flags;
+mod folder;
+mod follow;
 mod horovod;
+mod make;
+mod makefile;
 mod mpi;
 mod port;
 mod prefix;
 mod search;
+mod seen;
 mod size;
 mod srun;
 mod sudo;
@@ -39,6 +45,8 @@ use crate::site::Site;
 use crate::source::Span;
 
 pub use demand::{Demand, Helper, Memory, Need};
+pub use files::Files;
+pub use seen::Seen;
 pub use size::Size;
 pub use srun::megabytes;
 pub use value::Value;
@@ -47,6 +55,8 @@ pub use value::Value;
 pub struct StepScript<'a> {
     /// How the header's comments name the step.
     pub name: &'a str,
+    /// Its job's name in the config.
+    pub job: &'a str,
     pub span: Span,
     /// What the file holds at `span`.
     pub written: &'a str,
@@ -61,6 +71,11 @@ pub struct StepScript<'a> {
     pub composite_inputs: &'a [IndexMap<String, Template>],
     /// Whether the config's `each-node` names the step.
     pub each_node: bool,
+    pub files: &'a Files<'a>,
+    /// The folder of the composite action that the step is in.
+    pub action_folder: Option<&'a str>,
+    /// The folders into which earlier steps have checked the repository out.
+    pub checkouts: &'a [String],
 }
 
 pub struct Launches {
@@ -68,6 +83,8 @@ pub struct Launches {
     /// A sentence for each edit, without `#`, for comments above the step.
     pub notes: Vec<String>,
     pub demands: Vec<Demand>,
+    /// In their order, with those of the scripts and make targets that the step calls.
+    pub commands: Vec<Seen>,
 }
 
 pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) -> Launches {
@@ -75,6 +92,7 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
         script: step.script.clone(),
         notes: Vec::new(),
         demands: Vec::new(),
+        commands: Vec::new(),
     };
     if step.each_node {
         launches.demands.push(Demand {
@@ -85,15 +103,16 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
             through_srun: false,
         });
     }
-    let launcher = named_launcher(step);
-    if launcher.is_none() && !docker::is_named_in(step) {
+    if !step.is_shell {
         return launches;
     }
 
     let script = Script::parse(step.script);
     let declared = Declared::of(step);
     let mut findings = Findings::new(step, site, &script);
-    if let (Some(error), Some(name)) = (script.error(), launcher) {
+    if let Some(error) = script.error()
+        && let Some(name) = named_launcher(step)
+    {
         let message = format!(
             "this script cannot be read ({error}), so any `{name}` in it is left as written"
         );
@@ -102,6 +121,7 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
     }
     search::search(
         &script,
+        script.commands(),
         None,
         Variables::new(&declared),
         Within::default(),
@@ -115,20 +135,18 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
         launches.script = script.edit(&findings.edits);
     }
     launches.notes = findings.notes;
+    launches.commands = findings.commands;
     launches.demands.append(&mut findings.demands);
     launches
 }
 
-/// Most steps name no launcher, and need not be parsed.
 fn named_launcher(step: &StepScript) -> Option<&'static str> {
     let inputs = step.composite_inputs.iter().flat_map(IndexMap::values);
     let templates = [step.script]
         .into_iter()
         .chain(step.env.values())
         .chain(inputs);
-    let mut parts = templates
-        .filter(|_| step.is_shell)
-        .flat_map(Template::parts);
+    let mut parts = templates.flat_map(Template::parts);
     parts.find_map(|part| match part {
         Part::Text(text) => search::NAMES
             .iter()

@@ -69,7 +69,7 @@ fn editable(
 ) -> Option<Range<usize>> {
     // Launchers that run side by side need the different ports that the script gives them.
     let word = arg.and_then(|arg| arg.word.clone());
-    let word = word.filter(|_| !call.within.background);
+    let word = word.filter(|_| !call.within.background && findings.file.is_none());
     if word.is_some() {
         findings.note(
             "$PET_MASTER_PORT is a port of this job's own, in place of one that jobs would share.",

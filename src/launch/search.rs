@@ -1,5 +1,6 @@
 //! Walks a script's commands, and hands each launcher to the file that knows it.
 
+use std::mem;
 use std::ops::Range;
 
 use super::call::{Arg, Call, Front, Within};
@@ -7,9 +8,10 @@ use super::findings::Findings;
 use super::value::Value;
 use super::variables::{Fields, Variables};
 use super::{
-    accelerate, colossalai, deepspeed, docker, horovod, mpi, prefix, srun, sudo, torchrun, wrapper,
+    accelerate, colossalai, deepspeed, docker, follow, horovod, make, mpi, prefix, srun, sudo,
+    torchrun, wrapper,
 };
-use crate::shell::{Script, Word};
+use crate::shell::{Command, Script, Word};
 
 const DEEPEST: usize = 8;
 
@@ -27,15 +29,23 @@ pub const NAMES: &[&str] = &[
     "mpiexec",
 ];
 
-/// Searches the step's own script, or the one that the argument `outer` holds.
-pub fn search(
+/// Searches commands of the script that `findings` is at, or of the one that `outer` holds.
+pub fn search<'a>(
     script: &Script,
+    commands: impl IntoIterator<Item = &'a Command>,
     outer: Option<&Arg>,
     mut variables: Variables,
     around: Within,
     findings: &mut Findings,
 ) {
-    for command in script.commands() {
+    let mut outside_function = None;
+    for command in commands {
+        if command.function.is_some() && outside_function.is_none() {
+            let inside = variables.without_arguments();
+            outside_function = Some(mem::replace(&mut variables, inside));
+        } else if let Some(before) = outside_function.take_if(|_| command.function.is_none()) {
+            variables.take_arguments(&before);
+        }
         if outer.is_none() {
             findings.move_to(command.range.start);
         }
@@ -73,6 +83,7 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
     if call.args.is_empty() || call.within.depth > DEEPEST {
         return;
     }
+    findings.see(call);
     let (program, flags) =
         as_module(call).unwrap_or((call.program().unwrap_or_default(), call.after(1)));
     let subcommand = flags.first().and_then(|arg| arg.value.text());
@@ -93,12 +104,13 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
         }
         ("sudo", _) => sudo::inspect(call, findings),
         ("docker" | "docker-compose" | "nvidia-docker", _) => docker::inspect(findings),
-        ("cd" | "pushd" | "popd", _) => findings.directory.follow(call),
+        ("cd" | "pushd" | "popd", _) => findings.change_folder(call),
+        ("make" | "gmake", _) => make::inspect(call, findings),
         ("eval", _) => search_string(call, &joined(call.after(1)), findings),
         _ => {
             if let Some(string) = shell_string(call) {
                 search_string(call, string, findings);
-            } else if !prefix::inspect(call, findings) {
+            } else if !prefix::inspect(call, findings) && !follow::inspect(call, findings) {
                 wrapper::inspect(call, findings);
             }
         }
@@ -111,6 +123,7 @@ pub fn search_string(call: &Call, string: &Arg, findings: &mut Findings) {
     let within = call.running(&[]).within;
     search(
         &script,
+        script.commands(),
         Some(string),
         call.variables.clone(),
         within,

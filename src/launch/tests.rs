@@ -20,7 +20,7 @@ const SYNTAXES: [&Syntax; 6] = [
 ];
 
 const PROGRAMS: &str = "srun|torchrun|python -m torch.distributed.launch|deepspeed|mpirun|sudo|\
-    accelerate launch|colossalai run|horovodrun|../submit|env|timeout|bash -c|eval|X=";
+    accelerate launch|colossalai run|horovodrun|../submit|env|timeout|bash -c|eval|X=|bash a.sh|make|a:\n\tmake|docker run";
 const FLAGS: &str = "-N|-n|-c|-G|-w|-np|-H|-é|-|--|--nnodes|--nproc_per_node|--gres|--mem|--time|\
     --ntasks-per-node|--gpus-per-task|--master_port|--rdzv-backend|--node_rank|--include|--map-by|\
     --num_processes|--num_machines|--mem-per-cpu|--standalone|--";
@@ -49,10 +49,22 @@ fn command() -> impl Strategy<Value = String> {
         .prop_map(|(program, flags, end)| format!("{program}{}{end}", flags.concat()))
 }
 
+/// A repository in which every file has the same text, so that each leads to the next.
+struct OneText<'a>(&'a str);
+
+impl crate::source::Sources for OneText<'_> {
+    fn read(&self, _: &str) -> Result<Option<String>, String> {
+        Ok(Some(self.0.to_owned()))
+    }
+}
+
 fn analysed(script: &Template) -> Launches {
+    let text = script.printed();
+    let repository = OneText(&text);
     let step = StepScript {
         written: "",
         name: "step",
+        job: "ci/job",
         span: Span::default(),
         script,
         is_shell: true,
@@ -60,6 +72,9 @@ fn analysed(script: &Template) -> Launches {
         env: &IndexMap::new(),
         composite_inputs: &[],
         each_node: false,
+        files: &Files::new(&repository),
+        action_folder: None,
+        checkouts: &[],
     };
     analyse(&step, &Site::default(), &mut Diagnostics::default())
 }

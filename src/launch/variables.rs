@@ -52,8 +52,47 @@ impl<'a> Variables<'a> {
                     self.set(name, Value::unknown());
                 }
             }
+            Some("shift") => self.shift(command),
             _ => {}
         }
+    }
+
+    /// Gives a script its `$1` to `$9` and its `$@`.
+    pub fn set_arguments(&mut self, arguments: Fields) {
+        // A word that is not known may be several, or none.
+        let known = arguments.iter().take_while(|it| it.starts_known()).count();
+        for index in 0..9 {
+            let value = match arguments.get(index) {
+                Some(value) if index <= known => value.clone(),
+                None if known == arguments.len() => Value::default(),
+                _ => Value::unknown(),
+            };
+            self.set(&(index + 1).to_string(), value);
+        }
+        self.assigned.insert("@".to_owned(), vec![arguments]);
+    }
+
+    /// A function has arguments of its own.
+    pub fn without_arguments(&self) -> Self {
+        let mut variables = self.clone();
+        variables.assigned.retain(|name, _| !is_argument(name));
+        variables
+    }
+
+    fn shift(&mut self, command: &Command) {
+        let is_plain = !command.conditional && command.words.len() == 1;
+        match self.assigned.get("@").map(Vec::as_slice) {
+            _ if command.function.is_some() => {}
+            Some([all]) if is_plain => self.set_arguments(all.iter().skip(1).cloned().collect()),
+            _ => *self = self.without_arguments(),
+        }
+    }
+
+    /// After a function, `$1` is what it was in `before`.
+    pub fn take_arguments(&mut self, before: &Self) {
+        let arguments = before.assigned.iter().filter(|(name, _)| is_argument(name));
+        self.assigned
+            .extend(arguments.map(|(name, value)| (name.clone(), value.clone())));
     }
 
     pub fn assign(&mut self, assignment: &Assignment, conditional: bool) {
@@ -159,12 +198,14 @@ impl<'a> Variables<'a> {
 
     /// A variable that the workflow does not set is taken to have its default, if it has one.
     fn read_variable(&self, name: &str, default: Option<&[Part]>) -> Vec<Fields> {
-        let is_argument = !name.starts_with(|first: char| first.is_alphabetic() || first == '_');
-        let default = default.filter(|_| !is_argument);
         let default = || default.map(|parts| self.read(parts, false));
         let Some(readings) = self.lookup(name) else {
-            return default().unwrap_or_else(unknown);
+            let default = default().filter(|_| !is_argument(name));
+            return default.unwrap_or_else(unknown);
         };
+        if name == "@" {
+            return readings;
+        }
         let first_or_default = |mut fields: Fields| {
             fields.truncate(1);
             let is_empty = fields.iter().all(Value::is_empty);
@@ -184,6 +225,10 @@ impl<'a> Variables<'a> {
             .map(|fields| vec![result(fields).unwrap_or(Piece::Unknown).into()])
             .collect()
     }
+}
+
+fn is_argument(name: &str) -> bool {
+    !name.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
 /// Continues each reading with each choice.

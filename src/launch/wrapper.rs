@@ -19,7 +19,7 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
     let Some((wrapper, args)) = call.after(start).split_first() else {
         return;
     };
-    let is_nested = call.within.srun.is_some() || call.within.wrapper;
+    let is_nested = call.within.srun.is_some() || call.within.wrapper || findings.file.is_some();
     if findings.site.keep_wrappers || is_nested || !is_wrapper(&wrapper.value, &findings.directory)
     {
         return;
@@ -57,6 +57,7 @@ fn replace(call: &Call, wrapper: &Arg, string: &Arg, findings: &mut Findings) {
     };
 
     findings.demands.append(&mut inside.demands);
+    findings.commands.append(&mut inside.commands);
     findings.diagnostics.append(&mut inside.diagnostics);
     let name = wrapper
         .value

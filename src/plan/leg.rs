@@ -59,13 +59,14 @@ impl Planner<'_> {
         runner: &Rc<Runner>,
     ) -> (Vec<Call>, Vec<Call>, Script) {
         self.check_outputs(job, runner);
-        let steps = Steps::plan(runner, self);
+        let name = format!("{}/{}", self.workflow.id, job.folder);
+        let steps = Steps::plan(runner, &name, self);
         let container = runner.container.as_ref();
         let container =
             container.and_then(|field| self::container(field, self.site, self.diagnostics));
         let request = Request {
             site: self.site,
-            job: &format!("{}/{}", self.workflow.id, job.folder),
+            job: &name,
             labels: &runner.labels.known,
             late_label: !runner.labels.late.is_empty(),
             span: runner.labels.span,

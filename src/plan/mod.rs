@@ -30,6 +30,7 @@ pub use self::table::FORMAT;
 use crate::diagnostic::Diagnostics;
 use crate::expand::names::slug;
 use crate::expand::{Job, LeftOut, Leg, Runner, Workflow};
+use crate::launch::Files;
 use crate::site::Site;
 use crate::source::SourceMap;
 
@@ -97,15 +98,17 @@ struct Planner<'a> {
     workflow: &'a Workflow,
     site: &'a Site,
     files: &'a SourceMap,
+    scripts: &'a Files<'a>,
     memo: &'a mut Memo,
     diagnostics: &'a mut Diagnostics,
 }
 
 /// Jobs with errors, and those that need them, stay in the plan as left out.
-pub fn plan(
+pub fn plan<'a>(
     workflow: &Workflow,
     site: &Site,
     files: &SourceMap,
+    scripts: &'a Files<'a>,
     memo: &mut Memo,
     diagnostics: &mut Diagnostics,
 ) -> Plan {
@@ -113,6 +116,7 @@ pub fn plan(
         workflow,
         site,
         files,
+        scripts,
         memo,
         diagnostics,
     };

@@ -2,15 +2,19 @@
 
 use super::call::push_paragraph;
 use super::{Call, Function, Planner, Stdin};
-use crate::expand::{JavaScript, LocalAction, Outputs, Run, Runner, Step, StepBody, Variables};
+use crate::expand::{
+    JavaScript, LocalAction, Outputs, Run, Runner, Step, StepBody, Variables, normalise,
+};
 use crate::expr::Template;
-use crate::launch::{self, Demand, StepScript};
+use crate::launch::{self, Demand, Seen, StepScript};
 use crate::shell::Place;
 
 #[derive(Default)]
 pub struct Steps {
     pub calls: Vec<Call>,
     pub demands: Vec<Demand>,
+    /// What the `run` steps may run, also through the repository's scripts and make targets.
+    pub commands: Vec<Seen>,
     /// Those of built-in actions and of flags. The others follow from the functions that are called.
     pub features: Vec<&'static str>,
     pub uses_conda: bool,
@@ -20,14 +24,22 @@ struct Walk<'a, 'p> {
     planner: &'a mut Planner<'p>,
     /// The inputs of each composite action that is open.
     inputs: Vec<Variables>,
+    /// The folders of the same actions.
+    action_folders: Vec<String>,
+    /// Where the repository has been checked out, other than at the workspace's top.
+    checkouts: Vec<String>,
+    job: &'a str,
     found: Steps,
 }
 
 impl Steps {
-    pub(super) fn plan(runner: &Runner, planner: &mut Planner) -> Self {
+    pub(super) fn plan(runner: &Runner, job: &str, planner: &mut Planner) -> Self {
         let mut walk = Walk {
             planner,
             inputs: Vec::new(),
+            action_folders: Vec::new(),
+            checkouts: Vec::new(),
+            job,
             found: Self::default(),
         };
         walk.steps(&runner.steps, &runner.env);
@@ -58,6 +70,9 @@ impl Walk<'_, '_> {
                 features,
             } => {
                 self.found.features.extend(features);
+                if action.runtime_name == "checkout" {
+                    self.checkouts.extend(own_checkout(with));
+                }
                 let call = start(Function::Uses).word(action.runtime_name);
                 self.push(common(call, step).options("--with", with));
             }
@@ -69,7 +84,9 @@ impl Walk<'_, '_> {
                 let call = self.local_action(start(Function::Composite), action, step);
                 self.push(call);
                 self.inputs.push(action.inputs());
+                self.action_folders.push(action.path.clone());
                 self.steps(steps, env);
+                self.action_folders.pop();
                 push_paragraph(
                     &mut self.found.calls,
                     output_calls(outputs, self.inputs.len()),
@@ -110,9 +127,14 @@ impl Walk<'_, '_> {
             env,
             composite_inputs: &self.inputs,
             each_node: run.each_node,
+            job: self.job,
+            files: self.planner.scripts,
+            action_folder: self.action_folders.last().map(String::as_str),
+            checkouts: &self.checkouts,
         };
         let launches = launch::analyse(&script, self.planner.site, self.planner.diagnostics);
         self.found.demands.extend(launches.demands);
+        self.found.commands.extend(launches.commands);
 
         let reading = self.planner.memo.read(&launches.script);
         self.found.uses_conda |= reading.uses_conda;
@@ -163,6 +185,13 @@ pub fn output_calls(outputs: &Outputs, depth: usize) -> impl Iterator<Item = Cal
         depth,
         ..Call::new(Function::Output).word(name).word(&value.value)
     })
+}
+
+/// The `path` of a checkout, unless that names another repository.
+fn own_checkout(with: &Variables) -> Option<String> {
+    let names_one = |it: &Template| it.as_text().is_some_and(|name| !name.is_empty());
+    let path = normalise(&with.get("path")?.as_text()?)?;
+    (!with.get("repository").is_some_and(names_one)).then_some(path)
 }
 
 /// Adds the options that every kind of step takes.

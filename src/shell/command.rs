@@ -15,6 +15,8 @@ pub struct Command {
     pub conditional: bool,
     /// It is started with `&`, alone or as part of something larger.
     pub background: bool,
+    /// The outermost function that it is in.
+    pub function: Option<String>,
 }
 
 #[derive(Clone, Debug)]

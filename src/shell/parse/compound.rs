@@ -144,7 +144,11 @@ impl Parser<'_> {
             self.expect(")")?;
         }
         self.skip_lines()?;
+        let first = self.syntax.commands.len();
         self.branch(Self::command)?;
+        for command in &mut self.syntax.commands[first..] {
+            command.function = Some(name.prefix().to_owned());
+        }
 
         let definition = name.range.start..self.position;
         let name = name.prefix().to_owned();

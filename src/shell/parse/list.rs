@@ -142,6 +142,7 @@ impl Parser<'_> {
             range: self.position..self.position,
             conditional: self.conditional,
             background: false,
+            function: None,
         }
     }
 

@@ -1,0 +1,78 @@
+//! The repository's shell scripts and Makefiles, each read and parsed once.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::makefile::Makefile;
+use crate::expr::{Part, Template};
+use crate::shell::Script;
+use crate::source::Sources;
+
+/// A larger file is an installer with its payload, or is generated.
+const MOST_BYTES: usize = 256 << 10;
+
+type Cache<T> = RefCell<HashMap<String, Option<Rc<T>>>>;
+
+/// A file that cannot be read is passed over: the step may make it, or never reach it.
+pub struct Files<'a> {
+    sources: &'a dyn Sources,
+    scripts: Cache<ScriptFile>,
+    makefiles: Cache<Makefile>,
+}
+
+pub struct ScriptFile {
+    pub script: Script,
+    /// Whether a shell runs it when it is called by its path alone.
+    pub is_shell: bool,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(sources: &'a dyn Sources) -> Self {
+        Self {
+            sources,
+            scripts: Cache::default(),
+            makefiles: Cache::default(),
+        }
+    }
+
+    pub(super) fn script(&self, path: &str) -> Option<Rc<ScriptFile>> {
+        self.cached(&self.scripts, path, |text| ScriptFile {
+            is_shell: starts_a_shell(&text) || (!text.starts_with("#!") && path.ends_with("sh")),
+            script: parse(text),
+        })
+    }
+
+    pub(super) fn makefile(&self, path: &str) -> Option<Rc<Makefile>> {
+        self.cached(&self.makefiles, path, |text| Makefile::parse(&text))
+    }
+
+    fn cached<T>(
+        &self,
+        cache: &Cache<T>,
+        path: &str,
+        parse: impl FnOnce(String) -> T,
+    ) -> Option<Rc<T>> {
+        let mut cache = cache.borrow_mut();
+        let entry = cache.entry(path.to_owned()).or_insert_with(|| {
+            let text = self.sources.read(path).ok()??;
+            (text.len() <= MOST_BYTES).then(|| Rc::new(parse(text)))
+        });
+        entry.clone()
+    }
+}
+
+/// Outside a workflow, `${{` is no expression.
+pub fn parse(text: String) -> Script {
+    Script::parse(&Template::from_iter([Part::Text(text)]))
+}
+
+fn starts_a_shell(text: &str) -> bool {
+    let first_line = text.lines().next().and_then(|line| line.strip_prefix("#!"));
+    let mut words = first_line.unwrap_or_default().split([' ', '/']);
+    words.any(is_shell)
+}
+
+pub fn is_shell(program: &str) -> bool {
+    matches!(program, "bash" | "sh" | "dash" | "zsh")
+}
