@@ -60,6 +60,11 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "The sbatch flag by which headers ask for GPUs.",
     ),
     key(
+        "shared-runtime",
+        Shape::Bool,
+        "Write the runtime once, instead of into every script.",
+    ),
+    key(
         "accept",
         Shape::List(&Shape::Text(Format::Code)),
         "Codes of warnings that should no longer be shown.",

@@ -7,7 +7,8 @@ mod commit;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use self::built::{Built, Difference, built_workflows, difference};
+pub use self::built::built_workflows;
+use self::built::{Built, Difference, difference};
 use self::commit::Commit;
 use super::project::{USUAL_FOLDER, is_workflow_name};
 use super::version::other_release;
@@ -85,7 +86,14 @@ impl Judge<'_> {
     /// Errors also show in the files, as they do after `build --keep-going`.
     fn compile(&self, paths: &[String], site: &Site) -> (Compilation, Diagnostics) {
         let (mut files, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
-        let compilation = compile(paths, site, &self.commit, &mut files, &mut diagnostics);
+        let compilation = compile(
+            paths,
+            self.commit.out(),
+            site,
+            &self.commit,
+            &mut files,
+            &mut diagnostics,
+        );
         (compilation, diagnostics)
     }
 
@@ -102,13 +110,18 @@ impl Judge<'_> {
         }
 
         let table = format!("{folder}/jobs.sh");
-        if compilation.files.iter().all(|file| file.path != table) {
+        if compilation
+            .output
+            .files
+            .iter()
+            .all(|file| file.path != table)
+        {
             let reason = format!("`{source}` no longer gives any scripts");
             return self.refuse(&reason, site);
         }
         let mut changed = Vec::new();
         let mut has_other_runtime = false;
-        for file in &compilation.files {
+        for file in &compilation.output.files {
             let owner = file.path.split_once('/').map(|(owner, _)| owner);
             if owner.is_some_and(|owner| owner != folder) {
                 continue;
@@ -171,7 +184,7 @@ impl Judge<'_> {
     fn needs_scripts(&self, source: &str, site: &Site) -> bool {
         let (compilation, diagnostics) = self.compile(&[source.to_owned()], site);
         let is_table = |path: &str| path.ends_with("/jobs.sh");
-        diagnostics.has_errors() || compilation.files.iter().any(|it| is_table(&it.path))
+        diagnostics.has_errors() || compilation.output.files.iter().any(|it| is_table(&it.path))
     }
 
     /// The workflows that a plain `build` would take from the commit.

@@ -82,9 +82,10 @@ impl Project {
         true
     }
 
-    pub fn compile(&mut self) -> Compilation {
+    pub fn compile(&mut self, out: &Path) -> Compilation {
         compile(
             &self.workflows.files,
+            &self.repository.path_from_top(out),
             &self.site,
             &self.repository,
             &mut self.sources,
