@@ -10,6 +10,7 @@ mod init;
 mod machine;
 mod output;
 mod plan;
+mod poll;
 mod project;
 mod report;
 mod schema;
@@ -44,6 +45,8 @@ enum Command {
     Doctor(doctor::Options),
     /// Turn a run into one HTML page, or into JUnit XML
     Report(report::Options),
+    /// Start what is new on GitHub and post the results there, in one pass
+    Poll(poll::Options),
     /// Write a first wf2slurm.toml from the workflows and from sinfo
     Init,
     /// Print the JSON Schema of wf2slurm.toml
@@ -62,6 +65,7 @@ pub fn run() -> ExitCode {
         Command::Plan(options) => plan::run(&options),
         Command::Doctor(options) => doctor::run(&options),
         Command::Report(options) => report::run(&options),
+        Command::Poll(options) => poll::run(&options),
         Command::Init => init::run(),
         Command::Schema => schema::run(),
         Command::Completions(options) => completions::run(&options),

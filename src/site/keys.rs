@@ -90,6 +90,11 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "How jobs with a container run.",
     ),
     key(
+        "github",
+        Shape::Table(&[GITHUB]),
+        "How `wf2slurm poll` reaches GitHub, and what it may start.",
+    ),
+    key(
         "images",
         Shape::Map(Format::Line, &Shape::Text(Format::Line)),
         "For an image as a workflow names it, a file on the cluster or another source.",
@@ -105,6 +110,44 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "What stands in for an action or a workflow of another repository.",
     ),
 ]]);
+
+const GITHUB: &[Key] = &[
+    key(
+        "api",
+        Shape::Text(Format::Word),
+        "The address of the REST API. By default it follows from the remote origin.",
+    ),
+    key(
+        "repository",
+        Shape::Text(Format::Repository),
+        "OWNER/NAME. By default it follows from the remote origin.",
+    ),
+    key(
+        "token-file",
+        Shape::Text(Format::Folder),
+        "A file that holds the token. Without it, GITHUB_TOKEN does.",
+    ),
+    key(
+        "secrets",
+        Shape::Text(Format::Folder),
+        "A SECRETS file for the runs. Forks do not get it.",
+    ),
+    key(
+        "forks",
+        Shape::Bool,
+        "Run a fork's pull request if its author may write, or once such a person approves it.",
+    ),
+    key(
+        "schedules",
+        Shape::Bool,
+        "Also start the default branch's schedules as they fall due.",
+    ),
+    key(
+        "comment",
+        Shape::Bool,
+        "Keep one comment on each pull request, with its legs and the end of a failed step's log.",
+    ),
+];
 
 const SETTINGS: &[Key] = &[
     key(

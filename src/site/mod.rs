@@ -48,6 +48,7 @@ pub struct Site {
     /// By `WORKFLOW/JOB`, as the folders of the output are named.
     pub jobs: IndexMap<String, JobSettings>,
     pub container: ContainerSettings,
+    pub github: Option<GitHubSettings>,
     pub images: IndexMap<String, String>,
     pub repositories: IndexMap<String, String>,
     pub actions: IndexMap<String, Spanned<ActionRule>>,
@@ -87,6 +88,18 @@ pub struct JobSettings {
     pub each_node: Vec<Spanned<String>>,
     /// Only under `jobs` and `labels`.
     pub skip: bool,
+}
+
+/// What `poll` is told. None of it reaches the scripts.
+#[derive(Clone, Debug, Default)]
+pub struct GitHubSettings {
+    pub api: Option<String>,
+    pub repository: Option<String>,
+    pub token_file: Option<String>,
+    pub secrets: Option<String>,
+    pub forks: bool,
+    pub schedules: bool,
+    pub comment: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::check::{Checked, Table, check};
 use super::{
-    ActionRule, CONFIG_NAME, ContainerRoot, ContainerRuntime, ContainerSettings, JobSettings, Site,
+    ActionRule, CONFIG_NAME, ContainerRoot, ContainerRuntime, ContainerSettings, GitHubSettings, JobSettings, Site,
     heading, minutes_of,
 };
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
@@ -50,6 +50,7 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
         labels: named_settings(config, top, "labels"),
         jobs: named_settings(config, top, "jobs"),
         container: container_settings(top.section("container")),
+        github: top.get("github").map(Section::of).map(github_settings),
         images: top.texts("images"),
         repositories: top.texts("repositories"),
         actions,
@@ -112,6 +113,18 @@ fn container_settings(section: Section) -> ContainerSettings {
         cache: section.text("cache"),
         scratch: section.text("scratch"),
         mounts: section.texts("mounts"),
+    }
+}
+
+fn github_settings(section: Section) -> GitHubSettings {
+    GitHubSettings {
+        api: section.text("api"),
+        repository: section.text("repository"),
+        token_file: section.text("token-file"),
+        secrets: section.text("secrets"),
+        forks: section.flag("forks"),
+        schedules: section.flag("schedules"),
+        comment: section.flag("comment"),
     }
 }
 

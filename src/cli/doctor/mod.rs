@@ -12,6 +12,7 @@ mod needs;
 mod probe;
 mod request;
 mod surroundings;
+mod token;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -71,6 +72,7 @@ pub fn run(options: &Options) -> ExitCode {
     check_scripts(&project, &compilation, &out, &mut checkup);
     // Half a config would raise false alarms.
     if project.config_is_whole {
+        token::check(&site, &mut checkup);
         let probes = headers.check(&mut checkup);
         let folder = state.clone().unwrap_or_default();
         surroundings.check(&folder, options.run_setup, &mut checkup);

@@ -8,6 +8,7 @@ mod log;
 mod manifest;
 mod model;
 mod table;
+pub mod tracking;
 
 use std::path::Path;
 use std::time::SystemTime;

@@ -4,6 +4,7 @@
 mod tests;
 
 use std::collections::BTreeSet;
+use std::time::{Duration, UNIX_EPOCH};
 
 struct Unit {
     first: u32,
@@ -68,6 +69,40 @@ impl Cron {
             plain: days.map(|(day, weekday)| format!("{minute} {hour} {day} {month} {weekday}")),
         })
     }
+
+    /// Whether one of its times, in UTC, lies after `after` and no later than `until`.
+    pub fn falls_between(&self, after: u64, until: u64) -> bool {
+        let fields = self.plain.iter().flat_map(|plain| plain.split(' '));
+        let units = [MINUTE, HOUR, DAY, MONTH, WEEKDAY];
+        let values = units.iter().zip(fields);
+        let values: Vec<_> = values.filter_map(|(unit, it)| unit.values(it)).collect();
+        let [minutes, hours, days, months, weekdays] = &values[..] else {
+            return false;
+        };
+        let is_either = DAY.write(days) != "*" && WEEKDAY.write(weekdays) != "*";
+        let date_fits = |epoch_day: u64| {
+            let (month, day) = month_and_day(epoch_day);
+            // 1970 began on a Thursday.
+            let weekday = ((epoch_day + 4) % 7) as u32;
+            let day_fits = match is_either {
+                true => days.contains(&day) || weekdays.contains(&weekday),
+                false => days.contains(&day) && weekdays.contains(&weekday),
+            };
+            day_fits && months.contains(&month)
+        };
+        (after / 60 + 1..=until / 60).any(|minute| {
+            minutes.contains(&((minute % 60) as u32))
+                && hours.contains(&((minute / 60 % 24) as u32))
+                && date_fits(minute / (24 * 60))
+        })
+    }
+}
+
+fn month_and_day(epoch_day: u64) -> (u32, u32) {
+    let time = UNIX_EPOCH + Duration::from_secs(epoch_day * 24 * 3600);
+    let date = humantime::format_rfc3339(time).to_string();
+    let number = |text: &str| text.parse().unwrap_or_default();
+    (number(&date[5..7]), number(&date[8..10]))
 }
 
 fn is_wildcard(field: &str) -> bool {

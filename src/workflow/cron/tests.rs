@@ -40,6 +40,27 @@ fn a_date_needs_to_match_only_one_kind_of_day() {
 }
 
 #[test]
+fn a_time_falls_into_exactly_one_of_two_adjoining_spans() {
+    // Tuesday, 13 January 2026, at 03:00 UTC.
+    const TIME: u64 = 1_768_273_200;
+    for (written, is_due) in [
+        ("0 3 * * *", true),
+        ("1 3 * * *", false),
+        ("0 3 13 JAN *", true),
+        ("0 3 13 FEB *", false),
+        ("0 3 * * TUE", true),
+        ("0 3 * * MON", false),
+        ("0 3 14 * *", false),
+        ("0 3 14 * TUE", true),
+        ("0 3 31 2 *", false),
+    ] {
+        let cron = Cron::read(written).unwrap();
+        assert_eq!(cron.falls_between(TIME - 90, TIME), is_due, "{written}");
+        assert!(!cron.falls_between(TIME, TIME + 59), "{written}");
+    }
+}
+
+#[test]
 fn what_names_no_times_is_refused() {
     for written in [
         "@daily",
