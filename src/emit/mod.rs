@@ -5,6 +5,7 @@ pub mod features;
 mod file;
 #[cfg(test)]
 mod lints;
+mod prune;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

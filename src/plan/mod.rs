@@ -23,6 +23,7 @@ use indexmap::IndexMap;
 
 pub use self::call::{Argument, Call, Stdin, Word};
 pub use self::container::Container;
+pub use self::features::{CORE, FACTS, MAIN};
 pub use self::function::Function;
 pub use self::memo::Memo;
 pub use self::resources::{Resources, Srun};

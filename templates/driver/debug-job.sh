@@ -9,6 +9,7 @@ wf_debug_job() {
   local run=$1 attempt=$2 place=$3 try=$4
   exec {WF_USER_INPUT}<&0 {WF_USER_ERRORS}>&2
   unset "${!SLURM_STEP@}" SLURM_PROCID SLURM_LOCALID
+  wf_borrow_functions "$run"
   wf_open_attempt "$run" "$attempt"
   wf_open_try "$place" "$try"
   wf_start_log

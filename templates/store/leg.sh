@@ -10,11 +10,20 @@ WF_LEG=
 WF_TRY_NUMBER=1
 WF_TRY= # The start of the names of this try's files.
 
+# What only a leg of a run needs is not in its script. The driver leaves it in the run.
+wf_borrow_functions() {
+  local run=$1
+  # shellcheck source=/dev/null
+  source "$run/functions" || wf_die "cannot read $run; the state folder must be shared with this node"
+}
+
+# lent
 wf_open_attempt() {
   WF_RUN=$1 WF_ATTEMPT=$2
   WF_JOBS=$WF_RUN/attempt-$WF_ATTEMPT/jobs
 }
 
+# lent
 wf_open_try() {
   local place=$1 try=$2
   WF_PLACE=$place WF_LEG=$WF_JOBS/$place
@@ -52,6 +61,7 @@ wf_call_driver_of() {
     "$BASH" "$run/scripts/run.sh" --within "$run" "$attempt" "$own_job" "$@"
 }
 
+# lent
 wf_thaw_context() {
   # shellcheck source=/dev/null
   source "$WF_RUN/context" || wf_die "cannot read the run in $WF_RUN"
@@ -72,6 +82,7 @@ wf_thaw_matrix() {
 }
 
 # Puts the result and the outputs of a job that has ended in a context, such as `needs.build`.
+# lent
 wf_load_job() {
   local context=$1 files=$WF_JOBS/$2 counts_as name taint value
   wf_exists "$files.done" || return 0
@@ -90,6 +101,7 @@ wf_job_is_released() { [[ -e $WF_JOBS/${WF_PLACE%/*}.go ]]; }
 wf_claim_try() { wf_write_once "$WF_TRY.claim" "$1"; }
 
 # Sets REPLY to why this leg is cancelled, and fails if it is not.
+# lent
 wf_read_cancellation() { wf_exists "$WF_LEG/leg.cancel" && REPLY=$(<"$WF_LEG/leg.cancel"); }
 
 wf_store_size() {
@@ -111,6 +123,7 @@ wf_store_output() { wf_print_output "$@" >>"$WF_TRY.outputs"; }
 
 # These two keep what the command that they are given prints.
 wf_store_summary() { "$@" >>"$WF_TRY.summary"; }
+# lent
 wf_store_variables() { "$@" >"$WF_TRY.variables"; }
 
 # Sets REPLY to the one line of a result file.

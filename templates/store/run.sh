@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: store/files store/leg store/runs driver/table
+# embed: WF_LENT_FUNCTIONS driver/lent.functions
 
 # One run: how it is frozen and opened, and the files that belong to a whole attempt.
 
@@ -15,6 +16,7 @@ freeze_run() {
   shift 4
   mkdir -m 700 "$run" "$run/scripts" &&
     cp -RL "$out/run.sh" "$out/$workflow" "$run/scripts" &&
+    printf %s "$WF_LENT_FUNCTIONS" >"$run/functions" &&
     printf '%s\n' "$context" >"$run/context" &&
     printf '%s\n' "${WF_TABLE[@]}" >"$run/jobs" &&
     print_manifest "$@" >"$run/manifest" &&

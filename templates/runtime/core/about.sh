@@ -18,8 +18,12 @@ wf_job() {
   wf_new_context needs
   wf_new_context matrix
   wf_new_context strategy
-  [[ $WF_PLACE ]] || return 0
+  [[ -z $WF_PLACE ]] || wf_enter_leg "$id"
+}
 
+# lent
+wf_enter_leg() {
+  local id=$1
   local below=${WF_PLACE#"$WF_SCOPE$id/"}
   WF_SIBLINGS=$WF_SCOPE
   WF_SCOPE+=$id/${below%%/*}/

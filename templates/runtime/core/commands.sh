@@ -8,6 +8,7 @@ declare -A WF_SAVED=()
 # Applies what the step that just ended printed as commands, and wrote to the GITHUB_* files.
 wf_apply_commands() {
   local status=0 folder
+  # only-for: expressions
   if [[ -e $WF_STEP_FILES.untrusted ]]; then
     wf_taint_step
   fi

@@ -24,6 +24,7 @@ wf_set() {
     WF_TYPES[$version$path]=$type
     WF_TAINTS[$version$path]=$taint
   fi
+  # rest-only-for: runtime/evaluator
 
   [[ $type == string ]] || kind=json
   # The payload is large, so it is kept apart from the rest of `github`.
@@ -97,6 +98,7 @@ wf_get() {
 # Only these names mind letter case. A step's own variables hide the job's.
 wf_get_env() {
   local name=$1 i
+  # only-for: step-options
   for ((i = ${#WF_STEP_ENV[@]} - 3; i >= 0; i -= 3)); do
     if [[ ${WF_STEP_ENV[i]} == "$name" ]]; then
       wf_answer "${WF_STEP_ENV[i + 1]}" string "${WF_STEP_ENV[i + 2]}"

@@ -35,7 +35,7 @@ wf_end_job() {
 
   wf_say "job ended: ${WF_VERDICT:-$WF_STATUS}${WF_REASON:+ ($WF_REASON)}"
   if [[ $WF_STATUS != success ]]; then
-    wf_store_variables wf_save_variables
+    [[ -z $WF_PLACE ]] || wf_store_variables wf_save_variables
     wf_say "its workspace is kept in $WF_WORKSPACE"
   fi
   wf_flush_log || wf_fail_job "$WF_LOG_PROBLEM"
@@ -65,6 +65,7 @@ wf_stop_processes() {
 }
 
 # Prints code that gives `make shell` the variables of the step that failed, less the secrets.
+# lent
 wf_save_variables() {
   local name i
   echo "wf_take_path ${WF_PATH_ADDED@Q}"
@@ -84,6 +85,7 @@ wf_save_variable() {
 wf_record_result() {
   local state=${WF_VERDICT:-$WF_STATUS} reason=$WF_REASON
   local counts_as=$state
+  # only-for: wf_continue_on_error
   if [[ $state == failure && $WF_MAY_FAIL == true ]]; then
     counts_as=success
     reason+='; allowed by continue-on-error'

@@ -22,6 +22,7 @@ wf_enter_step() {
   export GITHUB_ENV=$REPLY.env GITHUB_OUTPUT=$REPLY.output GITHUB_PATH=$REPLY.path \
     GITHUB_STATE=$REPLY.state GITHUB_STEP_SUMMARY=$REPLY.summary \
     GITHUB_ACTION=${WF_STEP[id]:-$WF_RUN_STEP_ID} WF2SLURM_LEG=$WF_LEG
+  # only-for: runtime/scope
   if [[ $WF_ACTION_PATH ]]; then
     wf_export_variable GITHUB_ACTION_PATH "$WF_ACTION_PATH"
   fi
@@ -48,6 +49,7 @@ wf_export_env() {
   for wf_name in "${!WF_ENV[@]}"; do
     wf_export_variable "$wf_name" "${WF_ENV[$wf_name]}"
   done
+  # only-for: step-options
   for ((wf_i = 0; wf_i < ${#WF_STEP_ENV[@]}; wf_i += 3)); do
     wf_export_variable "${WF_STEP_ENV[wf_i]}" "${WF_STEP_ENV[wf_i + 1]}"
   done

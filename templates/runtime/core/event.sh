@@ -20,12 +20,14 @@ wf_invent_event() {
   wf_json repository name "${WF_REPOSITORY#*/}" full_name "$WF_REPOSITORY" owner: "$repository" \
     html_url "$WF_SERVER/$WF_REPOSITORY" default_branch "$base" fork: false
   case $WF_EVENT in
+    # only-for: on-push
     push)
       before=${WF_PARENT:-${WF_COMMIT//?/0}}
       wf_json head id "$WF_COMMIT" message "$WF_MESSAGE"
       fields=(ref "$ref" before "$before" after "$WF_COMMIT" head_commit: "$head" commits: "[$head]"
         created: false deleted: false forced: false)
       ;;
+    # only-for: on-pull-request
     pull_request | pull_request_target)
       base_commit=$(wf_git rev-parse -q --verify "refs/remotes/origin/$base" ||
         wf_git rev-parse -q --verify "refs/heads/$base")
@@ -37,7 +39,9 @@ wf_invent_event() {
         user: "$user" head: "$head" base: "$base"
       fields=(action synchronize pull_request: "$head")
       ;;
+    # only-for: on-schedule
     schedule) fields=(schedule "$WF_SCHEDULE") ;;
+    # only-for: on-dispatch
     workflow_dispatch)
       wf_json head "${WF_EVENT_INPUTS[@]}"
       fields=(ref "$ref" workflow "$WF_WORKFLOW_FILE" inputs: "$head")
@@ -52,6 +56,7 @@ wf_set_event() {
   local i
   WF_PAYLOAD=$1
   wf_set github event "$WF_PAYLOAD" 1 json
+  # only-for: runtime/inputs
   for ((i = 0; i < ${#WF_EVENT_INPUTS[@]}; i += 2)); do
     wf_set github.event.inputs "${WF_EVENT_INPUTS[@]:i:2}"
   done

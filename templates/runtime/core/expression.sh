@@ -7,9 +7,10 @@
 wf_evaluate() {
   local mode=$1 expression=$2
   case ${expression,,} in
+    'success()') wf_answer_whether wf_status_is success ;;
+    # rest-only-for: expressions
     true | 'always()') wf_answer true boolean 0 ;;
     false) wf_answer false boolean 0 ;;
-    'success()') wf_answer_whether wf_status_is success ;;
     'failure()') wf_answer_whether wf_status_is failure ;;
     'cancelled()') wf_answer_whether wf_status_is cancelled ;;
     '!cancelled()') wf_answer_whether test "$WF_STATUS" != cancelled ;;
@@ -64,11 +65,12 @@ wf_split() {
 # Answers with a template's text. A lone expression keeps its type, and without any it is `text`.
 wf_text() {
   local template=$1
-  if [[ $template == *'${{'* ]]; then
+  if [[ $template != *'${{'* ]]; then
+    wf_answer "$template" text 0
+  # only-for: expressions
+  else
     wf_split "$template"
     wf_join_pieces "${WF_PIECES[@]}"
-  else
-    wf_answer "$template" text 0
   fi
 }
 

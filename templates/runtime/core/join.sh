@@ -3,8 +3,11 @@
 
 # Started by the driver, a script is one try of a leg in a run. For a job that Slurm may requeue, the
 # try is `latest`.
+# lent
 wf_join_run() {
-  local run=$1 attempt=$2 place=$3 try=$4 runner="local $WF_PROCESS"
+  local run=$1 attempt=$2 place=$3 try=$4 runner
+  wf_name_own_process
+  runner="local $WF_PROCESS"
   wf_open_attempt "$run" "$attempt"
   wf_open_try "$place" "$try"
   [[ -w $WF_LEG ]] || wf_die "cannot write to $WF_LEG; the state folder must be shared with this node"
@@ -43,6 +46,7 @@ wf_watch_for_cancellation() {
   done
 }
 
+# lent
 wf_call_driver() { wf_call_driver_of "$WF_RUN" "$WF_ATTEMPT" "${SLURM_JOB_ID-}" "$@"; }
 
 # `make local` sees its jobs end by itself.

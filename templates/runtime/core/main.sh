@@ -11,8 +11,9 @@ wf_main() {
   wf_look_for_port
   # shellcheck source=/dev/null
   case ${1-} in
-    --leg) wf_join_run "${@:2}" ;;
+    --leg) wf_borrow_functions "$2" && wf_join_run "${@:2}" ;;
     --source) source "$2" ;; # The driver's own way in, for `make shell`.
+    # only-for: runtime/container/image
     --pull) wf_pull ;;
     '') wf_start_alone ;;
     *) wf_die "unknown argument '$1'; this script takes none" ;;

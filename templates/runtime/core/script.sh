@@ -17,9 +17,12 @@ wf_step() {
 
 wf_write_script() {
   local script=$1
+  # only-for: step-options
   [[ ${WF_STEP[*]} != *'${{'* ]] || wf_paste_options dir shell || return
   wf_choose_shell "${WF_STEP[shell]-}" || return
+  # only-for: expressions
   wf_note_sources "$script"
+  # only-for: runtime/paste
   if [[ ${WF_STEP[quoting]-} ]]; then
     wf_paste_script "$script" "${WF_STEP[quoting]}" || return
     script=$REPLY
@@ -82,6 +85,7 @@ wf_split_shell() {
   local shell=$1 rest word='^ *(([^" ]|"[^"]*")+)'
   case ${shell,,} in
     '') rest='bash -e {0}' ;;
+    # rest-only-for: step-options
     bash) rest='bash --noprofile --norc -e -o pipefail {0}' ;;
     sh) rest='sh -e {0}' ;;
     python) rest='python {0}' ;;
@@ -91,6 +95,7 @@ wf_split_shell() {
       return 1
       ;;
   esac
+  # only-for: runtime/container/job
   if [[ -z $shell && $WF_CONTAINER ]]; then
     rest='sh -e {0}'
   fi
@@ -99,6 +104,7 @@ wf_split_shell() {
     rest=${rest:${#BASH_REMATCH[0]}}
     WF_SHELL_WORDS+=("${BASH_REMATCH[1]//\"/}")
   done
+  # only-for: step-options
   if [[ ${WF_SHELL_WORDS[0]} == python ]]; then
     WF_EXTENSION=py
   fi

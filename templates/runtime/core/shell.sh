@@ -6,6 +6,11 @@ WF_LAST_ERROR=
 wf_prepare_shell() {
   set -u
   unset SLURM_EXPORT_ENV
+  # only-for: driver/main
+  wf_name_own_process
+}
+
+wf_name_own_process() {
   wf_name_process $$
   WF_PROCESS=$REPLY
 }

@@ -52,7 +52,7 @@ wf_step_survives_signal() {
 
 # The driver's signal can be lost, so no step begins without a look.
 wf_look_for_cancellation() {
-  wf_read_cancellation && WF_SIGNAL=${WF_SIGNAL:-cancel}
+  [[ $WF_PLACE ]] && wf_read_cancellation && WF_SIGNAL=${WF_SIGNAL:-cancel}
 }
 
 wf_notice_cancellation() {
@@ -68,7 +68,7 @@ wf_notice_cancellation() {
 
   if [[ $signal == timeout ]]; then
     reason='the job ran longer than its timeout-minutes' cause='time'
-  elif wf_read_cancellation; then
+  elif [[ $WF_PLACE ]] && wf_read_cancellation; then
     reason=$REPLY
   elif [[ ${SLURM_JOB_ID-} ]]; then
     WF_SLURM_IS_KILLING=1

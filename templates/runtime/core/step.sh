@@ -28,6 +28,7 @@ wf_begin_step() {
 
 wf_consider_step() {
   local wf_title=$1
+  # only-for: step-options
   wf_read_options "${@:2}"
   # The step that starts a container belongs to the set-up.
   if [[ $WF_INSTEAD_OF_STEPS && -z ${WF_STEP[setup]-} ]]; then
@@ -46,6 +47,7 @@ wf_decide_step() {
   if wf_read_step_env && wf_evaluate test "${WF_STEP[if]}"; then
     runs=$REPLY
   fi
+  # only-for: expressions
   if wf_text "$title" 2>/dev/null; then
     title=$REPLY
   fi
@@ -75,6 +77,7 @@ wf_announce_step() {
 wf_read_step_env() {
   local entry own=()
   wf_set_step_env "${WF_OUTER_ENV[@]}"
+  # rest-only-for: step-options
   for entry in "${WF_OWN_ENV[@]}"; do
     wf_text "${entry#*=}" || return
     own+=("${entry%%=*}" "$REPLY" "$WF_TAINT")
@@ -85,6 +88,7 @@ wf_read_step_env() {
 # Gives the step its outcome, and the job or the action its status.
 wf_end_step() {
   local exit_code=$1
+  # only-for: step-options
   [[ -z ${WF_STEP[timer]-} ]] || wf_stop_step_timer
   if [[ $exit_code == 0 && -z ${WF_STEP[cancelled]-} ]]; then
     wf_record_step success success
@@ -109,6 +113,7 @@ wf_end_failed_step() {
   if wf_text "${WF_STEP[continue-on-error]-}" && [[ $REPLY == true ]]; then
     conclusion=success
     wf_say 'going on, as the step has continue-on-error'
+  # only-for: runtime/composite
   elif [[ $WF_ACTION_STATUS ]]; then
     wf_fail_action "$reason"
   else
@@ -121,6 +126,7 @@ wf_end_failed_step() {
 wf_record_step() {
   local outcome=$1 conclusion=${2-}
   [[ $WF_INSTEAD_OF_STEPS ]] || wf_store_step "$outcome" "${WF_STEP[title]}"
+  # only-for: step-options
   [[ -z ${WF_STEP[id]} ]] || wf_publish_step "$outcome" "$conclusion"
 }
 

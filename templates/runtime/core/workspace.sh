@@ -33,6 +33,7 @@ wf_mount() { WF_MOUNTS+=("$1" "$2"); }
 # These set REPLY to a path of the host as steps see it, and the other way round.
 wf_inside() {
   REPLY=$1
+  # only-for: runtime/container/job
   ((${#WF_MOUNTS[@]} == 0)) || wf_translate "$REPLY" 0 1
 }
 
