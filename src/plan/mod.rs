@@ -26,7 +26,7 @@ pub use self::container::Container;
 pub use self::features::{CORE, FACTS, MAIN};
 pub use self::function::Function;
 pub use self::memo::Memo;
-pub use self::resources::{Resources, Srun};
+pub use self::resources::{Directive, Resources, Srun};
 pub use self::table::FORMAT;
 use crate::diagnostic::Diagnostics;
 use crate::expand::names::slug;

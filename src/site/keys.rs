@@ -35,6 +35,11 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "The workflows to build: file names in .github/workflows, or paths.",
     ),
     key(
+        "version",
+        Shape::Text(Format::Word),
+        "The only release of wf2slurm that may write the output, such as 0.1.0.",
+    ),
+    key(
         "state",
         Shape::Text(Format::Folder),
         "The folder that holds runs. All nodes must share it.",
@@ -48,6 +53,11 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "keep-wrappers",
         Shape::Bool,
         "Keep a site's submit wrapper, instead of starting its command on each node.",
+    ),
+    key(
+        "gpu-flag",
+        Shape::Choice(&["gres", "gpus-per-node"]),
+        "The sbatch flag by which headers ask for GPUs.",
     ),
     key(
         "accept",

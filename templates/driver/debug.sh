@@ -16,19 +16,20 @@ open_shell() {
   if [[ ${WF_MANIFEST[backend]} == slurm ]]; then
     [[ ! -t 0 ]] || command=(--pty "${command[@]}")
     find_salloc_flags "$place"
-    command=(salloc "${WF_SALLOC_FLAGS[@]}" srun --interactive --preserve-env "${command[@]}")
+    # The submitter's default for srun would end the shell before its allocation.
+    command=(env -u SLURM_TIMELIMIT srun --interactive --preserve-env "${command[@]}")
+    command=(salloc "${WF_SALLOC_FLAGS[@]}" "${command[@]}")
   fi
   exec_as_submitter "${command[@]}"
 }
 
 find_salloc_flags() {
   local place=$1 flag minutes='' cluster=${WF_MANIFEST[cluster]}
-  find_more_flags "$place"
+  find_more_flags "$place" "${WF_OPTIONS[SBATCH_FLAGS]-}"
   read_asked "$place"
   ! fit_time "$place" || minutes=$REPLY
-  split_words "${WF_OPTIONS[SBATCH_FLAGS]-}"
   WF_SALLOC_FLAGS=(${cluster:+"--clusters=$cluster"})
-  for flag in "${WF_HEADER[@]}" "${WF_MORE_FLAGS[@]}" ${minutes:+"--time=$minutes"} "${WF_WORDS[@]}"; do
+  for flag in "${WF_HEADER[@]}" "${WF_MORE_FLAGS[@]}" ${minutes:+"--time=$minutes"}; do
     [[ $flag == --*requeue ]] || WF_SALLOC_FLAGS+=("$flag")
   done
 }

@@ -3,6 +3,8 @@
 mod check;
 mod diagnostics;
 mod doctor;
+mod doctor_limits;
+mod doctor_probe;
 mod files;
 mod init;
 mod output;
@@ -10,6 +12,7 @@ mod plan;
 mod report;
 mod report_files;
 mod selection;
+mod stale;
 mod tooling;
 
 use std::collections::BTreeMap;
