@@ -6,10 +6,10 @@
 //! only in the jobs to which the plan gives them. The lints hold these lines to the code.
 
 use std::collections::BTreeSet;
-use std::sync::{LazyLock, OnceLock};
+use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::prune::{Outline, Selection};
-use crate::plan::{CORE, FACTS, MAIN};
+use super::prune::lent_functions;
 use crate::site::{label_rules, refusal_rules};
 use crate::workflow::EVENTS;
 
@@ -24,6 +24,7 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "driver/apply.sh",
     "driver/ask.sh",
     "driver/attempt.sh",
+    "driver/backend/asked.sh",
     "driver/backend/flags.sh",
     "driver/backend/gpu-flags.sh",
     "driver/backend/header.sh",
@@ -224,88 +225,43 @@ static GENERATED: [(&str, LazyLock<String>); 4] = [
     ("driver/refusals.rules", LazyLock::new(refusal_rules)),
 ];
 
-/// The code that the driver has a job's script run for `make shell`.
-const VISITOR: &str = "driver/debug-job";
-
 /// The text of features in pieces: each once, and after what it requires.
-///
-/// A plan's needs also name the functions that its script calls, and facts about its job. With
-/// [`MAIN`] among them, the text is only what such a script can reach.
 /// The error names a file that is not listed.
 pub fn assemble(
-    needs: impl IntoIterator<Item = &'static str>,
+    features: impl IntoIterator<Item = &'static str>,
 ) -> Result<Vec<&'static str>, String> {
     let mut assembler = Assembler::new(FILES);
-    for need in needs {
-        if need.starts_with("wf_") || FACTS.contains(&need) {
-            assembler.seen.insert(need);
-        } else {
-            assembler.add(need)?;
-        }
+    for feature in features {
+        assembler.add(feature)?;
     }
-    let outlines = assembler.outlines();
-    let is_script = assembler.seen.contains(MAIN);
-    let selection = is_script.then(|| Selection::new(&outlines, visitor(), &assembler.seen));
-
-    let mut pieces = Vec::new();
-    let mut bodies = assembler.bodies.iter().zip(&outlines).peekable();
-    for (at, piece) in assembler.pieces.iter().enumerate() {
-        match (bodies.next_if(|((place, _), _)| *place == at), &selection) {
-            (Some((_, outline)), Some(selection)) => selection.push(outline, &mut pieces),
-            (Some((_, outline)), None) => outline.push_whole(&mut pieces),
-            (None, _) => pieces.push(*piece),
-        }
-    }
-    Ok(pieces)
+    Ok(assembler.pieces)
 }
 
-/// What a leg of a run needs beyond the smallest script.
-fn lent_functions() -> String {
+/// The text of one feature, without what it requires.
+pub struct Part {
+    pub feature: &'static str,
+    pub pieces: Vec<&'static str>,
+}
+
+/// The same text as from [`assemble`], feature by feature.
+pub fn parts(features: impl IntoIterator<Item = &'static str>) -> Result<Vec<Part>, String> {
     let mut assembler = Assembler::new(FILES);
-    assembler.add(CORE).expect("the core is listed");
-    assembler.seen.insert(MAIN);
-    let outlines = assembler.outlines();
-    Selection::new(&outlines, visitor(), &assembler.seen).lent(&outlines)
-}
-
-/// Whether a script may carry only some of this feature's functions.
-pub(super) fn is_core(feature: &str) -> bool {
-    feature.starts_with("runtime/core/") || feature == "store/leg"
-}
-
-/// A feature's place in [`FILES`].
-pub(super) fn shell_file(feature: &str) -> Option<usize> {
-    let is_it = |(path, _): &(&str, &str)| path.strip_suffix(".sh") == Some(feature);
-    FILES.iter().position(is_it)
-}
-
-fn visitor() -> &'static Outline<'static> {
-    static OUTLINE: LazyLock<Outline> = LazyLock::new(|| {
-        let file = shell_file(VISITOR).expect("it is listed");
-        Outline::read(FILES[file].1, false)
-    });
-    &OUTLINE
-}
-
-impl Assembler<'static> {
-    /// One for each of `bodies`. A file is read once, however many scripts have it.
-    fn outlines(&self) -> Vec<&'static Outline<'static>> {
-        static OUTLINES: [OnceLock<Outline>; FILES.len()] =
-            [const { OnceLock::new() }; FILES.len()];
-        let outline = |&(place, feature): &(usize, &str)| {
-            let file = shell_file(feature).expect("it has been read");
-            OUTLINES[file].get_or_init(|| Outline::read(self.pieces[place], is_core(feature)))
-        };
-        self.bodies.iter().map(outline).collect()
+    for feature in features {
+        assembler.add(feature)?;
     }
+    let part = |(feature, range): (_, Range<usize>)| Part {
+        feature,
+        pieces: assembler.pieces[range].to_vec(),
+    };
+    Ok(assembler.ranges.into_iter().map(part).collect())
 }
 
 struct Assembler<'a> {
     files: &'a [(&'a str, &'a str)],
     seen: BTreeSet<&'a str>,
     pieces: Vec<&'a str>,
-    /// Each feature, after the place among the pieces of its text below the first paragraph.
-    bodies: Vec<(usize, &'a str)>,
+    /// Which of the pieces each feature gave.
+    ranges: Vec<(&'a str, Range<usize>)>,
 }
 
 impl<'a> Assembler<'a> {
@@ -314,7 +270,7 @@ impl<'a> Assembler<'a> {
             files,
             seen: BTreeSet::new(),
             pieces: Vec::new(),
-            bodies: Vec::new(),
+            ranges: Vec::new(),
         }
     }
 
@@ -336,12 +292,13 @@ impl<'a> Assembler<'a> {
             }
             rest = after;
         }
+        let start = self.pieces.len();
         if !top.is_empty() {
             self.pieces.push("\n");
             self.pieces.append(&mut top);
         }
-        self.bodies.push((self.pieces.len(), feature));
         self.pieces.push(rest);
+        self.ranges.push((feature, start..self.pieces.len()));
         Ok(())
     }
 

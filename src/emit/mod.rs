@@ -53,7 +53,7 @@ const LAYOUTS: &[(&str, &str)] = &[
 pub struct Emitter {
     config: String,
     layouts: Environment<'static>,
-    runtimes: HashMap<Vec<&'static str>, Runtime>,
+    runtimes: HashMap<[Vec<&'static str>; 2], Runtime>,
     pub files: Vec<GeneratedFile>,
 }
 
@@ -142,12 +142,10 @@ impl Emitter {
             return self.fill("call.sh", values).into();
         };
         let top = self.fill("script.sbatch", values);
-        let runtime = self.runtimes.entry(script.features.clone());
-        let runtime = runtime.or_insert_with(|| {
-            naming(
-                &self.config,
-                assemble(&script.features, "\nwf_main \"$@\"\n"),
-            )
+        let key = [script.features.clone(), script.facts.clone()];
+        let runtime = self.runtimes.entry(key).or_insert_with(|| {
+            let runtime = prune::runtime(&script.features, &script.facts);
+            naming(&self.config, runtime.into())
         });
         FileText::new(top, Rc::clone(runtime))
     }

@@ -6,29 +6,6 @@ use crate::expr::{self, Expr, Value};
 
 pub const CORE: &str = "runtime/core/main";
 
-/// The function with which a script starts.
-pub const MAIN: &str = "wf_main";
-
-const EXPRESSIONS: &str = "expressions";
-const STEP_OPTIONS: &str = "step-options";
-const ON_PUSH: &str = "on-push";
-const ON_PULL_REQUEST: &str = "on-pull-request";
-const ON_SCHEDULE: &str = "on-schedule";
-const ON_DISPATCH: &str = "on-dispatch";
-
-/// What a job may need besides features and functions. `# only-for:` in the core names these.
-pub const FACTS: [&str; 6] = [
-    EXPRESSIONS,
-    STEP_OPTIONS,
-    ON_PUSH,
-    ON_PULL_REQUEST,
-    ON_SCHEDULE,
-    ON_DISPATCH,
-];
-
-/// The features that are known to make no expression and no step of their own.
-const PLAIN_FEATURES: [&str; 3] = ["runtime/inputs", "runtime/modules", "runtime/terms"];
-
 /// Adds what the calls need. Of `about`, a script evaluates only what its callers hand over.
 pub fn complete(
     features: &mut Vec<&'static str>,
@@ -61,44 +38,10 @@ pub fn complete(
         features.extend(body.iter().filter_map(|it| Container::bridge(it.function)));
     }
 
-    let has_own_code = features.iter().any(|it| !PLAIN_FEATURES.contains(it));
-    let mut arguments = body.iter().flat_map(|call| &call.arguments);
-    if has_own_code || arguments.any(|it| it.flag.is_some()) {
-        features.push(STEP_OPTIONS);
-    }
-    if has_own_code || body.iter().flat_map(Call::all_words).any(may_be_evaluated) {
-        features.push(EXPRESSIONS);
-    }
-    features.extend(about.iter().find_map(event_when_alone));
-    let called = about.iter().chain(body).map(|call| call.function);
-    let in_core = called.filter(|function| function.feature() == Some(CORE));
-    features.extend(in_core.map(Function::name).chain([MAIN]));
-
     // A fixed order keeps a changed step from moving the runtime around.
     features.sort_unstable();
     features.dedup();
     features.insert(0, CORE);
-}
-
-fn may_be_evaluated(word: &Word) -> bool {
-    match word {
-        Word::Text(text) => text.contains("${{"),
-        _ => word.mentions("${{") || word.expressions().next().is_some(),
-    }
-}
-
-/// A script that runs alone makes up the payload of the event that ends its `wf_workflow`.
-fn event_when_alone(call: &Call) -> Option<&'static str> {
-    let (Function::Workflow, Word::Text(event)) = (call.function, call.all_words().last()?) else {
-        return None;
-    };
-    match event.as_str() {
-        "push" => Some(ON_PUSH),
-        "pull_request" | "pull_request_target" => Some(ON_PULL_REQUEST),
-        "schedule" => Some(ON_SCHEDULE),
-        "workflow_dispatch" => Some(ON_DISPATCH),
-        _ => None,
-    }
 }
 
 fn changes_with_each_step(path: &[&str]) -> bool {

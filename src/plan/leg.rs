@@ -10,8 +10,8 @@ use super::container::container;
 use super::resources::{Request, resources};
 use super::steps::{Steps, output_calls};
 use super::{
-    Call, Function, LegPlan, Planner, Resources, Script, Srun, devices, features, job_outputs,
-    outputs, table,
+    Call, Function, LegPlan, Planner, Resources, Script, Srun, devices, facts, features,
+    job_outputs, outputs, table,
 };
 use crate::actions;
 use crate::diagnostic::{Code, Diagnostic};
@@ -37,6 +37,7 @@ impl Planner<'_> {
                 &body,
                 script.container.is_some(),
             );
+            script.facts = facts::of(&script.features, &about, &body);
         }
 
         let extension = if script.is_some() { "sbatch" } else { "sh" };
@@ -110,6 +111,7 @@ impl Planner<'_> {
             container,
             mirrors,
             features,
+            facts: Vec::new(),
         };
         (body, late, script)
     }

@@ -4,6 +4,7 @@ mod about;
 mod call;
 mod container;
 mod devices;
+pub mod facts;
 mod features;
 mod function;
 mod job_outputs;
@@ -23,7 +24,7 @@ use indexmap::IndexMap;
 
 pub use self::call::{Argument, Call, Stdin, Word};
 pub use self::container::Container;
-pub use self::features::{CORE, FACTS, MAIN};
+pub use self::features::CORE;
 pub use self::function::Function;
 pub use self::memo::Memo;
 pub use self::resources::{Directive, Resources, Srun};
@@ -91,6 +92,8 @@ pub struct Script {
     /// The config's `[repositories]`, if a step may read them: each name, and its path or URL.
     pub mirrors: IndexMap<String, String>,
     pub features: Vec<&'static str>,
+    /// What decides how much of the core it carries.
+    pub facts: Vec<&'static str>,
 }
 
 /// What all legs of a workflow are planned in.

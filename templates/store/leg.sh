@@ -17,13 +17,11 @@ wf_borrow_functions() {
   source "$run/functions" || wf_die "cannot read $run; the state folder must be shared with this node"
 }
 
-# lent
 wf_open_attempt() {
   WF_RUN=$1 WF_ATTEMPT=$2
   WF_JOBS=$WF_RUN/attempt-$WF_ATTEMPT/jobs
 }
 
-# lent
 wf_open_try() {
   local place=$1 try=$2
   WF_PLACE=$place WF_LEG=$WF_JOBS/$place
@@ -61,7 +59,6 @@ wf_call_driver_of() {
     "$BASH" "$run/scripts/run.sh" --within "$run" "$attempt" "$own_job" "$@"
 }
 
-# lent
 wf_thaw_context() {
   # shellcheck source=/dev/null
   source "$WF_RUN/context" || wf_die "cannot read the run in $WF_RUN"

@@ -15,6 +15,7 @@ wf_job() {
   WF_FOLDER=${2-} WF_LEG_NAME=${3-}
   [[ ${WF_COMMIT-} ]] || wf_context_from_git HEAD
   wf_set github job "$id"
+  # rest-only-for: expressions wf_needs
   wf_new_context needs
   wf_new_context matrix
   wf_new_context strategy

@@ -11,6 +11,7 @@ wf_start_alone() {
   wf_take_environment wf_set_secret
   wf_mask_secrets
   about
+  # only-for: wf_needs_a_run
   if [[ $WF_NOT_ALONE && -z ${WF_PULLING-} ]]; then
     wf_die "this job cannot run alone, as $WF_NOT_ALONE; run: make -C slurm/$WF_WORKFLOW/$WF_FOLDER"
   fi

@@ -70,6 +70,7 @@ wf_take_env() {
 
 wf_take_output() {
   local name=$1 value=$2 taint=${3:-$WF_STEP_TAINT}
+  # rest-only-for: step-options
   [[ ${WF_STEP[id]} ]] || return 0
   wf_set "steps.${WF_STEP[id]}.outputs" "$name" "$value" "$taint"
 }

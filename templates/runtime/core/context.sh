@@ -47,6 +47,7 @@ wf_use_version() { WF_VERSION[$1]=$2; }
 wf_set_secret() {
   local name=$1 value=$2
   WF_SECRETS+=("$value")
+  # rest-only-for: expressions
   wf_set secrets "$name" "$value" 1
   if [[ ${name^^} == GITHUB_TOKEN ]]; then
     wf_set github token "$value" 1

@@ -2,6 +2,7 @@
 # requires: runtime/core/step runtime/core/join
 # if-present: runtime/composite
 
+# only-for: wf_continue_on_error
 WF_MAY_FAIL=false
 
 wf_continue_on_error() {
@@ -48,7 +49,7 @@ wf_end_job() {
   else
     wf_remove_temporary "$WF_WORK"
   fi
-  wf_report_end
+  [[ -z $WF_PLACE ]] || wf_report_end
   [[ $WF_STATUS == success ]]
 }
 

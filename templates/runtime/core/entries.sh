@@ -9,6 +9,7 @@ wf_read_entries() {
   mapfile -t lines <"$file"
   for ((i = 0; i < ${#lines[@]}; i++)); do
     line=${lines[i]}
+    # only-for: driver/main
     if [[ $tidy ]]; then
       read -r line <<<"$line"
       [[ $line != '#'* ]] || continue
@@ -16,6 +17,7 @@ wf_read_entries() {
     [[ $line ]] || continue
 
     name=${line%%=*}
+    # only-for: driver/main
     if [[ $tidy && ${name%%<<*} == *[[:blank:]]* && $name != "$line" ]]; then
       wf_error "line $((i + 1)) of $label has a blank in its name; write NAME=value, with no \`export\`"
       return 1
@@ -34,6 +36,7 @@ wf_read_entries() {
     value=
     while ((++i < ${#lines[@]})); do
       line=${lines[i]}
+      # only-for: driver/main
       if [[ $tidy ]]; then
         line=${line%"${line##*[^[:blank:]]}"}
       fi

@@ -22,15 +22,16 @@ wf_enter_step() {
   export GITHUB_ENV=$REPLY.env GITHUB_OUTPUT=$REPLY.output GITHUB_PATH=$REPLY.path \
     GITHUB_STATE=$REPLY.state GITHUB_STEP_SUMMARY=$REPLY.summary \
     GITHUB_ACTION=${WF_STEP[id]:-$WF_RUN_STEP_ID} WF2SLURM_LEG=$WF_LEG
-  # only-for: runtime/scope
+  # only-for: wf_set_action
   if [[ $WF_ACTION_PATH ]]; then
     wf_export_variable GITHUB_ACTION_PATH "$WF_ACTION_PATH"
   fi
-  if [[ $WF_CONTAINER ]]; then
+  if [[ -z $WF_CONTAINER ]]; then
+    PATH=$WF_BIN:${WF_PATH_ADDED:+$WF_PATH_ADDED:}$PATH
+  # only-for: wf_set_container
+  else
     WF_STEP_VARIABLES+=(CI "${!WF_RUNNER_VARIABLES[@]}" GITHUB_{ENV,OUTPUT,PATH,STATE,STEP_SUMMARY,ACTION})
     WF_STEP_VARIABLES+=(WF2SLURM_LEG)
-  else
-    PATH=$WF_BIN:${WF_PATH_ADDED:+$WF_PATH_ADDED:}$PATH
   fi
 }
 

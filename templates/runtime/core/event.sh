@@ -56,7 +56,7 @@ wf_set_event() {
   local i
   WF_PAYLOAD=$1
   wf_set github event "$WF_PAYLOAD" 1 json
-  # only-for: runtime/inputs
+  # only-for: wf_add_event_input
   for ((i = 0; i < ${#WF_EVENT_INPUTS[@]}; i += 2)); do
     wf_set github.event.inputs "${WF_EVENT_INPUTS[@]:i:2}"
   done

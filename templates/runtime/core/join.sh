@@ -46,12 +46,12 @@ wf_watch_for_cancellation() {
   done
 }
 
-# lent
 wf_call_driver() { wf_call_driver_of "$WF_RUN" "$WF_ATTEMPT" "${SLURM_JOB_ID-}" "$@"; }
 
 # `make local` sees its jobs end by itself.
+# lent
 wf_report_end() {
-  if [[ $WF_PLACE && ${SLURM_JOB_ID-} ]]; then
+  if [[ ${SLURM_JOB_ID-} ]]; then
     wf_call_driver leave
   fi
 }

@@ -56,10 +56,11 @@ wf_stop_group() {
   if [[ $WF_SLURM_IS_KILLING ]]; then
     tenths=20
   fi
-  if [[ $WF_CONTAINER ]]; then
-    wf_signal_in_container TERM "$group"
-  else
+  if [[ -z $WF_CONTAINER ]]; then
     wf_signal_group TERM "$group"
+  # only-for: wf_set_container
+  else
+    wf_signal_in_container TERM "$group"
   fi
   while ((tenths-- > 0)) && kill -0 -- -"$group" 2>/dev/null; do
     sleep 0.1

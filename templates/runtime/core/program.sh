@@ -13,10 +13,11 @@ wf_set_command() { WF_ARGV=("$@"); }
 wf_launch() {
   [[ -z ${WF_HOOKS[launch]-} ]] || wf_run_hooks launch
   ((${#WF_ODD_VARIABLES[@]} == 0)) || WF_ARGV=(env -S "-- ${WF_ODD_VARIABLES[*]}" "${WF_ARGV[@]}")
-  if [[ $WF_CONTAINER ]]; then
-    wf_launch_in_container
-  else
+  if [[ -z $WF_CONTAINER ]]; then
     wf_launch_on_host
+  # only-for: wf_set_container
+  else
+    wf_launch_in_container
   fi
 }
 

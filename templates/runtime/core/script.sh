@@ -95,7 +95,7 @@ wf_split_shell() {
       return 1
       ;;
   esac
-  # only-for: runtime/container/job
+  # only-for: wf_set_container
   if [[ -z $shell && $WF_CONTAINER ]]; then
     rest='sh -e {0}'
   fi

@@ -12,6 +12,7 @@ WF_SLURM_IS_KILLING=
 wf_catch_signals() {
   trap 'WF_SIGNAL=cancel' TERM INT HUP
   trap 'WF_SIGNAL=timeout' RTMIN+1
+  # only-for: wf_start_step_timer
   trap 'WF_STEP_TIMED_OUT=1' RTMIN+2
   trap 'WF_SIGNAL_FOR_STEP=${WF2SLURM_SIGNAL:-USR1}' USR1
   trap 'WF_SIGNAL_FOR_STEP=USR2' USR2
@@ -37,6 +38,7 @@ wf_step_survives_signal() {
   local step=$1
   [[ -z $WF_SIGNAL_FOR_STEP ]] || wf_pass_signal_on "$step"
   [[ $WF_SIGNAL$WF_STEP_TIMED_OUT ]] || return 0
+  # only-for: wf_start_step_timer
   if [[ $WF_STEP_TIMED_OUT ]]; then
     WF_STEP_TIMED_OUT=
     wf_note_error 'it ran longer than its timeout-minutes'
@@ -51,8 +53,9 @@ wf_step_survives_signal() {
 }
 
 # The driver's signal can be lost, so no step begins without a look.
+# lent
 wf_look_for_cancellation() {
-  [[ $WF_PLACE ]] && wf_read_cancellation && WF_SIGNAL=${WF_SIGNAL:-cancel}
+  wf_read_cancellation && WF_SIGNAL=${WF_SIGNAL:-cancel}
 }
 
 wf_notice_cancellation() {
@@ -141,6 +144,7 @@ wf_start_timer() {
   local minutes=$REPLY
   REPLY=
   [[ $minutes == *[^0.]* ]] || return 0
+  # only-for: wf_timeout wf_start_step_timer
   if [[ ! $minutes =~ ^[0-9]*\.?[0-9]+$ ]]; then
     wf_error "timeout-minutes must be a number, not '$minutes'"
     return 1

@@ -8,6 +8,7 @@ wf_state() { WF_CONFIGURED_STATE=$1; }
 # Sets WF_STATE, and under it the folder of this repository's runs and its private WF_HOME.
 wf_find_state() {
   WF_STATE=${WF2SLURM_STATE:-$WF_CONFIGURED_STATE}
+  # only-for: wf_state
   if [[ -z ${WF2SLURM_STATE-} && $WF_STATE =~ ^(~|\$\{?([A-Za-z_][A-Za-z0-9_]*)\}?)(/.*)?$ ]]; then
     local variable=${BASH_REMATCH[2]:-HOME}
     [[ ${!variable-} ]] || wf_die "the state folder is $WF_STATE, but $variable is not set"

@@ -16,7 +16,7 @@ wf_left_out() {
 wf_begin_step() {
   local wf_title=$1
   wf_open_step "$WF_FILES"
-  [[ $WF_INSTEAD_OF_STEPS ]] || wf_look_for_cancellation
+  [[ -z $WF_PLACE || $WF_INSTEAD_OF_STEPS ]] || wf_look_for_cancellation
   if [[ $# == 1 && $wf_title != *'${{'* && $WF_STATUS$WF_ACTION_STATUS == success &&
     -z $WF_INSTEAD_OF_STEPS$WF_SKIP_ALL$WF_SIGNAL$WF_LAST_ERROR${WF_HOOKS[begin]-} ]]; then
     wf_announce_step "$wf_title"
@@ -60,6 +60,7 @@ wf_decide_step() {
   fi
   wf_announce_step "$title"
   wf_record_step running
+  # only-for: step-options
   if [[ $runs == unknown ]] || ! wf_start_step_timer; then
     wf_end_step 1
     return 1
@@ -88,18 +89,20 @@ wf_read_step_env() {
 # Gives the step its outcome, and the job or the action its status.
 wf_end_step() {
   local exit_code=$1
-  # only-for: step-options
+  # only-for: wf_start_step_timer
   [[ -z ${WF_STEP[timer]-} ]] || wf_stop_step_timer
   if [[ $exit_code == 0 && -z ${WF_STEP[cancelled]-} ]]; then
     wf_record_step success success
   else
     wf_end_failed_step "${WF_LAST_ERROR:-exit code $exit_code}"
   fi
+  # only-for: step-options
   ((${#WF_STEP_ENV[@]} == 0)) || wf_set_step_env "${WF_OUTER_ENV[@]}"
 }
 
 wf_end_failed_step() {
   local reason=$1 conclusion=failure
+  # only-for: step-options
   # `make shell` offers the variables of the step that failed first.
   if [[ $WF_STATUS != failure ]]; then
     WF_FAILED_ENV=("${WF_STEP_ENV[@]}")
@@ -113,7 +116,7 @@ wf_end_failed_step() {
   if wf_text "${WF_STEP[continue-on-error]-}" && [[ $REPLY == true ]]; then
     conclusion=success
     wf_say 'going on, as the step has continue-on-error'
-  # only-for: runtime/composite
+  # only-for: wf_set_action_status
   elif [[ $WF_ACTION_STATUS ]]; then
     wf_fail_action "$reason"
   else

@@ -2,6 +2,7 @@
 # requires: runtime/core/bin runtime/core/git runtime/core/log runtime/core/verdict store/leg
 
 declare -A WF_RUNNER_VARIABLES=()
+# only-for: wf_mount wf_translate
 WF_MOUNTS=() # host path, path inside, ...
 WF_CONTAINER= # The image, once steps run in it.
 
@@ -33,7 +34,7 @@ wf_mount() { WF_MOUNTS+=("$1" "$2"); }
 # These set REPLY to a path of the host as steps see it, and the other way round.
 wf_inside() {
   REPLY=$1
-  # only-for: runtime/container/job
+  # only-for: wf_mount
   ((${#WF_MOUNTS[@]} == 0)) || wf_translate "$REPLY" 0 1
 }
 
@@ -82,6 +83,7 @@ wf_publish_variables() {
   wf_announce runner name "$HOSTNAME"
   wf_announce runner environment self-hosted
   wf_set job status "$WF_STATUS"
+  # only-for: expressions
   wf_new_context steps
   wf_publish_paths
 }

@@ -1,0 +1,165 @@
+//! Holds the templates to what the pruning takes for granted.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use super::*;
+use crate::plan::facts::FACTS;
+use crate::shell::Names;
+
+fn features() -> impl Iterator<Item = (&'static str, Outline<'static>)> {
+    FILES.iter().filter_map(|(path, text)| {
+        let name = path.strip_suffix(".sh")?;
+        Some((name, Outline::read(text, is_core(name))))
+    })
+}
+
+fn core_functions() -> BTreeSet<&'static str> {
+    let spans = features().flat_map(|(_, outline)| outline.spans);
+    spans.filter_map(|span| Some(span.owner?.name)).collect()
+}
+
+#[test]
+fn the_parser_finds_the_same_functions_in_the_core() {
+    for (name, outline) in features().filter(|(name, _)| is_core(name)) {
+        let owners = outline.spans.iter().filter_map(|span| span.owner);
+        let mut ours: Vec<&str> = owners.map(|it| it.name).collect();
+        ours.dedup();
+        assert_eq!(ours, Names::of(outline.text).functions, "{name}");
+    }
+}
+
+#[test]
+fn every_marker_names_what_a_plan_can_give() {
+    let functions = core_functions();
+    let is_feature = |name: &str| {
+        FILES
+            .iter()
+            .any(|it| it.0.strip_suffix(".sh") == Some(name))
+    };
+    for (name, outline) in features() {
+        let conditions = outline.spans.iter().flat_map(|span| &span.conditions);
+        for need in conditions.flat_map(|it| it.split_ascii_whitespace()) {
+            let is_known = FACTS.contains(&need) || functions.contains(need) || is_feature(need);
+            assert!(is_known, "{name}: no plan gives `{need}`");
+        }
+    }
+}
+
+/// Of `"wf_checkout_$1"` only the start is known, and of `"wf_${WF_ENGINE}_exec"` only the end.
+#[test]
+fn no_computed_name_can_lead_into_the_core() {
+    let functions = core_functions();
+    let is_in_name = |it: char| it.is_ascii_alphanumeric() || it == '_';
+    for (name, outline) in features().filter(|(name, _)| !name.starts_with("driver/")) {
+        let code = outline
+            .text
+            .lines()
+            .filter(|it| !it.trim().starts_with('#'));
+        for rest in code.flat_map(|line| line.match_indices("wf_").map(|(at, _)| &line[at..])) {
+            let after = rest.trim_start_matches(is_in_name);
+            let start = &rest[..rest.len() - after.len()];
+            if !start.ends_with('_') || after.starts_with(['{', '*']) {
+                continue;
+            }
+            let tail = after.strip_prefix("${").and_then(|it| it.split_once('}'));
+            let tail = tail.map_or("", |(_, tail)| tail);
+            let end = tail.split(|it| !is_in_name(it)).next().unwrap_or_default();
+            let found = (functions.iter()).find(|it| it.starts_with(start) && it.ends_with(end));
+            assert_eq!(found, None, "{name}: {rest}");
+        }
+    }
+}
+
+fn conditions() -> BTreeSet<&'static str> {
+    let spans = features().flat_map(|(_, outline)| outline.spans);
+    let conditions = spans.flat_map(|span| span.conditions);
+    conditions.flat_map(str::split_ascii_whitespace).collect()
+}
+
+/// The smallest script, then one for each condition, and one for each optional feature.
+fn scripts() -> Vec<(&'static str, String)> {
+    let optional = features().map(|(name, _)| name);
+    let optional = optional.filter(|name| name.starts_with("runtime/") && !is_core(name));
+    let facts = conditions().into_iter().filter(|name| !name.contains('/'));
+    let facts = facts.chain([MAIN]);
+    let facts = facts.map(|fact| {
+        (
+            fact,
+            runtime(&[CORE], &["wf_job", "wf_step", fact]).concat(),
+        )
+    });
+    let optional = optional.map(|name| (name, runtime(&[CORE, name], &[]).concat()));
+    facts.chain(optional).collect()
+}
+
+/// The parser of step scripts gives a second opinion on what each script calls.
+#[test]
+fn every_script_is_valid_and_has_or_borrows_what_it_calls() {
+    let core = core_functions();
+    let lent = lent_functions();
+    let visitor = FILES[file_of(VISITOR)].1;
+    for (name, script) in scripts() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let text = [&script, &lent, visitor].concat();
+        std::fs::write(&file, &text).unwrap();
+        let checked = Command::new("bash").arg("-n").arg(file.path()).output();
+        let complaint = checked.unwrap().stderr;
+        assert_eq!(String::from_utf8_lossy(&complaint), "", "{name}");
+
+        let names = Names::of(&text);
+        for called in names.called.union(&names.mentioned) {
+            let is_missing = core.contains(called.as_str()) && !names.functions.contains(called);
+            assert!(!is_missing, "with {name}, a script lacks {called}");
+        }
+    }
+}
+
+/// A script that runs alone has no place, and nothing to borrow from.
+#[test]
+fn a_lent_function_is_called_only_in_a_run() {
+    let spans = features().flat_map(|(_, outline)| outline.spans);
+    let owners = spans.filter_map(|span| span.owner);
+    let lent: BTreeSet<&str> = owners.filter(|it| it.is_lent).map(|it| it.name).collect();
+    for (name, script) in scripts() {
+        let mut is_guarded = false;
+        for line in script.lines().filter(|it| !it.trim().starts_with('#')) {
+            is_guarded &= line.is_empty() || line.starts_with(' ');
+            is_guarded |= line == "  [[ $WF_PLACE ]] || return 0";
+            let guards = [
+                "[[ $WF_PLACE ]] && ",
+                "[[ -z $WF_PLACE ",
+                "wf_borrow_functions ",
+            ];
+            if !is_guarded && !guards.iter().any(|guard| line.contains(guard)) {
+                let mut words = line.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+                assert!(!words.any(|it| lent.contains(it)), "with {name}: {line}");
+            }
+        }
+    }
+}
+
+/// What lent code calls is not known to a script's own conditions.
+#[test]
+fn no_condition_names_a_function_that_is_lent() {
+    let conditions = conditions();
+    for function in Names::of(&lent_functions()).functions {
+        assert!(!conditions.contains(function.as_str()), "{function}");
+    }
+}
+
+/// The driver writes calls, such as `wf_set_secret`, into files that a leg sources.
+#[test]
+fn every_leg_has_what_the_driver_writes_for_it() {
+    let leg = Names::of(&(runtime(&[CORE], &[]).concat() + &lent_functions())).functions;
+    let core = core_functions();
+    // Only the driver reads the submitter's environment back.
+    let writers = features().filter(|(name, _)| *name != "driver/environment");
+    for (name, outline) in writers.filter(|(name, _)| !name.starts_with("runtime/")) {
+        let quoted = outline.text.split(['"', '\'']);
+        for word in quoted.filter_map(|text| text.split(' ').next()) {
+            let is_missing = core.contains(word) && !leg.iter().any(|it| it == word);
+            assert!(!is_missing, "{name} writes a call of {word}");
+        }
+    }
+}
