@@ -96,6 +96,7 @@ codes! {
         MissingInput = "missing-input",
         MissingKey = "missing-key",
         MissingSecret = "missing-secret",
+        MixedConfigs = "mixed-configs",
         NeedsCycle = "needs-cycle",
         NeedsDocker = "needs-docker",
         NoWorkflows = "no-workflows",

@@ -6,10 +6,9 @@
 //! only in the jobs to which the plan gives them. The lints hold these lines to the code.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::prune::lent_functions;
+use super::prune::{lent_functions, without_markers};
 use crate::site::{label_rules, refusal_rules};
 use crate::workflow::EVENTS;
 
@@ -230,38 +229,40 @@ static GENERATED: [(&str, LazyLock<String>); 4] = [
 pub fn assemble(
     features: impl IntoIterator<Item = &'static str>,
 ) -> Result<Vec<&'static str>, String> {
-    let mut assembler = Assembler::new(FILES);
-    for feature in features {
-        assembler.add(feature)?;
-    }
-    Ok(assembler.pieces)
+    Ok(parts(features)?.iter().flat_map(Part::pieces).collect())
 }
 
 /// The text of one feature, without what it requires.
-pub struct Part {
-    pub feature: &'static str,
-    pub pieces: Vec<&'static str>,
+pub struct Part<'a> {
+    pub feature: &'a str,
+    /// The files that it embeds.
+    pub top: Vec<&'a str>,
+    /// This still has the lines that steer the pruning.
+    pub code: &'a str,
+}
+
+impl<'a> Part<'a> {
+    /// All of it, for any job.
+    pub fn pieces(&self) -> Vec<&'a str> {
+        [self.top.clone(), without_markers(self.code)].concat()
+    }
 }
 
 /// The same text as from [`assemble`], feature by feature.
-pub fn parts(features: impl IntoIterator<Item = &'static str>) -> Result<Vec<Part>, String> {
+pub fn parts(
+    features: impl IntoIterator<Item = &'static str>,
+) -> Result<Vec<Part<'static>>, String> {
     let mut assembler = Assembler::new(FILES);
     for feature in features {
         assembler.add(feature)?;
     }
-    let part = |(feature, range): (_, Range<usize>)| Part {
-        feature,
-        pieces: assembler.pieces[range].to_vec(),
-    };
-    Ok(assembler.ranges.into_iter().map(part).collect())
+    Ok(assembler.parts)
 }
 
 struct Assembler<'a> {
     files: &'a [(&'a str, &'a str)],
     seen: BTreeSet<&'a str>,
-    pieces: Vec<&'a str>,
-    /// Which of the pieces each feature gave.
-    ranges: Vec<(&'a str, Range<usize>)>,
+    parts: Vec<Part<'a>>,
 }
 
 impl<'a> Assembler<'a> {
@@ -269,8 +270,7 @@ impl<'a> Assembler<'a> {
         Self {
             files,
             seen: BTreeSet::new(),
-            pieces: Vec::new(),
-            ranges: Vec::new(),
+            parts: Vec::new(),
         }
     }
 
@@ -292,13 +292,14 @@ impl<'a> Assembler<'a> {
             }
             rest = after;
         }
-        let start = self.pieces.len();
         if !top.is_empty() {
-            self.pieces.push("\n");
-            self.pieces.append(&mut top);
+            top.insert(0, "\n");
         }
-        self.pieces.push(rest);
-        self.ranges.push((feature, start..self.pieces.len()));
+        self.parts.push(Part {
+            feature,
+            top,
+            code: rest,
+        });
         Ok(())
     }
 
@@ -349,7 +350,11 @@ mod tests {
         let mut assembler = Assembler::new(&files);
         assembler.add("a").unwrap();
         assert_eq!(
-            assembler.pieces.concat(),
+            assembler
+                .parts
+                .iter()
+                .flat_map(Part::pieces)
+                .collect::<String>(),
             "\nIFS= read -rN 1000000 WF_C <<'AWK' || true\n1\n2\nAWK\n\nb\n\na\n"
         );
         assert_eq!(assembler.add("d"), Err("d.sh".to_owned()));

@@ -41,6 +41,7 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
         workflows: top.get("workflows").map(|_| top.list("workflows")),
         state: top.text("state"),
         keep_sudo: top.flag("keep-sudo"),
+        shared_runtime: top.flag("shared-runtime"),
         keep_wrappers: top.flag("keep-wrappers"),
         uses_gpus_per_node: top.text("gpu-flag").as_deref() == Some("gpus-per-node"),
         accept: top.list("accept"),

@@ -16,6 +16,7 @@ freeze_run() {
   shift 4
   mkdir -m 700 "$run" "$run/scripts" &&
     cp -RL "$out/run.sh" "$out/$workflow" "$run/scripts" &&
+    { [[ ! -f $out/runtime.sh ]] || cp -L "$out/runtime.sh" "$run/scripts"; } &&
     printf %s "$WF_LENT_FUNCTIONS" >"$run/functions" &&
     printf '%s\n' "$context" >"$run/context" &&
     printf '%s\n' "${WF_TABLE[@]}" >"$run/jobs" &&

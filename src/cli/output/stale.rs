@@ -9,6 +9,7 @@ use super::apply::UNFINISHED_PREFIX;
 use super::{failed, generated_line};
 use crate::compile::Compilation;
 use crate::diagnostic::Diagnostic;
+use crate::emit::SHARED_RUNTIME;
 use crate::plan::FORMAT;
 
 pub fn find(
@@ -20,7 +21,8 @@ pub fn find(
     for entry in entries(out)? {
         let name = entry.file_name().to_string_lossy().into_owned();
         if !is_folder(&entry) {
-            candidates.extend(is_unfinished(&entry).then_some(entry));
+            let may_be_stale = is_unfinished(&entry) || name == SHARED_RUNTIME;
+            candidates.extend(may_be_stale.then_some(entry));
         } else if compilation.workflows.contains(&name)
             || source_of(&entry.path()).is_some_and(|source| is_deleted(&source))
         {
@@ -36,6 +38,7 @@ pub fn find(
     }
 
     let wanted: HashSet<PathBuf> = compilation
+        .output
         .files
         .iter()
         .map(|file| out.join(&file.path))
@@ -64,6 +67,11 @@ pub fn outdated_workflows(out: &Path) -> Vec<String> {
         .map(DirEntry::path);
     let sources = folders.filter(is_outdated).filter_map(|it| source_of(&it));
     sources.collect()
+}
+
+pub fn has_shared_runtime(out: &Path) -> bool {
+    let file = out.join(SHARED_RUNTIME);
+    file.is_file() && matches!(generated_line(&file), Ok(Some(_)))
 }
 
 /// The workflow that a folder was generated from.

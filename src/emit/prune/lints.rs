@@ -93,12 +93,15 @@ fn scripts() -> Vec<(&'static str, String)> {
     facts.chain(optional).collect()
 }
 
-/// The parser of step scripts gives a second opinion on what each script calls.
+/// The parser of step scripts gives a second opinion on what each script calls and reads.
 #[test]
-fn every_script_is_valid_and_has_or_borrows_what_it_calls() {
+fn every_script_is_valid_and_has_or_borrows_what_it_uses() {
     let core = core_functions();
     let lent = lent_functions();
     let visitor = FILES[file_of(VISITOR)].1;
+    let whole = features::assemble([CORE]).unwrap().concat();
+    let globals = Names::of(&whole).assigned;
+    let globals: BTreeSet<&String> = globals.iter().filter(|it| it.starts_with("WF_")).collect();
     for (name, script) in scripts() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let text = [&script, &lent, visitor].concat();
@@ -112,6 +115,48 @@ fn every_script_is_valid_and_has_or_borrows_what_it_calls() {
             let is_missing = core.contains(called.as_str()) && !names.functions.contains(called);
             assert!(!is_missing, "with {name}, a script lacks {called}");
         }
+        for read in names.read.difference(&names.assigned) {
+            assert!(!globals.contains(read), "with {name}, nothing sets {read}");
+        }
+    }
+}
+
+/// A function's status is that of its last statement, so pruning that one must not change it. Each
+/// of these succeeds, with or without its end.
+const MAY_LOSE_THEIR_END: &[&str] = &[
+    "wf_decide_step",
+    "wf_end_step",
+    "wf_export_env",
+    "wf_inside",
+    "wf_job",
+    "wf_prepare_shell",
+    "wf_read_step_env",
+    "wf_record_step",
+    "wf_set",
+    "wf_set_event",
+    "wf_set_secret",
+    "wf_split_shell",
+    "wf_take_output",
+];
+
+#[test]
+fn no_other_function_ends_in_a_marked_statement() {
+    let mut found = BTreeSet::new();
+    for (_, outline) in features() {
+        for (marked, next) in outline.spans.iter().zip(outline.spans.iter().skip(1)) {
+            let is_last = outline.text[next.range.clone()].starts_with(['}', ')']);
+            if is_last && !marked.conditions.is_empty() {
+                found.extend(marked.owner.map(|it| it.name));
+            }
+        }
+    }
+    assert_eq!(Vec::from_iter(found), MAY_LOSE_THEIR_END);
+}
+
+#[test]
+fn only_the_core_has_markers() {
+    for (name, outline) in features().filter(|(name, _)| !is_core(name)) {
+        assert_eq!(without_markers(outline.text).len(), 1, "{name}");
     }
 }
 

@@ -18,6 +18,7 @@ mod tests;
 use std::sync::OnceLock;
 
 use self::outline::Outline;
+pub use self::outline::without_markers;
 use self::selection::Selection;
 use super::features::{self, FILES, Part};
 use crate::plan::CORE;
@@ -35,7 +36,7 @@ pub fn runtime(features: &[&'static str], facts: &[&'static str]) -> Vec<&'stati
     let selection = select(&parts, &outlines, facts);
     let mut pieces = Vec::new();
     for (part, outline) in parts.iter().zip(&outlines) {
-        pieces.extend(&part.pieces[..part.pieces.len() - 1]);
+        pieces.extend(&part.top);
         match facts.contains(&CALLS_ANYTHING) {
             true => outline.push(|_| true, &mut pieces),
             false => outline.push(|span| selection.has(span), &mut pieces),
@@ -53,21 +54,20 @@ pub fn lent_functions() -> String {
     select(&parts, &outlines, &[]).lent(&outlines, &visitor)
 }
 
-fn select<'a>(parts: &[Part], outlines: &[&'a Outline], facts: &[&'a str]) -> Selection<'a> {
+fn select<'a>(parts: &[Part<'a>], outlines: &[&'a Outline], facts: &[&'a str]) -> Selection<'a> {
     let features = parts.iter().map(|part| part.feature);
-    let given = features.chain([MAIN]).map(|it| it as &'a str);
+    let given = features.chain([MAIN]);
     Selection::new(outlines, given.chain(facts.iter().copied()))
 }
 
-fn parts_of(features: &[&'static str]) -> Vec<Part> {
+fn parts_of(features: &[&'static str]) -> Vec<Part<'static>> {
     features::parts(features.iter().copied()).expect("every feature is listed")
 }
 
-/// A file is read once, however many scripts have it. A part's last piece is its code.
-fn outline_of(part: &Part) -> &'static Outline<'static> {
+/// A file is read once, however many scripts have it.
+fn outline_of(part: &Part<'static>) -> &'static Outline<'static> {
     static OUTLINES: [OnceLock<Outline>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
-    let code = part.pieces[part.pieces.len() - 1];
-    OUTLINES[file_of(part.feature)].get_or_init(|| Outline::read(code, is_core(part.feature)))
+    OUTLINES[file_of(part.feature)].get_or_init(|| Outline::read(part.code, is_core(part.feature)))
 }
 
 fn file_of(feature: &str) -> usize {

@@ -104,6 +104,22 @@ impl<'a> Outline<'a> {
     }
 }
 
+/// All of a text but the lines that steer the pruning.
+pub fn without_markers(text: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    let (mut start, mut end) = (0, 0);
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_ascii();
+        if content.starts_with(ONLY_FOR) || content.starts_with(REST_ONLY_FOR) || content == LENT {
+            pieces.push(&text[start..end]);
+            start = end + line.len();
+        }
+        end += line.len();
+    }
+    pieces.push(&text[start..]);
+    pieces
+}
+
 /// The owner of each line. A function starts at the left margin, and ends there or in its line.
 fn owners<'a>(lines: &[&'a str]) -> Vec<Option<Owner<'a>>> {
     let mut owners = vec![None; lines.len()];

@@ -125,10 +125,10 @@ wf_end_failed_step() {
   wf_record_step failure "$conclusion"
 }
 
-# A step that is running has no conclusion yet.
+# A step that is running has no conclusion yet. It runs even if that cannot be noted.
 wf_record_step() {
   local outcome=$1 conclusion=${2-}
-  [[ $WF_INSTEAD_OF_STEPS ]] || wf_store_step "$outcome" "${WF_STEP[title]}"
+  [[ $WF_INSTEAD_OF_STEPS ]] || wf_store_step "$outcome" "${WF_STEP[title]}" || true
   # only-for: step-options
   [[ -z ${WF_STEP[id]} ]] || wf_publish_step "$outcome" "$conclusion"
 }
