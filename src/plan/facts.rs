@@ -15,6 +15,7 @@ const ON_DISPATCH: &str = "on-dispatch";
 pub const CALLS_ANYTHING: &str = "calls-anything";
 
 /// Those that `# only-for:` may name.
+#[cfg(test)]
 pub const FACTS: [&str; 6] = [
     EXPRESSIONS,
     STEP_OPTIONS,

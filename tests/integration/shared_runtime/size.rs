@@ -97,3 +97,13 @@ fn build_and_init_give_the_true_size_of_both_forms() {
     let figures = format!("{shared} lines to check in, instead of {standalone}.");
     assert!(draft.contains(&figures), "{draft}");
 }
+
+#[test]
+fn a_bare_standalone_script_stays_small() {
+    let repo = Repo::new();
+    let job = "{ runs-on: ubuntu-latest, steps: [run: 'true'] }";
+    repo.workflow("main", &format!("on: push\njobs: {{ main: {job} }}\n"));
+    repo.build(&[]).succeeds();
+    let lines = lengths(&repo, ".sbatch")[0];
+    assert!(lines <= 1_900, "{lines}");
+}
