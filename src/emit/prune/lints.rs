@@ -46,7 +46,7 @@ fn every_marker_names_what_a_plan_can_give() {
     }
 }
 
-/// Of `"wf_checkout_$1"` only the start is known, and of `"wf_${WF_ENGINE}_exec"` only the end.
+/// Of `"wf_checkout_$1"` only the start is known. In `"wf_${WF_ENGINE}_exec"` one word is missing.
 #[test]
 fn no_computed_name_can_lead_into_the_core() {
     let functions = core_functions();
@@ -65,7 +65,10 @@ fn no_computed_name_can_lead_into_the_core() {
             let tail = after.strip_prefix("${").and_then(|it| it.split_once('}'));
             let tail = tail.map_or("", |(_, tail)| tail);
             let end = tail.split(|it| !is_in_name(it)).next().unwrap_or_default();
-            let found = (functions.iter()).find(|it| it.starts_with(start) && it.ends_with(end));
+            let found = functions.iter().find(|it| {
+                let middle = it.strip_prefix(start).and_then(|it| it.strip_suffix(end));
+                middle.is_some_and(|it| end.is_empty() || !it.contains('_'))
+            });
             assert_eq!(found, None, "{name}: {rest}");
         }
     }
@@ -77,20 +80,51 @@ fn conditions() -> BTreeSet<&'static str> {
     conditions.flat_map(str::split_ascii_whitespace).collect()
 }
 
-/// The smallest script, then one for each condition, and one for each optional feature.
+fn script(feature: &'static str, fact: &'static str) -> String {
+    runtime(&[CORE, feature], &["wf_workflow", "wf_job", fact]).concat()
+}
+
+/// The smallest script, and then one for each condition.
 fn scripts() -> Vec<(&'static str, String)> {
-    let optional = features().map(|(name, _)| name);
-    let optional = optional.filter(|name| name.starts_with("runtime/") && !is_core(name));
-    let facts = conditions().into_iter().filter(|name| !name.contains('/'));
-    let facts = facts.chain([MAIN]);
-    let facts = facts.map(|fact| {
-        (
-            fact,
-            runtime(&[CORE], &["wf_job", "wf_step", fact]).concat(),
-        )
-    });
-    let optional = optional.map(|name| (name, runtime(&[CORE, name], &[]).concat()));
-    facts.chain(optional).collect()
+    let is_for_jobs = |name: &&str| !name.starts_with("driver/");
+    let needs = conditions().into_iter().filter(is_for_jobs);
+    let with = |need: &'static str| match need.contains('/') {
+        true => (need, script(need, "wf_step")),
+        false => (need, script(CORE, need)),
+    };
+    [MAIN, "wf_step"]
+        .into_iter()
+        .chain(needs)
+        .map(with)
+        .collect()
+}
+
+fn core_globals() -> BTreeSet<String> {
+    let core = features().filter(|(name, _)| is_core(name));
+    let assigned = core.flat_map(|(_, outline)| Names::of(outline.text).assigned);
+    assigned.filter(|name| name.starts_with("WF_")).collect()
+}
+
+#[test]
+fn an_optional_feature_brings_in_what_it_uses() {
+    let (core, globals) = (core_functions(), core_globals());
+    let always_set = Names::of(&script(CORE, MAIN)).assigned;
+    let optional = features().filter(|(name, _)| name.starts_with("runtime/") && !is_core(name));
+    let mut lacks = Vec::new();
+    for (name, outline) in optional {
+        let (names, script) = (Names::of(outline.text), script(name, MAIN));
+        for called in names.called.union(&names.mentioned) {
+            if core.contains(called.as_str()) && !script.contains(&format!("\n{called}() ")) {
+                lacks.push(format!("{name} calls {called}"));
+            }
+        }
+        for read in names.read.difference(&always_set) {
+            if globals.contains(read) && !script.contains(&format!("{read}=")) {
+                lacks.push(format!("{name} reads {read}"));
+            }
+        }
+    }
+    assert!(lacks.is_empty(), "{lacks:#?}");
 }
 
 /// The parser of step scripts gives a second opinion on what each script calls and reads.
@@ -99,9 +133,8 @@ fn every_script_is_valid_and_has_or_borrows_what_it_uses() {
     let core = core_functions();
     let lent = lent_functions();
     let visitor = FILES[file_of(VISITOR)].1;
-    let whole = features::assemble([CORE]).unwrap().concat();
-    let globals = Names::of(&whole).assigned;
-    let globals: BTreeSet<&String> = globals.iter().filter(|it| it.starts_with("WF_")).collect();
+    let globals = core_globals();
+    let mut lacks = Vec::new();
     for (name, script) in scripts() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let text = [&script, &lent, visitor].concat();
@@ -112,13 +145,17 @@ fn every_script_is_valid_and_has_or_borrows_what_it_uses() {
 
         let names = Names::of(&text);
         for called in names.called.union(&names.mentioned) {
-            let is_missing = core.contains(called.as_str()) && !names.functions.contains(called);
-            assert!(!is_missing, "with {name}, a script lacks {called}");
+            if core.contains(called.as_str()) && !names.functions.contains(called) {
+                lacks.push(format!("with {name}, nothing defines {called}"));
+            }
         }
         for read in names.read.difference(&names.assigned) {
-            assert!(!globals.contains(read), "with {name}, nothing sets {read}");
+            if globals.contains(read) {
+                lacks.push(format!("with {name}, nothing sets {read}"));
+            }
         }
     }
+    assert!(lacks.is_empty(), "{lacks:#?}");
 }
 
 /// A function's status is that of its last statement, so pruning that one must not change it. Each
