@@ -81,7 +81,11 @@ fn conditions() -> BTreeSet<&'static str> {
 }
 
 fn script(feature: &'static str, fact: &'static str) -> String {
-    runtime(&[CORE, feature], &["wf_workflow", "wf_job", fact]).concat()
+    runtime(
+        &[CORE, feature],
+        &["wf_workflow", "wf_job", "wf_step", fact],
+    )
+    .concat()
 }
 
 /// The smallest script, and then one for each condition.
@@ -89,14 +93,10 @@ fn scripts() -> Vec<(&'static str, String)> {
     let is_for_jobs = |name: &&str| !name.starts_with("driver/");
     let needs = conditions().into_iter().filter(is_for_jobs);
     let with = |need: &'static str| match need.contains('/') {
-        true => (need, script(need, "wf_step")),
+        true => (need, script(need, MAIN)),
         false => (need, script(CORE, need)),
     };
-    [MAIN, "wf_step"]
-        .into_iter()
-        .chain(needs)
-        .map(with)
-        .collect()
+    [MAIN].into_iter().chain(needs).map(with).collect()
 }
 
 fn core_globals() -> BTreeSet<String> {
