@@ -6,6 +6,7 @@ mod file;
 #[cfg(test)]
 mod lints;
 mod prune;
+mod seal;
 mod shared;
 mod size;
 
@@ -128,7 +129,7 @@ impl Emitter {
                 self.fill("runtime.sh", values),
                 naming(&self.config, shared.body()),
             );
-            self.add(SHARED_RUNTIME.to_owned(), text);
+            self.add(SHARED_RUNTIME.to_owned(), text.sealed());
         }
         Output {
             files: self.files,
