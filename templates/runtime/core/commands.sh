@@ -8,6 +8,7 @@ declare -A WF_SAVED=()
 # Applies what the step that just ended printed as commands, and wrote to the GITHUB_* files.
 wf_apply_commands() {
   local status=0 folder
+  # only-for: expressions
   if [[ -e $WF_STEP_FILES.untrusted ]]; then
     wf_taint_step
   fi
@@ -69,6 +70,7 @@ wf_take_env() {
 
 wf_take_output() {
   local name=$1 value=$2 taint=${3:-$WF_STEP_TAINT}
+  # rest-only-for: step-options
   [[ ${WF_STEP[id]} ]] || return 0
   wf_set "steps.${WF_STEP[id]}.outputs" "$name" "$value" "$taint"
 }
