@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::check::{Checked, Table, check};
 use super::{
-    ActionRule, CONFIG_NAME, ContainerRoot, ContainerRuntime, ContainerSettings, GitHubSettings, JobSettings, Site,
-    heading, minutes_of,
+    ActionRule, CONFIG_NAME, ContainerRoot, ContainerRuntime, ContainerSettings, GitHubSettings,
+    JobSettings, Site, heading, minutes_of,
 };
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::{FileId, SourceMap, Span, Spanned};

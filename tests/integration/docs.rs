@@ -15,7 +15,7 @@ fn read(path: &str) -> String {
 }
 
 /// The page's fenced blocks in this language.
-fn blocks(page: &str, language: &str) -> Vec<String> {
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = read(page);
     let fenced = text.split("```").skip(1).step_by(2);
     let bodies = fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));

@@ -12,6 +12,7 @@ mod launchers;
 mod limits;
 mod messages;
 mod old_shell;
+mod poll;
 mod projects;
 mod releases;
 mod run;

@@ -20,7 +20,10 @@ pub fn check(site: &Site, checkup: &mut Checkup) {
         }
     };
     for file in settings.token_file.iter().chain(&settings.secrets) {
-        if file.metadata().is_ok_and(|it| it.permissions().mode() & 0o077 != 0) {
+        if file
+            .metadata()
+            .is_ok_and(|it| it.permissions().mode() & 0o077 != 0)
+        {
             let name = file.to_string_lossy();
             let fix = format!("chmod 600 {}", quote(&name));
             checkup.warning(&format!("`{name}` is open to other users"), &fix);

@@ -39,7 +39,9 @@ impl<'a> OwnClone<'a> {
         };
         let top = home.folder.join("work").join(name);
         fs::create_dir_all(&top).map_err(|error| cannot("make", &top, error))?;
-        let top = top.canonicalize().map_err(|error| cannot("find", &top, error))?;
+        let top = top
+            .canonicalize()
+            .map_err(|error| cannot("find", &top, error))?;
         let clone = Self { home, top, out };
 
         let inner = clone.top.join(".git");
@@ -50,12 +52,18 @@ impl<'a> OwnClone<'a> {
             clone.git(&["config", "include.path", "poll.config"])?;
         }
         // These may hold a password, so they go on no command line.
-        let access = git(checkout, &["config", "--local", "-z", "--get-regexp", ACCESS_KEYS]);
+        let access = git(
+            checkout,
+            &["config", "--local", "-z", "--get-regexp", ACCESS_KEYS],
+        );
         let access = access.unwrap_or_default();
-        let entries = access.split('\0').filter_map(|entry| entry.split_once('\n'));
+        let entries = access
+            .split('\0')
+            .filter_map(|entry| entry.split_once('\n'));
         let entries = entries.chain([("remote.origin.url", url.as_str())]);
         let text: String = entries.filter_map(config_entry).collect();
-        fs::write(&settings, text + OWN_CONFIG).map_err(|error| cannot("write", &settings, error))?;
+        fs::write(&settings, text + OWN_CONFIG)
+            .map_err(|error| cannot("write", &settings, error))?;
         Ok(clone)
     }
 
@@ -65,10 +73,17 @@ impl<'a> OwnClone<'a> {
 
     /// Fetches, and returns the commit of each branch and tag by its name on the remote.
     pub fn fetch_refs(&self) -> Result<BTreeMap<String, String>, String> {
-        self.fetch(&["--prune", "origin", "+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*"])?;
+        self.fetch(&[
+            "--prune",
+            "origin",
+            "+refs/heads/*:refs/remotes/origin/*",
+            "+refs/tags/*:refs/tags/*",
+        ])?;
         let format = "--format=%(refname) %(objecttype) %(objectname)";
         let listing = self.git(&["for-each-ref", format, "refs/remotes/origin", "refs/tags"])?;
-        let peeled = self.git(&["show-ref", "--tags", "--dereference"]).unwrap_or_default();
+        let peeled = self
+            .git(&["show-ref", "--tags", "--dereference"])
+            .unwrap_or_default();
         let peeled: BTreeMap<&str, &str> = (peeled.lines())
             .filter_map(|line| line.strip_suffix("^{}")?.split_once(' '))
             .map(|(id, name)| (name, id))
@@ -109,7 +124,8 @@ impl<'a> OwnClone<'a> {
     }
 
     pub fn is_ancestor(&self, older: &str, newer: &str) -> bool {
-        self.git(&["merge-base", "--is-ancestor", older, newer]).is_ok()
+        self.git(&["merge-base", "--is-ancestor", older, newer])
+            .is_ok()
     }
 
     /// The workflows' tables in a commit, read as text.
@@ -147,12 +163,19 @@ impl<'a> OwnClone<'a> {
         let mut git = self.home.command("git");
         git.args(arguments).current_dir(&self.top);
         // Should `.git` be damaged, git must not go on to a repository around the state folder.
-        git.env("GIT_CEILING_DIRECTORIES", self.top.parent().unwrap_or(&self.top));
-        git.env("GIT_TERMINAL_PROMPT", "0").env("GIT_LFS_SKIP_SMUDGE", "1");
+        git.env(
+            "GIT_CEILING_DIRECTORIES",
+            self.top.parent().unwrap_or(&self.top),
+        );
+        git.env("GIT_TERMINAL_PROMPT", "0")
+            .env("GIT_LFS_SKIP_SMUDGE", "1");
         let finished = self.home.finish(&mut git)?;
         match finished.succeeded {
             true => Ok(finished.stdout),
-            false => Err(format!("`git {}` failed: {}", arguments[0], finished.stderr)),
+            false => Err(format!(
+                "`git {}` failed: {}",
+                arguments[0], finished.stderr
+            )),
         }
     }
 }

@@ -23,15 +23,23 @@ impl Driver<'_> {
     /// Prints the workflows that the event starts.
     pub fn list(&self, event: &Event, payload: &Value) -> Result<Finished, String> {
         let mut bash = self.command("bash", event.trust);
-        bash.arg(self.out.join("run.sh")).args(["dispatch", "--list"]);
+        bash.arg(self.out.join("run.sh"))
+            .args(["dispatch", "--list"]);
         bash.args(self.variables(event, payload)?);
         bash.args(event.since.iter().map(|commit| format!("--since={commit}")));
         self.home.finish(&mut bash)
     }
 
-    pub fn submit(&self, event: &Event, payload: &Value, workflow: &str) -> Result<Finished, String> {
+    pub fn submit(
+        &self,
+        event: &Event,
+        payload: &Value,
+        workflow: &str,
+    ) -> Result<Finished, String> {
         let mut make = self.command("make", event.trust);
-        make.args(["-s", "-C"]).arg(self.out.join(workflow)).arg("submit");
+        make.args(["-s", "-C"])
+            .arg(self.out.join(workflow))
+            .arg("submit");
         make.args(self.variables(event, payload)?);
         if let (Trust::Full, Some(file)) = (event.trust, &self.settings.secrets) {
             make.arg(format!("SECRETS={}", file.display()));

@@ -35,14 +35,21 @@ impl Home {
         let folder = state.runs.with_file_name("private").join("poll");
         let open = || {
             fs::create_dir_all(&state.runs)?;
-            DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+            DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(&folder)?;
             let mut options = File::options();
             options.read(true).append(true).create(true);
             options.open(folder.join("lock"))
         };
         let lock = open().map_err(|error| cannot("write to", &folder, error))?;
         match flock(&lock, FlockOperation::NonBlockingLockExclusive).map_err(io::Error::from) {
-            Ok(()) => Ok(Some(Self { state, folder, lock })),
+            Ok(()) => Ok(Some(Self {
+                state,
+                folder,
+                lock,
+            })),
             Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(None),
             Err(error) => Err(cannot("lock a file in", &folder, error)),
         }
@@ -52,7 +59,9 @@ impl Home {
     pub fn load<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T, String> {
         let file = self.folder.join(name);
         match fs::read(&file) {
-            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| cannot("read", &file, error.into())),
+            Ok(bytes) => {
+                serde_json::from_slice(&bytes).map_err(|error| cannot("read", &file, error.into()))
+            }
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(T::default()),
             Err(error) => Err(cannot("read", &file, error)),
         }
@@ -75,7 +84,12 @@ impl Home {
     /// A command for [`Self::finish`], with a time limit.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new("timeout");
-        command.args(["--foreground", "--kill-after=60", SECONDS_PER_PROGRAM, program]);
+        command.args([
+            "--foreground",
+            "--kill-after=60",
+            SECONDS_PER_PROGRAM,
+            program,
+        ]);
         command.current_dir(&self.folder);
         // A git hook sets these for its own repository.
         for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"] {
@@ -90,7 +104,9 @@ impl Home {
             // A process that stays in the background would hold a pipe open.
             let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
             command.stdin(self.lock.try_clone()?);
-            command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+            command
+                .stdout(stdout.try_clone()?)
+                .stderr(stderr.try_clone()?);
             let status = command.status()?;
             let mut stderr = text_of(stderr)?;
             if status.code() == Some(TIMED_OUT) {

@@ -46,14 +46,14 @@ pub struct Head {
 }
 
 /// What a result is about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Subject {
     pub source: Source,
     /// The commit that gets the statuses.
     pub head: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Source {
     Ref(String),
     Pull(u64),
@@ -111,7 +111,9 @@ impl Subject {
     pub fn title(&self) -> String {
         let head = short(&self.head);
         match &self.source {
-            Source::Ref(name) => format!("{} at {head}", name.splitn(3, '/').last().unwrap_or(name)),
+            Source::Ref(name) => {
+                format!("{} at {head}", name.splitn(3, '/').last().unwrap_or(name))
+            }
             Source::Pull(number) => format!("pull request {number} at {head}"),
             Source::Schedule(cron) => format!("the schedule `{cron}` at {head}"),
         }

@@ -43,7 +43,8 @@ impl Settings {
     pub fn find(table: &GitHubSettings, checkout: &Path) -> Result<Self, String> {
         let url = git(checkout, &["config", "remote.origin.url"]).unwrap_or_default();
         let (api, repository) = api_and_repository(&url).unzip();
-        let unknown = |key| format!("the remote `origin` is not on GitHub; set `{key}` under `[github]`");
+        let unknown =
+            |key| format!("the remote `origin` is not on GitHub; set `{key}` under `[github]`");
         let api = table.api.clone().or(api).ok_or_else(|| unknown("api"))?;
         let repository = table.repository.clone().or(repository);
         let repository = repository.ok_or_else(|| unknown("repository"))?;
@@ -56,7 +57,9 @@ impl Settings {
             && token.is_in(&read("secrets", file)?)
         {
             let file = file.display();
-            return Err(format!("`{file}` holds the token, which no job may get; give jobs another"));
+            return Err(format!(
+                "`{file}` holds the token, which no job may get; give jobs another"
+            ));
         }
         Ok(Self {
             api: api.trim_end_matches('/').to_owned(),
@@ -83,7 +86,8 @@ fn api_and_repository(url: &str) -> Option<(String, String)> {
     let name = name.strip_suffix(".git").unwrap_or(name);
 
     let is_https = url.starts_with("https://");
-    let is_ssh_alias = !url.starts_with("http") && (!host.contains('.') || host.starts_with("github.com-"));
+    let is_ssh_alias =
+        !url.starts_with("http") && (!host.contains('.') || host.starts_with("github.com-"));
     let api = if is_ssh_alias || host == "github.com" || host.ends_with(".github.com") {
         "https://api.github.com".to_owned()
     } else if host.ends_with(".ghe.com") {
@@ -97,9 +101,15 @@ fn api_and_repository(url: &str) -> Option<(String, String)> {
 fn check_api(api: &str) -> Result<(), String> {
     let uri: Uri = api.parse().unwrap_or_default();
     match (uri.scheme_str(), uri.host()) {
-        _ if api.contains('@') => Err("`api` under `[github]` must hold no user or password".into()),
-        (Some("https"), Some(_)) | (Some("http"), Some("127.0.0.1" | "localhost" | "[::1]")) => Ok(()),
-        _ => Err(format!("the token is sent only over TLS, so `{api}` must start with https://")),
+        _ if api.contains('@') => {
+            Err("`api` under `[github]` must hold no user or password".into())
+        }
+        (Some("https"), Some(_)) | (Some("http"), Some("127.0.0.1" | "localhost" | "[::1]")) => {
+            Ok(())
+        }
+        _ => Err(format!(
+            "the token is sent only over TLS, so `{api}` must start with https://"
+        )),
     }
 }
 
@@ -108,7 +118,10 @@ fn read_token(file: Option<&Path>) -> Result<Token, String> {
         Some(file) => (read("token-file", file)?, format!("`{}`", file.display())),
         None => {
             let missing = "there is no token; set `token-file` under `[github]`, or GITHUB_TOKEN";
-            (env::var("GITHUB_TOKEN").map_err(|_| missing)?, "GITHUB_TOKEN".to_owned())
+            (
+                env::var("GITHUB_TOKEN").map_err(|_| missing)?,
+                "GITHUB_TOKEN".to_owned(),
+            )
         }
     };
     let token = text.trim();
@@ -120,7 +133,12 @@ fn read_token(file: Option<&Path>) -> Result<Token, String> {
 
 fn read(key: &str, file: &Path) -> Result<String, String> {
     let text = text::read(file).and_then(|text| text.ok_or("there is no such file".to_owned()));
-    text.map_err(|cause| format!("cannot read `{}`, the config's `{key}`: {cause}", file.display()))
+    text.map_err(|cause| {
+        format!(
+            "cannot read `{}`, the config's `{key}`: {cause}",
+            file.display()
+        )
+    })
 }
 
 /// The path starts with `/`, `~/` or a variable.
@@ -133,7 +151,9 @@ fn expand(path: &str) -> Result<PathBuf, String> {
     };
     let mut whole = env::var_os(variable)
         .filter(|value| !value.is_empty())
-        .ok_or(format!("the config names `{path}`, but {variable} is not set"))?;
+        .ok_or(format!(
+            "the config names `{path}`, but {variable} is not set"
+        ))?;
     whole.push(rest);
     std::path::absolute(whole).map_err(|error| format!("cannot find `{path}`: {error}"))
 }
@@ -153,10 +173,22 @@ mod tests {
             ("work:acme/widgets", public),
             ("git@github.com-work:acme/widgets", public),
             ("https://code/acme/widgets", Some("https://code/api/v3")),
-            ("git@github.com.example:acme/widgets", Some("https://github.com.example/api/v3")),
-            ("https://git.example:8443/acme/widgets", Some("https://git.example:8443/api/v3")),
-            ("ssh://git.example:2222/acme/widgets", Some("https://git.example/api/v3")),
-            ("https://acme.ghe.com/acme/widgets", Some("https://api.acme.ghe.com")),
+            (
+                "git@github.com.example:acme/widgets",
+                Some("https://github.com.example/api/v3"),
+            ),
+            (
+                "https://git.example:8443/acme/widgets",
+                Some("https://git.example:8443/api/v3"),
+            ),
+            (
+                "ssh://git.example:2222/acme/widgets",
+                Some("https://git.example/api/v3"),
+            ),
+            (
+                "https://acme.ghe.com/acme/widgets",
+                Some("https://api.acme.ghe.com"),
+            ),
             ("file:///srv/acme/widgets.git", None),
             ("/srv/acme/widgets.git", None),
             ("", None),

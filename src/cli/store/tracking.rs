@@ -31,5 +31,11 @@ pub fn latest_attempt(folder: &Path) -> Option<u64> {
 pub fn settling(folder: &Path) -> Vec<OsString> {
     let private = folder.join("private");
     let driver = private.join("scripts/run.sh");
-    vec![driver.into(), "--on".into(), private.into(), "status".into(), "".into()]
+    vec![
+        driver.into(),
+        "--on".into(),
+        private.into(),
+        "status".into(),
+        "".into(),
+    ]
 }

@@ -26,7 +26,11 @@ pub fn comments(entries: &[Entry]) -> BTreeMap<u64, String> {
     let mut texts = BTreeMap::new();
     for (number, subject) in latest {
         let mut text = format!("{MARKER}\nResults on Slurm for {}.\n", short(&subject.head));
-        for block in current.iter().filter(|it| it.subject == *subject).flat_map(|it| blocks(it)) {
+        for block in current
+            .iter()
+            .filter(|it| it.subject == *subject)
+            .flat_map(|it| blocks(it))
+        {
             if text.len() + block.len() > MOST_BYTES {
                 text += "\nThe rest does not fit into a comment.\n";
                 break;
@@ -39,17 +43,28 @@ pub fn comments(entries: &[Entry]) -> BTreeMap<u64, String> {
 }
 
 fn blocks(entry: &Entry) -> Vec<String> {
-    let name = code(if entry.workflow.is_empty() { "slurm" } else { &entry.workflow });
+    let name = code(if entry.workflow.is_empty() {
+        "slurm"
+    } else {
+        &entry.workflow
+    });
     let outcome = match &entry.fate {
         Fate::Run(outcome) => outcome,
-        Fate::Refused(reason) => return vec![format!("### {name}: not started\n\n{}", fenced(reason))],
+        Fate::Refused(reason) => {
+            return vec![format!("### {name}: not started\n\n{}", fenced(reason))];
+        }
         Fate::Waits | Fate::NotStarted => return Vec::new(),
     };
     let heading = format!("### {name}: {} ({})", outcome.ending.word(), outcome.name());
     let mut blocks = vec![heading, table(outcome)];
     for leg in &outcome.legs {
         if let (Some(step), Some(tail)) = (&leg.step, &leg.tail) {
-            blocks.push(format!("The end of {} in {}:\n\n{}", code(step), code(&leg.title), fenced(tail)));
+            blocks.push(format!(
+                "The end of {} in {}:\n\n{}",
+                code(step),
+                code(&leg.title),
+                fenced(tail)
+            ));
         }
     }
     blocks
@@ -59,10 +74,17 @@ fn table(outcome: &Outcome) -> String {
     let mut legs: Vec<&LegOutcome> = outcome.legs.iter().collect();
     legs.sort_by_key(|leg| leg.ending != Ending::Failed);
     let cell = |text: &str| code(text).replace('|', "¦");
-    let mut rows = vec!["| Leg | Result | Step |".to_owned(), "|---|---|---|".to_owned()];
+    let mut rows = vec![
+        "| Leg | Result | Step |".to_owned(),
+        "|---|---|---|".to_owned(),
+    ];
     for leg in legs.iter().take(MOST_ROWS) {
         let step = leg.step.as_deref().map(cell).unwrap_or_default();
-        rows.push(format!("| {} | {} | {step} |", cell(&leg.title), leg.ending.word()));
+        rows.push(format!(
+            "| {} | {} | {step} |",
+            cell(&leg.title),
+            leg.ending.word()
+        ));
     }
     if legs.len() > MOST_ROWS {
         rows.push(format!("| and {} more | | |", legs.len() - MOST_ROWS));

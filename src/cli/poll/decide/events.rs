@@ -10,7 +10,13 @@ use crate::cli::poll::ledger::{Event, Head, Source, Subject};
 use crate::workflow::Cron;
 
 /// Those of `commit_skips_ci` in the driver, which sees only the message of a merge commit.
-pub const SKIP_MARKS: [&str; 5] = ["skip ci", "ci skip", "no ci", "skip actions", "actions skip"];
+pub const SKIP_MARKS: [&str; 5] = [
+    "skip ci",
+    "ci skip",
+    "no ci",
+    "skip actions",
+    "actions skip",
+];
 
 #[derive(Deserialize)]
 pub struct Pull {
@@ -48,8 +54,16 @@ pub struct Commit(Value);
 impl Commit {
     /// Reads a line for each field, and then the message.
     pub fn read(text: &str) -> Option<Self> {
-        let [id, tree, time, author, author_email, committer, committer_email, message] =
-            text.splitn(8, '\n').collect::<Vec<_>>()[..]
+        let [
+            id,
+            tree,
+            time,
+            author,
+            author_email,
+            committer,
+            committer_email,
+            message,
+        ] = text.splitn(8, '\n').collect::<Vec<_>>()[..]
         else {
             return None;
         };
@@ -64,8 +78,13 @@ impl Commit {
     }
 
     pub fn skips_ci(&self) -> bool {
-        let message = self.0["message"].as_str().unwrap_or_default().to_lowercase();
-        SKIP_MARKS.iter().any(|mark| message.contains(&format!("[{mark}]")))
+        let message = self.0["message"]
+            .as_str()
+            .unwrap_or_default()
+            .to_lowercase();
+        SKIP_MARKS
+            .iter()
+            .any(|mark| message.contains(&format!("[{mark}]")))
             || message.ends_with("skip-checks: true")
             || message.ends_with("skip-checks:true")
     }
@@ -82,13 +101,17 @@ impl Table {
     pub fn read(workflow: &str, text: &str) -> Self {
         let text = text.replace("\\\n", " ");
         let first_words = |function: &'static str| {
-            let rows = text.lines().filter_map(move |line| line.strip_prefix(function));
+            let rows = text
+                .lines()
+                .filter_map(move |line| line.strip_prefix(function));
             rows.filter_map(|row| shlex::Shlex::new(row).next())
         };
         Self {
             workflow: workflow.to_owned(),
             has_pull_request: first_words("event ").any(|name| name == "pull_request"),
-            crons: first_words("schedule ").filter_map(|it| Cron::read(&it)).collect(),
+            crons: first_words("schedule ")
+                .filter_map(|it| Cron::read(&it))
+                .collect(),
         }
     }
 }
@@ -101,7 +124,10 @@ pub struct Move<'a> {
     pub after: &'a str,
 }
 
-pub fn moves<'a>(old: &'a BTreeMap<String, String>, new: &'a BTreeMap<String, String>) -> Vec<Move<'a>> {
+pub fn moves<'a>(
+    old: &'a BTreeMap<String, String>,
+    new: &'a BTreeMap<String, String>,
+) -> Vec<Move<'a>> {
     let compared = new.iter().map(|(name, after)| Move {
         name,
         before: old.get(name).map(String::as_str),
@@ -125,7 +151,12 @@ pub fn push(moved: &Move, head: &Commit, commits: &[Commit], is_forced: bool) ->
     let branch = moved.name.strip_prefix("refs/heads/");
     Event {
         trust: branch.map_or(Trust::Full, trust_in_branch),
-        ..event("push", Source::Ref(moved.name.to_owned()), moved.after, payload)
+        ..event(
+            "push",
+            Source::Ref(moved.name.to_owned()),
+            moved.after,
+            payload,
+        )
     }
 }
 
@@ -166,7 +197,12 @@ pub fn pull_request(pull: &Pull, whole: &Value, head: &Head, merge: &[String]) -
         commit: commit.clone(),
         since: Some(base.clone()),
         trust: trust_in_pull(pull),
-        ..event("pull_request", Source::Pull(pull.number), &head.commit, payload)
+        ..event(
+            "pull_request",
+            Source::Pull(pull.number),
+            &head.commit,
+            payload,
+        )
     })
 }
 
@@ -175,13 +211,23 @@ pub fn schedules(tables: &[Table], commit: &str, after: u64, until: u64) -> Vec<
     let crons = tables.iter().flat_map(|table| &table.crons);
     let due = crons.filter(|cron| cron.falls_between(after, until));
     let texts: BTreeSet<&String> = due.map(|cron| &cron.written).collect();
-    let to_event = |text: &String| event("schedule", Source::Schedule(text.clone()), commit, json!({"schedule": text}));
+    let to_event = |text: &String| {
+        event(
+            "schedule",
+            Source::Schedule(text.clone()),
+            commit,
+            json!({"schedule": text}),
+        )
+    };
     texts.into_iter().map(to_event).collect()
 }
 
 fn event(name: &str, source: Source, head: &str, payload: Value) -> Event {
     Event {
-        subject: Subject { source, head: head.to_owned() },
+        subject: Subject {
+            source,
+            head: head.to_owned(),
+        },
         name: name.to_owned(),
         commit: head.to_owned(),
         payload,

@@ -80,19 +80,31 @@ impl Outcome {
         let with_tail = legs.iter_mut().filter(|leg| leg.tail.is_some());
         with_tail.skip(MOST_TAILS).for_each(|leg| leg.tail = None);
         // A leg that has no result when its run is over will never get one.
-        for leg in legs.iter_mut().filter(|leg| leg.ending == Ending::Unfinished) {
+        for leg in legs
+            .iter_mut()
+            .filter(|leg| leg.ending == Ending::Unfinished)
+        {
             leg.ending = match ending {
                 Ending::Passed => Ending::Skipped,
                 ending => ending,
             };
         }
-        Self { id: run.id, attempt: attempt.number, ending, legs }
+        Self {
+            id: run.id,
+            attempt: attempt.number,
+            ending,
+            legs,
+        }
     }
 
     /// For a run that can no longer be read.
     pub fn cut_short(&mut self) {
         self.ending = Ending::Cancelled;
-        for leg in self.legs.iter_mut().filter(|leg| leg.ending == Ending::Unfinished) {
+        for leg in self
+            .legs
+            .iter_mut()
+            .filter(|leg| leg.ending == Ending::Unfinished)
+        {
             leg.ending = Ending::Cancelled;
         }
     }
@@ -123,9 +135,15 @@ impl LegOutcome {
 /// A step that may fail can come before or after the one that ended the job, which the reason names.
 fn failed_step(leg: &Leg) -> Option<&Step> {
     let reason = &leg.result.as_ref()?.reason;
-    let failed = || leg.steps.iter().filter(|it| matches!(it.state, State::Failure | State::Cancelled));
+    let failed = || {
+        leg.steps
+            .iter()
+            .filter(|it| matches!(it.state, State::Failure | State::Cancelled))
+    };
     let named = failed().filter(|step| reason.contains(&step.title));
-    named.max_by_key(|step| step.title.len()).or(failed().next_back())
+    named
+        .max_by_key(|step| step.title.len())
+        .or(failed().next_back())
 }
 
 fn tail(step: &Step) -> String {

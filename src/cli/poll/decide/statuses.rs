@@ -39,7 +39,10 @@ pub struct Post {
 
 impl Status {
     fn new(state: Verdict, description: &str) -> Self {
-        Self { state, description: acceptable(description, 140) }
+        Self {
+            state,
+            description: acceptable(description, 140),
+        }
     }
 }
 
@@ -62,7 +65,8 @@ pub fn due(ledger: &Ledger) -> Vec<Post> {
     for entry in current(&ledger.entries) {
         for (context, status) in statuses_of(entry) {
             let key = (&entry.subject.head, acceptable(&context, 255));
-            let is_outdone = |(other, shown): &(&Entry, Status)| rank(other, shown) >= rank(entry, &status);
+            let is_outdone =
+                |(other, shown): &(&Entry, Status)| rank(other, shown) >= rank(entry, &status);
             if !worst.get(&key).is_some_and(is_outdone) {
                 worst.insert(key, (entry, status));
             }
@@ -72,7 +76,13 @@ pub fn due(ledger: &Ledger) -> Vec<Post> {
     let mut posts = Vec::new();
     for ((commit, context), (entry, status)) in worst {
         let shown = ledger.posted.get(commit).and_then(|it| it.get(&context));
-        let mut post = |status| posts.push(Post { commit: commit.clone(), context: context.clone(), status });
+        let mut post = |status| {
+            posts.push(Post {
+                commit: commit.clone(),
+                context: context.clone(),
+                status,
+            })
+        };
         // A run is pending first, however quick it was.
         if let (None, Fate::Run(outcome)) = (shown, &entry.fate)
             && status.state != Verdict::Pending
@@ -89,7 +99,10 @@ pub fn due(ledger: &Ledger) -> Vec<Post> {
 
 /// Anyone can open a pull request for a commit, and that must not hide the commit's results.
 fn rank(entry: &Entry, status: &Status) -> (bool, Verdict) {
-    (!matches!(entry.fate, Fate::Waits | Fate::NotStarted), status.state)
+    (
+        !matches!(entry.fate, Fate::Waits | Fate::NotStarted),
+        status.state,
+    )
 }
 
 fn statuses_of(entry: &Entry) -> Vec<(String, Status)> {
@@ -119,13 +132,23 @@ fn statuses_of(entry: &Entry) -> Vec<(String, Status)> {
 }
 
 fn summary(outcome: &Outcome, ending: Ending, legs: &[&LegOutcome]) -> Status {
-    let failed: Vec<_> = legs.iter().filter(|leg| leg.ending == Ending::Failed).collect();
+    let failed: Vec<_> = legs
+        .iter()
+        .filter(|leg| leg.ending == Ending::Failed)
+        .collect();
     let what = match (ending, &failed[..]) {
         (Ending::Failed, [first, others @ ..]) => {
-            let step = first.step.as_ref().map(|step| format!(" at \"{}\"", clip(step, 50)));
+            let step = first
+                .step
+                .as_ref()
+                .map(|step| format!(" at \"{}\"", clip(step, 50)));
             let more = (!others.is_empty()).then(|| format!(", and {} more", others.len()));
             let leg = clip(&first.title, 60);
-            format!("{leg} failed{}{}", step.unwrap_or_default(), more.unwrap_or_default())
+            format!(
+                "{leg} failed{}{}",
+                step.unwrap_or_default(),
+                more.unwrap_or_default()
+            )
         }
         _ => {
             let (first, rest) = ending.word().split_at(1);
@@ -137,7 +160,8 @@ fn summary(outcome: &Outcome, ending: Ending, legs: &[&LegOutcome]) -> Status {
 
 /// Drops what can no longer matter: replaced entries, and old commits whose results GitHub has.
 pub fn forget(ledger: &mut Ledger, now: u64) {
-    let is_running = |entry: &Entry| matches!(&entry.fate, Fate::Run(it) if it.ending == Ending::Unfinished);
+    let is_running =
+        |entry: &Entry| matches!(&entry.fate, Fate::Run(it) if it.ending == Ending::Unfinished);
     let mut alive: BTreeSet<String> = due(ledger).into_iter().map(|post| post.commit).collect();
     let mut last = BTreeMap::new();
     for (index, entry) in ledger.entries.iter().enumerate() {

@@ -54,7 +54,11 @@ pub fn owning_author(pull: &Pull) -> Option<&str> {
 ///
 /// GitHub moves an approval's `commit_id` along with some pushes. So the reviews that existed
 /// when the head was first seen are `spent`, and prove nothing.
-pub fn approvals<'a>(reviews: &'a [Review], head: &str, spent: &BTreeSet<u64>) -> Vec<(u64, &'a str)> {
+pub fn approvals<'a>(
+    reviews: &'a [Review],
+    head: &str,
+    spent: &BTreeSet<u64>,
+) -> Vec<(u64, &'a str)> {
     let mut last_words = BTreeMap::new();
     for review in reviews {
         if let Some(user) = &review.user
@@ -64,16 +68,38 @@ pub fn approvals<'a>(reviews: &'a [Review], head: &str, spent: &BTreeSet<u64>) -
         }
     }
     last_words.retain(|_, review| {
-        review.state == "APPROVED" && review.commit_id.as_deref() == Some(head) && !spent.contains(&review.id)
+        review.state == "APPROVED"
+            && review.commit_id.as_deref() == Some(head)
+            && !spent.contains(&review.id)
     });
-    last_words.into_iter().map(|(login, review)| (review.id, login)).collect()
+    last_words
+        .into_iter()
+        .map(|(login, review)| (review.id, login))
+        .collect()
 }
 
 /// Whether a variable of poll's environment goes on to the driver, and so to the jobs.
 pub fn may_inherit(name: &str, trust: Trust) -> bool {
     // The driver would take these for secrets, inputs, make's options or a runner's event.
-    const NEVER: &[&str] = &["SECRET_", "INPUT_", "GITHUB_", "GH_", "RUNNER_", "ACTIONS_", "MAKEFLAGS", "WF_"];
-    const CREDENTIALS: &[&str] = &["TOKEN", "SECRET", "PASSW", "CREDENTIAL", "_KEY", "APIKEY", "SSH_AUTH"];
+    const NEVER: &[&str] = &[
+        "SECRET_",
+        "INPUT_",
+        "GITHUB_",
+        "GH_",
+        "RUNNER_",
+        "ACTIONS_",
+        "MAKEFLAGS",
+        "WF_",
+    ];
+    const CREDENTIALS: &[&str] = &[
+        "TOKEN",
+        "SECRET",
+        "PASSW",
+        "CREDENTIAL",
+        "_KEY",
+        "APIKEY",
+        "SSH_AUTH",
+    ];
     let upper = name.to_uppercase();
     // TOKENIZERS_PARALLELISM is a setting.
     let words = upper.replace("TOKENIZER", "");

@@ -10,8 +10,8 @@ use ureq::Agent;
 use ureq::http::{HeaderMap, Method, Request, Response, Uri};
 
 use super::transport;
-use crate::cli::poll::decide::limits::{Refusal, seconds_to_wait};
 use crate::cli::poll::decide::fingerprint;
+use crate::cli::poll::decide::limits::{Refusal, seconds_to_wait};
 use crate::cli::poll::now;
 use crate::cli::poll::settings::{Settings, Token};
 
@@ -78,7 +78,8 @@ impl Client {
     pub fn new(settings: &Settings, memory: Memory) -> Result<Self, String> {
         let api: Uri = settings.api.parse().unwrap_or_default();
         let is_known_bad = memory.bad_token.is_some_and(|(token, time)| {
-            token == fingerprint(settings.token.reveal()) && now() < time + SECONDS_BETWEEN_BAD_TOKENS
+            token == fingerprint(settings.token.reveal())
+                && now() < time + SECONDS_BETWEEN_BAD_TOKENS
         });
         let stop = match now() < memory.limited_until {
             true => Some(limited(memory.limited_until)),
@@ -99,7 +100,9 @@ impl Client {
 
     pub fn memory(&mut self) -> &Memory {
         if self.stop.is_none() && self.server_errors == 0 {
-            self.memory.answers.retain(|url, _| self.asked.contains(url));
+            self.memory
+                .answers
+                .retain(|url, _| self.asked.contains(url));
         }
         &self.memory
     }
@@ -117,36 +120,60 @@ impl Client {
         Ok(self.send(method, path, Some(body))?.body)
     }
 
-    fn send(&mut self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Failure> {
+    fn send(
+        &mut self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+    ) -> Result<Answer, Failure> {
         if let Some(reason) = &self.stop {
             return Err(Failure::ForNow(reason.clone()));
         }
         let base = match path {
             "/user" => &self.api,
-            _ => self.memory.moved.get(&self.repository_url).unwrap_or(&self.repository_url),
+            _ => self
+                .memory
+                .moved
+                .get(&self.repository_url)
+                .unwrap_or(&self.repository_url),
         };
         let mut url = format!("{base}{path}");
         for _ in 0..MOST_REDIRECTS {
-            let response = self.exchange(&method, &url, body).map_err(|error| {
-                self.give_up(format!("cannot reach {}: {error}", self.api))
-            })?;
+            let response = self
+                .exchange(&method, &url, body)
+                .map_err(|error| self.give_up(format!("cannot reach {}: {error}", self.api)))?;
             let status = response.status().as_u16();
             if !matches!(status, 301 | 302 | 307 | 308) {
                 return self.interpret(&method, url, &response);
             }
-            url = header(response.headers(), "location").unwrap_or_default().to_owned();
+            url = header(response.headers(), "location")
+                .unwrap_or_default()
+                .to_owned();
             if !is_same_origin(&self.api, &url) {
-                let text = format!("{} redirects to another server, which does not get the token", self.api);
+                let text = format!(
+                    "{} redirects to another server, which does not get the token",
+                    self.api
+                );
                 return Err(self.give_up(text));
             }
-            if let Some(new) = url.strip_suffix(path).filter(|_| status == 301 && path != "/user") {
-                self.memory.moved.insert(self.repository_url.clone(), new.to_owned());
+            if let Some(new) = url
+                .strip_suffix(path)
+                .filter(|_| status == 301 && path != "/user")
+            {
+                self.memory
+                    .moved
+                    .insert(self.repository_url.clone(), new.to_owned());
             }
         }
         Err(self.give_up(format!("{} redirects in a circle", self.api)))
     }
 
-    fn exchange(&self, method: &Method, url: &str, body: Option<&Value>) -> Result<Response<String>, ureq::Error> {
+    fn exchange(
+        &self,
+        method: &Method,
+        url: &str,
+        body: Option<&Value>,
+    ) -> Result<Response<String>, ureq::Error> {
         let mut request = Request::builder()
             .method(method)
             .uri(url)
@@ -156,7 +183,8 @@ impl Client {
         let response = match body {
             Some(body) => {
                 let request = request.header("Content-Type", "application/json");
-                self.agent.run(request.body(self.token.mask(&body.to_string()))?)?
+                self.agent
+                    .run(request.body(self.token.mask(&body.to_string()))?)?
             }
             None => {
                 if let Some(known) = self.memory.answers.get(url) {
@@ -170,7 +198,12 @@ impl Client {
         Ok(Response::from_parts(head, text))
     }
 
-    fn interpret(&mut self, method: &Method, url: String, response: &Response<String>) -> Result<Answer, Failure> {
+    fn interpret(
+        &mut self,
+        method: &Method,
+        url: String,
+        response: &Response<String>,
+    ) -> Result<Answer, Failure> {
         let (status, headers) = (response.status().as_u16(), response.headers());
         let body: Option<Value> = serde_json::from_str(response.body()).ok();
         let body = match (status, body, self.memory.answers.get(&url)) {
@@ -197,7 +230,13 @@ impl Client {
         Ok(answer)
     }
 
-    fn failure(&mut self, request: &str, status: u16, headers: &HeaderMap, body: &Value) -> Failure {
+    fn failure(
+        &mut self,
+        request: &str,
+        status: u16,
+        headers: &HeaderMap,
+        body: &Value,
+    ) -> Failure {
         let number = |name| header(headers, name)?.parse().ok();
         let message = body["message"].as_str().unwrap_or("no reason given");
         let refusal = Refusal {
@@ -269,7 +308,11 @@ mod tests {
             ("//other.example/", false),
             ("", false),
         ] {
-            assert_eq!(is_same_origin("https://git.example/api/v3", url), is_followed, "{url}");
+            assert_eq!(
+                is_same_origin("https://git.example/api/v3", url),
+                is_followed,
+                "{url}"
+            );
         }
     }
 }

@@ -33,7 +33,11 @@ impl GitHub {
 
     /// From the oldest, so that a new one changes only the last page.
     pub fn open_pulls(&mut self) -> Result<Vec<Pull>, Failure> {
-        read(&self.all_pages("/pulls?state=open&sort=created&direction=asc&")?.into())
+        read(
+            &self
+                .all_pages("/pulls?state=open&sort=created&direction=asc&")?
+                .into(),
+        )
     }
 
     /// Also as GitHub wrote it, for the payload. Asking makes GitHub work out the merge commit.
@@ -50,12 +54,23 @@ impl GitHub {
     pub fn may_write(&mut self, login: &str) -> Result<bool, Failure> {
         let login = login.replace('[', "%5B").replace(']', "%5D");
         let answer = self.0.get(&format!("/collaborators/{login}/permission"))?;
-        Ok(matches!(answer.body["permission"].as_str(), Some("admin" | "write")))
+        Ok(matches!(
+            answer.body["permission"].as_str(),
+            Some("admin" | "write")
+        ))
     }
 
-    pub fn post_status(&mut self, commit: &str, context: &str, status: &Status) -> Result<(), Failure> {
-        let body = json!({"context": context, "state": status.state, "description": status.description});
-        self.0.write(Method::POST, &format!("/statuses/{commit}"), &body).map(drop)
+    pub fn post_status(
+        &mut self,
+        commit: &str,
+        context: &str,
+        status: &Status,
+    ) -> Result<(), Failure> {
+        let body =
+            json!({"context": context, "state": status.state, "description": status.description});
+        self.0
+            .write(Method::POST, &format!("/statuses/{commit}"), &body)
+            .map(drop)
     }
 
     /// Each with its context, from the newest.
@@ -68,7 +83,11 @@ impl GitHub {
     /// The comment of the token's owner that starts with the marker. Anyone can write the marker.
     pub fn find_comment(&mut self, number: u64, marker: &str) -> Result<Option<u64>, Failure> {
         let mut comments = self.all_pages(&format!("/issues/{number}/comments?"))?;
-        comments.retain(|it| it["body"].as_str().is_some_and(|text| text.starts_with(marker)));
+        comments.retain(|it| {
+            it["body"]
+                .as_str()
+                .is_some_and(|text| text.starts_with(marker))
+        });
         if comments.is_empty() {
             return Ok(None);
         }
@@ -84,14 +103,18 @@ impl GitHub {
 
     pub fn edit_comment(&mut self, id: u64, text: &str) -> Result<(), Failure> {
         let path = format!("/issues/comments/{id}");
-        self.0.write(Method::PATCH, &path, &json!({"body": text})).map(drop)
+        self.0
+            .write(Method::PATCH, &path, &json!({"body": text}))
+            .map(drop)
     }
 
     /// Pages are counted, since the link to the next can appear on one that is otherwise unchanged.
     fn all_pages(&mut self, query: &str) -> Result<Vec<Value>, Failure> {
         let mut items = Vec::new();
         for page in 1.. {
-            let answer = self.0.get(&format!("{query}per_page={PAGE_SIZE}&page={page}"))?;
+            let answer = self
+                .0
+                .get(&format!("{query}per_page={PAGE_SIZE}&page={page}"))?;
             let found: Vec<Value> = read(&answer.body)?;
             let is_last = found.is_empty() || (found.len() < PAGE_SIZE && !answer.names_next_page);
             items.extend(found);
@@ -104,5 +127,6 @@ impl GitHub {
 }
 
 fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Failure> {
-    T::deserialize(value).map_err(|error| Failure::ForNow(format!("cannot read GitHub's answer: {error}")))
+    T::deserialize(value)
+        .map_err(|error| Failure::ForNow(format!("cannot read GitHub's answer: {error}")))
 }

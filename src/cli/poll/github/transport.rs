@@ -20,8 +20,11 @@ pub fn agent(api: &Uri) -> Result<Agent, String> {
         .max_redirects(0)
         .proxy(proxy(api)?);
     if api.scheme_str() == Some("https") {
+        // It lacks post-quantum key exchange. The provider that has it is a large C build.
+        #[allow(deprecated)]
+        let cryptography = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .unversioned_rustls_crypto_provider(Arc::new(cryptography))
             .root_certs(RootCerts::new_with_certs(&certificates()?));
         config = config.tls_config(tls.build());
     }
@@ -38,7 +41,9 @@ fn proxy(api: &Uri) -> Result<Option<Proxy>, String> {
         if let Some(url) = variable(name) {
             let proxy = Proxy::new(&url).map_err(|_| format!("{name} is not a proxy's address"))?;
             if url.starts_with("socks") {
-                return Err(format!("{name} is a SOCKS proxy; name an HTTP one in {own}"));
+                return Err(format!(
+                    "{name} is a SOCKS proxy; name an HTTP one in {own}"
+                ));
             }
             return Ok(Some(proxy));
         }
@@ -48,10 +53,14 @@ fn proxy(api: &Uri) -> Result<Option<Proxy>, String> {
 
 fn certificates() -> Result<Vec<Certificate<'static>>, String> {
     let system = rustls_native_certs::load_native_certs().certs;
-    let mut found: Vec<_> = system.iter().map(|it| Certificate::from_der(it).to_owned()).collect();
+    let mut found: Vec<_> = system
+        .iter()
+        .map(|it| Certificate::from_der(it).to_owned())
+        .collect();
     for name in BUNDLE_VARIABLES {
         let Some(file) = variable(name) else { continue };
-        let bundle = fs::read(&file).map_err(|error| format!("cannot read {name}={file}: {error}"))?;
+        let bundle =
+            fs::read(&file).map_err(|error| format!("cannot read {name}={file}: {error}"))?;
         for item in parse_pem(&bundle) {
             if let Ok(PemItem::Certificate(certificate)) = item {
                 found.push(certificate);

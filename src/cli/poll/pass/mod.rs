@@ -34,7 +34,13 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn prepare(settings: &'a Settings, home: &'a Home, checkout: &Path, out: PathBuf, is_dry: bool) -> Result<Self, String> {
+    pub fn prepare(
+        settings: &'a Settings,
+        home: &'a Home,
+        checkout: &Path,
+        out: PathBuf,
+        is_dry: bool,
+    ) -> Result<Self, String> {
         let ledger = home.load(LEDGER).map_err(|cause| {
             format!("{cause}; if you remove it, the next pass takes note afresh and starts nothing")
         })?;
@@ -42,7 +48,11 @@ impl<'a> Pass<'a> {
         Ok(Self {
             settings,
             home,
-            driver: Driver { home, settings, out: clone.out() },
+            driver: Driver {
+                home,
+                settings,
+                out: clone.out(),
+            },
             clone,
             github: GitHub::new(settings, home.load(MEMORY).unwrap_or_default())?,
             ledger,

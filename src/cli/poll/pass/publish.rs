@@ -18,7 +18,10 @@ impl Pass<'_> {
         for post in due(&self.ledger).into_iter().take(MOST_STATUSES) {
             let state = format!("{:?}", post.status.state).to_lowercase();
             let (context, commit) = (&post.context, short(&post.commit));
-            let what = format!("{state} for {context} on {commit}: {}", post.status.description);
+            let what = format!(
+                "{state} for {context} on {commit}: {}",
+                post.status.description
+            );
             if self.is_dry || self.post(post)? {
                 self.announce("Posted", "Would post", &what);
             }
@@ -42,7 +45,10 @@ impl Pass<'_> {
     fn post(&mut self, post: Post) -> Result<bool, String> {
         self.ledger.unsure.insert(post.commit.clone());
         self.save()?;
-        let is_taken = match self.github.post_status(&post.commit, &post.context, &post.status) {
+        let is_taken = match self
+            .github
+            .post_status(&post.commit, &post.context, &post.status)
+        {
             Ok(()) => true,
             Err(Failure::Refused(422, cause)) => {
                 self.tolerate(Err(format!("{cause}; {} is given up", post.context)));
@@ -61,7 +67,9 @@ impl Pass<'_> {
             return Ok(());
         }
         let texts = comments(&self.ledger.entries);
-        self.ledger.comments.retain(|number, _| texts.contains_key(number));
+        self.ledger
+            .comments
+            .retain(|number, _| texts.contains_key(number));
         for (number, text) in texts {
             let known = self.ledger.comments.entry(number).or_default();
             let (mut id, fingerprint) = (known.id, fingerprint(&text));
@@ -71,18 +79,29 @@ impl Pass<'_> {
             match self.write_comment(number, id, &text) {
                 Ok(written) => {
                     id = written;
-                    self.announce("Wrote", "Would write", &format!("the comment on pull request {number}."));
+                    self.announce(
+                        "Wrote",
+                        "Would write",
+                        &format!("the comment on pull request {number}."),
+                    );
                 }
                 // A locked conversation would refuse it in every pass.
                 Err(Failure::Refused(_, cause)) => self.tolerate(Err(cause)),
                 Err(failure) => return Err(failure.into()),
             }
-            self.ledger.comments.insert(number, Comment { id, fingerprint });
+            self.ledger
+                .comments
+                .insert(number, Comment { id, fingerprint });
         }
         Ok(())
     }
 
-    fn write_comment(&mut self, number: u64, known: Option<u64>, text: &str) -> Result<Option<u64>, Failure> {
+    fn write_comment(
+        &mut self,
+        number: u64,
+        known: Option<u64>,
+        text: &str,
+    ) -> Result<Option<u64>, Failure> {
         if self.is_dry {
             return Ok(known);
         }

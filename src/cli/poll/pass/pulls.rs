@@ -16,8 +16,10 @@ use crate::cli::words::counted;
 
 const ASKS_FOR_MERGE: u32 = 3;
 const SECONDS_FOR_MERGE: u64 = 3600;
-const CONFLICT: &str = "This pull request has a conflict with its base, so there is no merge commit to test.";
-const NO_MERGE: &str = "GitHub made no merge commit of this head within an hour. Push again, or close and reopen.";
+const CONFLICT: &str =
+    "This pull request has a conflict with its base, so there is no merge commit to test.";
+const NO_MERGE: &str =
+    "GitHub made no merge commit of this head within an hour. Push again, or close and reopen.";
 
 impl Pass<'_> {
     pub(super) fn look_at_pulls(&mut self) -> Result<(), String> {
@@ -50,8 +52,12 @@ impl Pass<'_> {
     }
 
     fn take_note_of_pulls(&mut self, open: &[Pull]) -> Result<(), String> {
-        let settled = |pull: &Pull| Head { commit: pull.head.sha.clone(), ..Head::default() };
-        self.heads().extend(open.iter().map(|pull| (pull.number, settled(pull))));
+        let settled = |pull: &Pull| Head {
+            commit: pull.head.sha.clone(),
+            ..Head::default()
+        };
+        self.heads()
+            .extend(open.iter().map(|pull| (pull.number, settled(pull))));
         let what = format!("{}.", counted(open.len(), "open pull request"));
         self.announce("Took note of", "Would take note of", &what);
         self.save()
@@ -71,9 +77,15 @@ impl Pass<'_> {
     }
 
     fn advance(&mut self, pull: &Pull, head: &mut Head) -> Result<(), String> {
-        let subject = Subject { source: Source::Pull(pull.number), head: head.commit.clone() };
+        let subject = Subject {
+            source: Source::Pull(pull.number),
+            head: head.commit.clone(),
+        };
         if is_fork(pull) && !self.settings.forks {
-            self.say(&format!("Nothing starts for {}: it is from a fork.", subject.title()));
+            self.say(&format!(
+                "Nothing starts for {}: it is from a fork.",
+                subject.title()
+            ));
             head.action = None;
         } else if !is_fork(pull) || self.fork_may_run(pull, head, &subject)? {
             self.queue_merge(pull.number, head, &subject)?;
@@ -81,7 +93,12 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn fork_may_run(&mut self, pull: &Pull, head: &mut Head, subject: &Subject) -> Result<bool, String> {
+    fn fork_may_run(
+        &mut self,
+        pull: &Pull,
+        head: &mut Head,
+        subject: &Subject,
+    ) -> Result<bool, String> {
         let Some(spent) = &mut head.spent_reviews else {
             if let Some(author) = owning_author(pull)
                 && self.may_write(author)?
@@ -109,14 +126,21 @@ impl Pass<'_> {
     fn may_write(&mut self, login: &str) -> Result<bool, String> {
         match self.github.may_write(login) {
             Err(Failure::Refused(_, cause)) => {
-                self.say(&format!("{login} counts as having no write access. {cause}."));
+                self.say(&format!(
+                    "{login} counts as having no write access. {cause}."
+                ));
                 Ok(false)
             }
             answer => Ok(answer?),
         }
     }
 
-    fn queue_merge(&mut self, number: u64, head: &mut Head, subject: &Subject) -> Result<(), String> {
+    fn queue_merge(
+        &mut self,
+        number: u64,
+        head: &mut Head,
+        subject: &Subject,
+    ) -> Result<(), String> {
         let (pull, whole) = self.await_merge(number)?;
         if pull.head.sha != head.commit || pull.state != "open" {
             // The next pass sees what has become of it.
@@ -130,10 +154,17 @@ impl Pass<'_> {
         if let Some(event) = events::pull_request(&pull, &whole, head, &merge) {
             self.ledger.queue.push(event);
         } else if pull.mergeable == Some(false) || is_overdue {
-            let reason = if pull.mergeable == Some(false) { CONFLICT } else { NO_MERGE };
+            let reason = if pull.mergeable == Some(false) {
+                CONFLICT
+            } else {
+                NO_MERGE
+            };
             self.record_for_base(&pull, subject, Fate::Refused(reason.to_owned()))?;
         } else {
-            self.say(&format!("GitHub has no merge commit yet for {}.", subject.title()));
+            self.say(&format!(
+                "GitHub has no merge commit yet for {}.",
+                subject.title()
+            ));
             return Ok(());
         }
         head.action = None;
@@ -152,8 +183,15 @@ impl Pass<'_> {
     }
 
     /// The base branch names the workflows, so that nothing of the head is even read.
-    fn record_for_base(&mut self, pull: &Pull, subject: &Subject, fate: Fate) -> Result<(), String> {
-        let tables = self.clone.tables(&format!("refs/remotes/origin/{}", pull.base.branch))?;
+    fn record_for_base(
+        &mut self,
+        pull: &Pull,
+        subject: &Subject,
+        fate: Fate,
+    ) -> Result<(), String> {
+        let tables = self
+            .clone
+            .tables(&format!("refs/remotes/origin/{}", pull.base.branch))?;
         for table in tables.iter().filter(|table| table.has_pull_request) {
             self.record(subject, &table.workflow, fate.clone());
         }

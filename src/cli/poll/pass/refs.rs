@@ -12,7 +12,10 @@ impl Pass<'_> {
     pub(super) fn look_at_refs(&mut self) -> Result<(), String> {
         let new = self.clone.fetch_refs()?;
         let Some(old) = self.ledger.refs.clone() else {
-            let what = format!("{}. What moves from now on is tested.", counted(new.len(), "ref"));
+            let what = format!(
+                "{}. What moves from now on is tested.",
+                counted(new.len(), "ref")
+            );
             self.announce("Took note of", "Would take note of", &what);
             self.ledger.refs = Some(new);
             return self.save();
@@ -29,19 +32,33 @@ impl Pass<'_> {
     /// `None` for a tag of something other than a commit.
     fn push_event(&self, moved: &Move) -> Result<Option<Event>, String> {
         let Some(head) = self.clone.commits(moved.after, 1)?.pop() else {
- return Ok(None);
-};
+            return Ok(None);
+        };
         let commits = match moved.before {
-            Some(before) => self.clone.commits(&format!("{before}..{}", moved.after), MOST_COMMITS_IN_PAYLOAD),
+            Some(before) => self.clone.commits(
+                &format!("{before}..{}", moved.after),
+                MOST_COMMITS_IN_PAYLOAD,
+            ),
             None => Ok(Vec::new()),
         };
-        let is_forced = moved.before.is_some_and(|it| !self.clone.is_ancestor(it, moved.after));
-        Ok(Some(events::push(moved, &head, &commits.unwrap_or_default(), is_forced)))
+        let is_forced = moved
+            .before
+            .is_some_and(|it| !self.clone.is_ancestor(it, moved.after));
+        Ok(Some(events::push(
+            moved,
+            &head,
+            &commits.unwrap_or_default(),
+            is_forced,
+        )))
     }
 
     pub(super) fn look_at_schedules(&mut self) -> Result<(), String> {
         let until = now();
-        let Some(after) = self.ledger.scheduled_until.filter(|_| self.settings.schedules) else {
+        let Some(after) = self
+            .ledger
+            .scheduled_until
+            .filter(|_| self.settings.schedules)
+        else {
             self.ledger.scheduled_until = self.settings.schedules.then_some(until);
             return Ok(());
         };

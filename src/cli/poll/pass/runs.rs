@@ -21,12 +21,16 @@ impl Pass<'_> {
         let id = outcome.id;
         let folder = self.home.state.runs.join(id.to_string());
         // `make rerun` gives a finished run another attempt.
-        if outcome.ending != Ending::Unfinished && tracking::latest_attempt(&folder) <= Some(outcome.attempt) {
+        if outcome.ending != Ending::Unfinished
+            && tracking::latest_attempt(&folder) <= Some(outcome.attempt)
+        {
             return Ok(());
         }
         if matches!(folder.try_exists(), Ok(false)) {
             outcome.cut_short();
-            return Err(format!("run {id} was removed before a pass saw its end, so it counts as cancelled"));
+            return Err(format!(
+                "run {id} was removed before a pass saw its end, so it counts as cancelled"
+            ));
         }
 
         let settled = match self.is_dry {

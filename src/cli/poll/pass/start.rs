@@ -15,7 +15,8 @@ use crate::cli::store::tracking;
 /// The passes that try an event before it is reported as an error.
 const MOST_FAILURES: u32 = 5;
 /// The driver's own words could name the cluster's files and accounts, so they stay here.
-const NOT_SUBMITTED: &str = "It could not be started. The output of `wf2slurm poll` on the cluster says why.";
+const NOT_SUBMITTED: &str =
+    "It could not be started. The output of `wf2slurm poll` on the cluster says why.";
 
 impl Pass<'_> {
     pub(super) fn start_events(&mut self) -> Result<(), String> {
@@ -49,7 +50,10 @@ impl Pass<'_> {
         let event = self.ledger.queue[index].clone();
         if self.is_dry && event.trust == Trust::NoSecrets {
             // Even to list its workflows would run its code.
-            self.say(&format!("Would start the workflows of {}, without secrets.", event.subject.title()));
+            self.say(&format!(
+                "Would start the workflows of {}, without secrets.",
+                event.subject.title()
+            ));
             return Ok(());
         }
         let payload = self.check_out(&event, repository)?;
@@ -61,14 +65,22 @@ impl Pass<'_> {
 
         for workflow in &workflows {
             if self.is_dry {
-                self.say(&format!("Would start {workflow} for {}.", event.subject.title()));
+                self.say(&format!(
+                    "Would start {workflow} for {}.",
+                    event.subject.title()
+                ));
                 continue;
             }
-            self.ledger.queue[index].submitting_after = Some(tracking::highest_id(&self.home.state.runs));
+            self.ledger.queue[index].submitting_after =
+                Some(tracking::highest_id(&self.home.state.runs));
             self.save()?;
             let submitted = self.driver.submit(&event, &payload, workflow)?;
             if !self.adopt_run(index) {
-                return Err(format!("cannot start {workflow} for {}:\n{}", event.subject.title(), submitted.stderr));
+                return Err(format!(
+                    "cannot start {workflow} for {}:\n{}",
+                    event.subject.title(),
+                    submitted.stderr
+                ));
             }
             self.say(&submitted.stderr);
         }
@@ -88,7 +100,8 @@ impl Pass<'_> {
         self.clone.describe(default_branch, actor)?;
         // Only a schedule's payload does not tell the driver the ref.
         let is_schedule = matches!(event.subject.source, Source::Schedule(_));
-        self.clone.check_out(&event.commit, is_schedule.then_some(default_branch))?;
+        self.clone
+            .check_out(&event.commit, is_schedule.then_some(default_branch))?;
         Ok(payload)
     }
 
@@ -96,14 +109,19 @@ impl Pass<'_> {
         let title = event.subject.title();
         let head = self.clone.commits(&event.subject.head, 1)?;
         if event.name != "schedule" && head.iter().any(|commit| commit.skips_ci()) {
-            self.say(&format!("Nothing starts for {title}: its message says to skip CI."));
+            self.say(&format!(
+                "Nothing starts for {title}: its message says to skip CI."
+            ));
             return Ok(Vec::new());
         }
         let mut chosen = self.fresh_workflows(event)?;
         if !chosen.is_empty() {
             let listed = self.driver.list(event, payload)?;
             if !listed.succeeded {
-                return Err(format!("cannot tell what starts for {title}:\n{}", listed.stderr));
+                return Err(format!(
+                    "cannot tell what starts for {title}:\n{}",
+                    listed.stderr
+                ));
             }
             self.say(&listed.stderr);
             chosen.retain(|workflow| listed.stdout.lines().any(|line| line == workflow));
@@ -117,7 +135,10 @@ impl Pass<'_> {
     /// A stale workflow is an error on any event, since its `on:` may be stale too.
     fn fresh_workflows(&mut self, event: &Event) -> Result<Vec<String>, String> {
         let out = self.clone.out();
-        let built: Vec<String> = built_workflows(&out).into_iter().map(|it| it.folder).collect();
+        let built: Vec<String> = built_workflows(&out)
+            .into_iter()
+            .map(|it| it.folder)
+            .collect();
         if built.is_empty() {
             return Ok(built);
         }
@@ -142,23 +163,40 @@ impl Pass<'_> {
     }
 
     fn refuse_as_stale(&mut self, event: &Event, workflow: &str, reason: &str) {
-        self.record(&event.subject, workflow, Fate::Refused(format!("Stale scripts: {reason}")));
+        self.record(
+            &event.subject,
+            workflow,
+            Fate::Refused(format!("Stale scripts: {reason}")),
+        );
     }
 
     /// Looks for the run that was being submitted, also by a pass that was killed meanwhile.
     fn adopt_run(&mut self, index: usize) -> bool {
         let event = &mut self.ledger.queue[index];
-        let (Some(after), Some(workflows)) = (event.submitting_after.take(), &mut event.workflows) else {
+        let (Some(after), Some(workflows)) = (event.submitting_after.take(), &mut event.workflows)
+        else {
             return false;
         };
-        let makefiles = workflows.first().map(|workflow| self.clone.out().join(workflow));
+        let makefiles = workflows
+            .first()
+            .map(|workflow| self.clone.out().join(workflow));
         let runs = &self.home.state.runs;
         let Some(id) = makefiles.and_then(|it| tracking::started_after(runs, after, &it)) else {
             return false;
         };
         let (workflow, subject) = (workflows.remove(0), event.subject.clone());
-        self.record(&subject, &workflow, Fate::Run(Outcome { id, ..Outcome::default() }));
-        self.say(&format!("Started run {id} of {workflow} for {}.", subject.title()));
+        self.record(
+            &subject,
+            &workflow,
+            Fate::Run(Outcome {
+                id,
+                ..Outcome::default()
+            }),
+        );
+        self.say(&format!(
+            "Started run {id} of {workflow} for {}.",
+            subject.title()
+        ));
         true
     }
 
@@ -168,10 +206,15 @@ impl Pass<'_> {
             return;
         }
         for workflow in event.workflows.unwrap_or(vec![String::new()]) {
-            self.record(&event.subject, &workflow, Fate::Refused(NOT_SUBMITTED.to_owned()));
+            self.record(
+                &event.subject,
+                &workflow,
+                Fate::Refused(NOT_SUBMITTED.to_owned()),
+            );
         }
         let entries = current(&self.ledger.entries).into_iter();
-        let waiting = entries.filter(|it| it.subject == event.subject && matches!(it.fate, Fate::Waits));
+        let waiting =
+            entries.filter(|it| it.subject == event.subject && matches!(it.fate, Fate::Waits));
         for workflow in Vec::from_iter(waiting.map(|it| it.workflow.clone())) {
             self.record(&event.subject, &workflow, Fate::NotStarted);
         }

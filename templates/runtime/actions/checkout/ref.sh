@@ -35,10 +35,20 @@ wf_checkout_take_run_ref() {
   case $wanted in
     '' | "$ref" | "${ref#refs/*/}") ;;
     "$sha") wf_checkout_set ref '' ;;
-    "$branch" | refs/heads/"$branch") wf_checkout_set ref "refs/heads/$branch" ;;
-    "${ref%/merge}"/head | refs/pull//head | refs/pull//merge) wf_checkout_set ref "$wanted" ;;
+    "$branch" | refs/heads/"$branch") wf_checkout_take_head "refs/heads/$branch" ;;
+    "${ref%/merge}"/head | refs/pull//head | refs/pull//merge) wf_checkout_take_head "$wanted" ;;
     *) return 1 ;;
   esac
+}
+
+# Where the run tests the merge commit that GitHub made, the pull request's head is its second parent.
+wf_checkout_take_head() {
+  local ref=$1 commit=${WF_CHECKOUT[commit]} head
+  wf_checkout_set ref "$ref"
+  head=$(git --git-dir="$WF_SOURCE" rev-parse -q --verify "$commit^2") || return 0
+  if [[ $(git --git-dir="$WF_SOURCE" cat-file commit "$commit") == *$'\n\n'"Merge $head into "* ]]; then
+    wf_checkout_set commit "$head"
+  fi
 }
 
 wf_checkout_default_branch() {
