@@ -52,6 +52,34 @@ pub fn plan_each(
     ids
 }
 
+/// What one workflow would come to, for a command that weighs configs and writes no scripts.
+pub struct Trial {
+    pub expansion: Expansion,
+    pub plan: Option<Plan>,
+    pub files: SourceMap,
+    pub diagnostics: Diagnostics,
+}
+
+pub fn try_out(path: &str, site: &Site, sources: &dyn Sources) -> Trial {
+    let (mut files, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+    let mut library = Library::new(sources, &mut files);
+    let id = folder_of(path, &library);
+    let expansion = expand(&id, path, site, &mut library, &mut diagnostics);
+    let plan = match &expansion {
+        Expansion::Workflow(workflow) => {
+            let memo = &mut Memo::default();
+            Some(plan(workflow, site, &files, memo, &mut diagnostics))
+        }
+        _ => None,
+    };
+    Trial {
+        expansion,
+        plan,
+        files,
+        diagnostics,
+    }
+}
+
 /// The file's stem. `a.yaml` beside `a.yml` keeps its extension, whichever of them is built.
 fn folder_of(path: &str, library: &Library) -> String {
     let has_twin = path

@@ -63,4 +63,7 @@ pub trait Sources {
     ///
     /// The text is decoded and has no byte order mark. An error is a sentence that names the cause.
     fn read(&self, path: &str) -> Result<Option<String>, String>;
+
+    /// Whether `OWNER/NAME` is a name of this repository.
+    fn is_named(&self, repository: &str) -> bool;
 }

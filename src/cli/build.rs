@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueHint};
 
-use super::diagnostics::{self, Format};
+use super::diagnostics::{self, Detail, Format};
 use super::output::{Changes, outdated_workflows};
-use super::project::{Project, Selection};
+use super::project::{CONFIG_NAME, Project, Selection};
 use super::version::other_release;
 use super::{counted, note, print};
 use crate::compile::Compilation;
@@ -33,6 +33,20 @@ pub struct Options {
     /// How to print errors and warnings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    /// Print every warning in full, also where they fill more than a screen
+    #[arg(long)]
+    all_warnings: bool,
+}
+
+impl Options {
+    fn detail(&self) -> Detail {
+        if self.all_warnings {
+            Detail::All
+        } else {
+            Detail::Screen
+        }
+    }
 }
 
 pub fn run(options: &Options) -> ExitCode {
@@ -48,7 +62,7 @@ pub fn run(options: &Options) -> ExitCode {
     }
     if let Some(mismatch) = other_release(&project.site) {
         project.diagnostics.push(mismatch);
-        diagnostics::show(&project, options.format);
+        diagnostics::show(&project, options.format, options.detail());
         return ExitCode::FAILURE;
     }
     let compilation = project.compile();
@@ -59,13 +73,23 @@ pub fn run(options: &Options) -> ExitCode {
         .then(|| update(options, &out, &compilation, &mut project))
         .flatten();
 
-    diagnostics::show(&project, options.format);
+    diagnostics::show(&project, options.format, options.detail());
     match summary {
         Some(summary) => note(&summary),
         None if options.check => {}
+        None if suggests_init(&project) => note(
+            "Nothing was written. `wf2slurm init` drafts a config that leaves out the jobs with errors.",
+        ),
         None => note("Nothing was written."),
     }
     ExitCode::from(u8::from(project.diagnostics.has_errors()))
+}
+
+fn suggests_init(project: &Project) -> bool {
+    let mut found = project.diagnostics.with_jobs();
+    project.site.other_name.is_none()
+        && !project.repository.locate(CONFIG_NAME).exists()
+        && found.any(|(found, jobs)| found.is_error() && !jobs.is_empty())
 }
 
 /// Checks or writes the output folder, and sums up what was done, if anything.

@@ -53,11 +53,13 @@ codes! {
         ConflictingFilters = "conflicting-filters",
         ContainerOption = "container-option",
         ContainerPorts = "container-ports",
+        EmptyWorkflow = "empty-workflow",
         EnvironmentLeftOut = "environment-left-out",
         IgnoredActionInput = "ignored-action-input",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",
+        OwnAction = "own-action",
         PermissionsLeftOut = "permissions-left-out",
         StandaloneOnSeveralNodes = "standalone-on-several-nodes",
         Sudo = "sudo",
@@ -116,6 +118,7 @@ codes! {
         UnknownJobEntry = "unknown-job-entry",
         UnknownKey = "unknown-key",
         UnknownSecret = "unknown-secret",
+        UnknownLeg = "unknown-leg",
         UnknownStep = "unknown-step",
         UnknownValue = "unknown-value",
         UnknownWorkflow = "unknown-workflow",
@@ -150,7 +153,6 @@ impl Code {
         CODES[self as usize].1.severity()
     }
 
-    #[allow(dead_code)]
     pub fn needs_decision(self) -> bool {
         CODES[self as usize].1 != Kind::Remark
     }

@@ -200,6 +200,7 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "runtime/step-context.sh",
     "runtime/terms.sh",
     "runtime/uses.sh",
+    "runtime/vars.sh",
     "runtime/with.sh",
     "store/artifacts.sh",
     "store/debug.sh",

@@ -36,7 +36,10 @@ impl Expander<'_, '_> {
             (Some(path), Some(repository)) => format!("{repository}/{path}"),
             _ => written.to_owned(),
         };
-        let local = uses.strip_prefix("./").and_then(normalise);
+        let mut local = uses.strip_prefix("./").and_then(normalise);
+        if local.is_none() && self.site.action(&uses).is_none() {
+            local = self.own_workflow(&uses, call.uses.span);
+        }
         let repository = match local {
             Some(_) => None,
             None => Some(uses.split('/').take(2).collect::<Vec<_>>().join("/")),

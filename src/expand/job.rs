@@ -58,6 +58,15 @@ enum Body<'w> {
     Call(&'w workflow::Call, Callee),
 }
 
+/// A leg before its work is known. One that is left out keeps its name from the others.
+struct NamedLeg<'v> {
+    name: String,
+    stem: String,
+    /// Whether its own matrix, or a caller's, tells it from others.
+    is_of_matrix: bool,
+    scope: &'v Scope,
+}
+
 impl Expander<'_, '_> {
     /// Adds the jobs to `self.jobs`, and returns the ids of those that have errors.
     pub(super) fn jobs(&mut self, frame: &Frame) -> Vec<String> {
@@ -74,7 +83,7 @@ impl Expander<'_, '_> {
             self.turn_to(&job.id.value, frame);
             self.job(job, frame);
             if frame.callers.is_empty() {
-                self.report_unmatched_steps();
+                self.report_unmatched();
             }
             if self.failures() > failures {
                 broken.push(job.id.value.clone());
@@ -145,12 +154,24 @@ impl Expander<'_, '_> {
 
         // A called workflow's jobs are added while its caller's legs are still being made.
         let position = self.jobs.len();
+        let mut names = Vec::new();
         for (index, variant) in variants.iter().enumerate() {
             if index > 0 {
                 self.count_leg(written.id.span)?;
             }
-            self.leg(&mut job, written, &body, variant, frame);
+            let leg = self.name_leg(&job, variant, frame);
+            names.push(leg.name.clone());
+            if self
+                .skipped_legs(&job.folder)
+                .iter()
+                .any(|it| it.value == leg.name)
+            {
+                job.left_out = Some(LeftOut::ByConfig);
+            } else {
+                self.leg(&mut job, written, &body, leg, frame);
+            }
         }
+        self.match_legs(&job, &names);
         if !job.legs.is_empty() {
             job.left_out = None;
         }
@@ -158,15 +179,7 @@ impl Expander<'_, '_> {
         Some(())
     }
 
-    fn leg(
-        &mut self,
-        job: &mut Job,
-        written: &workflow::Job,
-        body: &Body,
-        variant: &Variant,
-        frame: &Frame,
-    ) -> Option<()> {
-        let scope = &variant.scope;
+    fn name_leg<'v>(&mut self, job: &Job, variant: &'v Variant, frame: &Frame) -> NamedLeg<'v> {
         let matrix_stem = match &variant.name {
             Some(name) => Some(join(frame.stem.as_deref(), '.', name)),
             None => frame.stem.clone(),
@@ -176,7 +189,28 @@ impl Expander<'_, '_> {
             Some(_) => ANY_LEG.to_owned(),
             None => stem.clone(),
         };
+        NamedLeg {
+            name,
+            stem,
+            is_of_matrix: matrix_stem.is_some(),
+            scope: &variant.scope,
+        }
+    }
 
+    fn leg(
+        &mut self,
+        job: &mut Job,
+        written: &workflow::Job,
+        body: &Body,
+        leg: NamedLeg,
+        frame: &Frame,
+    ) -> Option<()> {
+        let NamedLeg {
+            name,
+            stem,
+            is_of_matrix,
+            scope,
+        } = leg;
         let placement = match body {
             Body::Steps(steps) => self.runner(steps, job, frame, scope)?,
             Body::Call(call, Callee::BuiltIn(callee)) => {
@@ -187,7 +221,7 @@ impl Expander<'_, '_> {
             }
             Body::Call(call, Callee::File(callee)) => {
                 let inside = Frame {
-                    stem: matrix_stem.map(|_| stem.clone()),
+                    stem: is_of_matrix.then(|| stem.clone()),
                     ..frame.clone()
                 };
                 let caller = self.call(call, callee, job, &name, inside, scope)?;

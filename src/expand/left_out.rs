@@ -7,6 +7,7 @@ use std::fmt;
 pub enum LeftOut {
     ByConfig,
     LabelByConfig,
+    StepByConfig,
     NotLinux,
     /// What it uses is of no use on a cluster, for this reason from `actions`.
     Action(&'static str),
@@ -18,6 +19,7 @@ impl fmt::Display for LeftOut {
         f.write_str(match self {
             Self::ByConfig => "the config skips it",
             Self::LabelByConfig => "the config skips its label",
+            Self::StepByConfig => "the config's `skip-steps` names it",
             Self::NotLinux => "it runs on Windows or macOS",
             Self::Action(reason) => reason,
             Self::Broken => "it, or a job that it needs, did not compile",

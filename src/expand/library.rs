@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::source::{FileId, SourceMap, Sources};
+use crate::source::{FileId, SourceMap, Sources, Span};
 use crate::workflow::{Action, Workflow, read_action, read_workflow};
 
 pub struct Library<'a> {
@@ -33,6 +33,25 @@ impl<'a> Library<'a> {
 
     pub fn exists(&self, path: &str) -> bool {
         self.sources.read(path) != Ok(None)
+    }
+
+    pub fn is_named(&self, repository: &str) -> bool {
+        self.sources.is_named(repository)
+    }
+
+    /// The start of a file that has comments and nothing else.
+    pub fn commented_out(&mut self, path: &str) -> Option<Span> {
+        let text = self.sources.read(path).ok()??;
+        let is_idle = |line: &str| matches!(line, "" | "---") || line.starts_with('#');
+        if !text.contains('#') || !text.lines().map(str::trim).all(is_idle) {
+            return None;
+        }
+        let file = self.files.add(path, text);
+        Some(Span {
+            file,
+            start: 0,
+            end: 0,
+        })
     }
 
     pub fn workflow(&mut self, path: &str, diagnostics: &mut Diagnostics) -> Loaded<Workflow> {

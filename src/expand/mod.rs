@@ -13,6 +13,7 @@ pub mod matrix;
 mod model;
 pub mod names;
 mod other_systems;
+mod own;
 mod runner;
 mod scope;
 mod steps;
@@ -44,6 +45,8 @@ pub enum Expansion {
     Workflow(Box<Workflow>),
     /// It has no event but `workflow_call`, so its jobs go into the folders of its callers.
     OnlyCalled,
+    /// Every line of it is a comment.
+    SwitchedOff,
     Failed,
 }
 
@@ -55,6 +58,18 @@ pub fn expand(
     library: &mut Library,
     diagnostics: &mut Diagnostics,
 ) -> Expansion {
+    if let Some(start) = library.commented_out(path) {
+        let warning = Diagnostic::new(
+            Code::EmptyWorkflow,
+            "this workflow has only comments, so it gets no scripts",
+        );
+        diagnostics.push(
+            warning
+                .at(start)
+                .help("delete the file, or leave it out of `workflows` in wf2slurm.toml"),
+        );
+        return Expansion::SwitchedOff;
+    }
     let (file, written) = match library.workflow(path, diagnostics) {
         Loaded::Parsed(file, written) => (file, written),
         Loaded::Broken => return Expansion::Failed,
@@ -81,7 +96,7 @@ pub fn expand(
         budget: Budget::default(),
         known_failures: 0,
         stems: HashSet::new(),
-        unmatched_steps: BTreeMap::new(),
+        unmatched: BTreeMap::new(),
         jobs: Vec::new(),
         files: IndexMap::from([(file, Rc::clone(&written))]),
     };
@@ -115,8 +130,8 @@ struct Expander<'a, 'l> {
     known_failures: usize,
     /// Each `folder/stem` given out so far, in lower case.
     stems: HashSet<String>,
-    /// For each name in an `each-node`, the error to give unless some leg has such a step.
-    unmatched_steps: BTreeMap<Span, Option<Diagnostic>>,
+    /// For each step or leg that the config names, the error to give unless one is found.
+    unmatched: BTreeMap<Span, Option<Diagnostic>>,
     jobs: Vec<Job>,
     files: IndexMap<FileId, Rc<workflow::Workflow>>,
 }

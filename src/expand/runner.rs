@@ -53,7 +53,7 @@ impl Expander<'_, '_> {
         let settings = self.site.job(self.workflow_id, &job.folder);
         let mut around = Surroundings::new(&job.folder, settings);
         let steps = self.steps(&written.steps, &defaults, scope, &mut around);
-        self.match_each_node(&around);
+        self.match_steps(&around);
 
         Some(Placement::Here(Work::Steps(Rc::new(Runner {
             labels,

@@ -2,11 +2,11 @@
 
 use indexmap::IndexSet;
 
-use super::Expander;
 use super::model::{JavaScript, Outputs, Run, Step, StepBody};
 use super::scope::Scope;
 use super::uses::Checkout;
 use super::values::{as_string, is_never};
+use super::{Expander, LeftOut};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Part, Template};
 use crate::site::JobSettings;
@@ -18,9 +18,11 @@ const MAX_DEFAULT_NAME: usize = 60;
 /// What a leg's steps have in common, however deep in composite actions.
 pub struct Surroundings<'a> {
     pub folder: &'a str,
-    /// The names in the config's `each-node`.
+    /// The names in the config's `each-node` and `skip-steps`.
     pub each_node: &'a [Spanned<String>],
-    /// The names and ids of the `run` steps so far, if there are any of those to match.
+    pub skip_steps: &'a [Spanned<String>],
+    /// The names and ids of the steps so far, if the config names any.
+    pub all_steps: IndexSet<String>,
     pub run_steps: IndexSet<String>,
     pub checkouts: Vec<Checkout>,
     /// The folders of the composite actions that are open.
@@ -33,6 +35,8 @@ impl<'a> Surroundings<'a> {
         Self {
             folder,
             each_node: settings.map_or(&[], |settings| &settings.each_node),
+            skip_steps: settings.map_or(&[], |settings| &settings.skip_steps),
+            all_steps: IndexSet::new(),
             run_steps: IndexSet::new(),
             checkouts: Vec::new(),
             actions: Vec::new(),
@@ -40,17 +44,19 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    /// Notes a `run` step, and says whether the config wants it on each node.
-    fn note_run_step(&mut self, step: &Step, written_name: Option<&Text>) -> bool {
-        if self.each_node.is_empty() {
-            return false;
+    /// Notes a step, and returns the names by which the config may know it.
+    fn note_step(&mut self, step: &Step, written: &workflow::Step) -> Vec<String> {
+        if self.each_node.is_empty() && self.skip_steps.is_empty() {
+            return Vec::new();
         }
-        let written_name = written_name.map(|name| name.value.to_string());
+        let written_name = written.name.as_ref().map(|name| name.value.to_string());
         let names = [Some(step.name.to_string()), written_name, step.id.clone()];
         let names: Vec<String> = names.into_iter().flatten().collect();
-        let is_named = self.each_node.iter().any(|it| names.contains(&it.value));
-        self.run_steps.extend(names);
-        is_named
+        if matches!(written.body, workflow::StepBody::Run { .. }) {
+            self.run_steps.extend(names.clone());
+        }
+        self.all_steps.extend(names.clone());
+        names
     }
 }
 
@@ -90,9 +96,16 @@ impl Expander<'_, '_> {
             condition,
             ..Step::default()
         };
-        let is_run = matches!(written.body, workflow::StepBody::Run { .. });
-        let each_node = is_run && around.note_run_step(&step, written.name.as_ref());
+        let names = around.note_step(&step, written);
+        let is_in = |list: &[Spanned<String>]| list.iter().any(|it| names.contains(&it.value));
         if is_never(step.condition.as_ref()) {
+            return Some(step);
+        }
+        if is_in(around.skip_steps) {
+            step.body = StepBody::LeftOut {
+                uses: step.name.to_string(),
+                reason: LeftOut::StepByConfig,
+            };
             return Some(step);
         }
 
@@ -111,7 +124,7 @@ impl Expander<'_, '_> {
                     shell: self.shell(shell.as_ref().or(defaults.shell.as_ref()), scope),
                     directory: self.optional_text(directory, scope).map(as_string),
                     script: Spanned::new(as_string(self.text(script, scope)?), script.span),
-                    each_node,
+                    each_node: is_in(around.each_node),
                 })
             }
             workflow::StepBody::Uses { uses, with } => {

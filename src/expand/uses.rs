@@ -69,7 +69,13 @@ impl Expander<'_, '_> {
             (None, Some(Known::NeedsDocker)) => {
                 self.fail(self.needs_docker(&name, around).at(uses.span))
             }
-            (None, None) => self.fail(self.unknown_action(&name).at(uses.span)),
+            (None, None) => {
+                let Some(path) = self.own_action(&name, uses.span) else {
+                    return self.fail(self.unknown_action(&name).at(uses.span));
+                };
+                let action = local_action(path.clone(), true, self.entries(with, scope));
+                self.action(action, &path, uses.span, scope, around)
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! A leg's `about`: its place in the workflow, and what the driver decides before it starts.
 
-use super::call::reads;
+use super::call::{paths, reads};
 use super::{Call, Function, Planner, table};
 use crate::expand::{Caller, Job, Leg, Variables};
 use crate::expr::{Expr, Template};
@@ -36,8 +36,24 @@ impl Planner<'_> {
             let inputs = table::inputs(self.workflow);
             top.extend(inputs.map(|input| table::input(Function::Input, input)));
         }
+        top.extend(self.vars_read_by(calls.iter().chain(body).chain(late)));
         top.extend(calls);
         top
+    }
+
+    /// A script that runs alone has no `jobs.sh` to give it these.
+    fn vars_read_by<'c>(&self, calls: impl Iterator<Item = &'c Call>) -> Vec<Call> {
+        if self.site.vars.is_empty() {
+            return Vec::new();
+        }
+        let read: Vec<_> = paths(calls).filter(|path| path[0] == "vars").collect();
+        let is_read = |name: &str| {
+            let mut keys = read.iter().map(|path| path.get(1));
+            keys.any(|key| key.is_none_or(|key| key.eq_ignore_ascii_case(name)))
+        };
+        let vars = self.site.vars.iter().filter(|(name, _)| is_read(name));
+        vars.map(|(name, value)| Call::new(Function::Var).words([name, value]))
+            .collect()
     }
 }
 

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexMap;
+
+use super::mentioned_labels::labels_in_vars;
 use super::resources::{Request, resources};
 use super::{Call, Function, Planner, Resources};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
@@ -13,14 +16,15 @@ impl Planner<'_> {
         labels: &Labels,
         request: &Request,
         base: &Resources,
-    ) -> Vec<Call> {
+    ) -> (Vec<Call>, IndexMap<String, Resources>) {
         let mut calls: Vec<_> = labels
             .late
             .iter()
             .map(|it| Call::new(Function::RunsOn).word(it))
             .collect();
+        let mut by_label = IndexMap::new();
         if calls.is_empty() {
-            return calls;
+            return (calls, by_label);
         }
         for label in self.candidates() {
             if let Some(reason) = reason_to_leave_out(&label, self.site) {
@@ -38,8 +42,9 @@ impl Planner<'_> {
             }
             let call = Call::new(Function::Label).word(&label);
             calls.push(call.words(differences(&sized, base)));
+            by_label.insert(label, sized);
         }
-        calls
+        (calls, by_label)
     }
 
     /// The config's labels, and the known ones in any file of the workflow: the job that picks a
@@ -47,6 +52,7 @@ impl Planner<'_> {
     fn candidates(&mut self) -> BTreeSet<String> {
         let configured = self.site.labels.keys();
         let mut labels: BTreeSet<_> = configured.map(|it| it.to_lowercase()).collect();
+        labels.extend(labels_in_vars(self.site));
         for (file, written) in &self.workflow.files {
             labels.extend(self.memo.labels_in(*file, written).iter().cloned());
         }

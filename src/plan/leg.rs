@@ -75,7 +75,7 @@ impl Planner<'_> {
         };
         let resources = resources(&request, self.diagnostics);
         devices::check(runner, &resources, request.job, self.diagnostics);
-        let mut late = self.late_labels(&runner.labels, &request, &resources);
+        let (mut late, by_late_label) = self.late_labels(&runner.labels, &request, &resources);
         late.extend(
             resources
                 .late
@@ -107,6 +107,7 @@ impl Planner<'_> {
             job_name: self.job_name(job, leg),
             runner: Rc::clone(runner),
             resources,
+            by_late_label,
             container,
             mirrors,
             features,

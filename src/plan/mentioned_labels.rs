@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::expr::{Expr, Part, Template, Value};
-use crate::site::known_label;
+use crate::site::{Site, known_label};
 use crate::workflow::{Condition, Data, Field, InputKind, Job, JobBody, Step, StepBody, Workflow};
 
 const FILE_TYPES: &[&str] = &[".py", ".sh", ".txt", ".yaml", ".yml"];
@@ -27,10 +27,14 @@ pub fn labels_in(workflow: &Workflow) -> Vec<String> {
     }
     words.fields(&workflow.env);
     workflow.jobs.values().for_each(|job| words.job(job));
+    words.labels()
+}
 
-    let is_label = |word: &String| looks_like_label(word) && known_label(word).is_some();
-    let labels = words.found.into_iter().filter(is_label);
-    labels.map(|label| label.to_lowercase()).collect()
+/// The same for the values of the config's `[vars]`.
+pub fn labels_in_vars(site: &Site) -> Vec<String> {
+    let mut words = Words::default();
+    site.vars.values().for_each(|value| words.text(value));
+    words.labels()
 }
 
 #[derive(Default)]
@@ -39,6 +43,12 @@ struct Words {
 }
 
 impl Words {
+    fn labels(self) -> Vec<String> {
+        let is_label = |word: &String| looks_like_label(word) && known_label(word).is_some();
+        let labels = self.found.into_iter().filter(is_label);
+        labels.map(|label| label.to_lowercase()).collect()
+    }
+
     fn job(&mut self, job: &Job) {
         self.condition(job.condition.as_ref());
         self.fields(&job.strategy);

@@ -86,6 +86,8 @@ pub struct Script {
     /// Its labels, variables and steps, with the inputs of each action and the steps left out.
     pub runner: Rc<Runner>,
     pub resources: Resources,
+    /// What it gets in their place, for each label that a late `runs-on` is known to be able to give.
+    pub by_late_label: IndexMap<String, Resources>,
     pub container: Option<Container>,
     /// The config's `[repositories]`, if a step may read them: each name, and its path or URL.
     pub mirrors: IndexMap<String, String>,

@@ -1,7 +1,7 @@
 //! Finds outputs of steps that are read but that nothing here sets, which would silently be empty.
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::expand::{Outputs, Step, StepBody};
+use crate::expand::{LeftOut, Outputs, Step, StepBody};
 use crate::expr::{Expr, Template};
 use crate::site::toml_key;
 use crate::source::Span;
@@ -46,12 +46,17 @@ fn check_step_output(
         }
         (Some(StepBody::LeftOut { uses, reason }), _) => {
             let message = format!("this reads an output of `{uses}`, which is left out: {reason}");
-            let help = format!(
-                "in wf2slurm.toml, give a script that writes the output to $GITHUB_OUTPUT:\n\
-                 [actions]\n\
-                 {} = {{ run = \"...\" }}",
-                toml_key(uses)
-            );
+            let help = match reason {
+                LeftOut::StepByConfig => {
+                    "let that step run, or leave out its readers too".to_owned()
+                }
+                _ => format!(
+                    "in wf2slurm.toml, give a script that writes the output to $GITHUB_OUTPUT:\n\
+                     [actions]\n\
+                     {} = {{ run = \"...\" }}",
+                    toml_key(uses)
+                ),
+            };
             diagnostics.push(
                 Diagnostic::new(Code::LeftOutOutput, message)
                     .at(span)

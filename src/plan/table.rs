@@ -19,6 +19,11 @@ pub fn table(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
     calls.extend(config.map(|name| Call::new(Function::ConfigRow).word(name)));
     calls.push(heading(Function::WorkflowRow, workflow));
     calls.extend(state(Function::StateRow, site));
+    calls.extend(
+        site.vars
+            .iter()
+            .map(|(name, value)| Call::new(Function::VarRow).words([name, value])),
+    );
     calls.extend(workflow.events.iter().map(event));
     calls.extend(schedules(workflow, site, jobs));
     calls.extend(inputs(workflow).map(|it| input(Function::InputRow, it)));

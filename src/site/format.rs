@@ -14,6 +14,8 @@ pub enum Format {
     Memory,
     Time,
     Variable,
+    /// The name of a variable that GitHub compares without regard to case.
+    ContextKey,
     Code,
     Job,
     Repository,
@@ -77,7 +79,7 @@ impl Format {
                 minutes_of(text).is_some_and(|minutes| minutes > 0),
                 "write minutes, `HOURS:MINUTES:SECONDS` or `DAYS-HOURS`, above zero",
             ),
-            Self::Variable => require(
+            Self::Variable | Self::ContextKey => require(
                 is_made_of(text, "_") && !text.starts_with(|c: char| c.is_ascii_digit()),
                 "a variable's name has letters, digits and `_`, and does not start with a digit",
             ),
@@ -103,7 +105,10 @@ impl Format {
 
     /// Whether two keys that differ only in case name the same thing.
     pub fn ignores_case(self) -> bool {
-        matches!(self, Self::Name | Self::Job | Self::Repository)
+        matches!(
+            self,
+            Self::Name | Self::ContextKey | Self::Job | Self::Repository
+        )
     }
 }
 

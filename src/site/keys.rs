@@ -76,8 +76,16 @@ pub const CONFIG: Shape = Shape::Table(&[&[
     ),
     key(
         "jobs",
-        Shape::Map(Format::Job, &Shape::Table(&[SETTINGS, &[EACH_NODE, SKIP]])),
+        Shape::Map(
+            Format::Job,
+            &Shape::Table(&[SETTINGS, &[EACH_NODE, SKIP, SKIP_LEGS, SKIP_STEPS]]),
+        ),
         "Settings for one job, named WORKFLOW/JOB.",
+    ),
+    key(
+        "vars",
+        Shape::Map(Format::ContextKey, &Shape::Text(Format::Text)),
+        "The `vars` context. A value that is given to make wins.",
     ),
     key(
         "container",
@@ -178,6 +186,18 @@ const SKIP: Key = key(
     "skip",
     Shape::Bool,
     "Leave the job out. The jobs that need it still run.",
+);
+
+const SKIP_LEGS: Key = key(
+    "skip-legs",
+    Shape::List(&Shape::Text(Format::Line)),
+    "Legs to leave out, named as their scripts are, without .sbatch.",
+);
+
+const SKIP_STEPS: Key = key(
+    "skip-steps",
+    Shape::List(&Shape::Text(Format::Line)),
+    "Names or ids of steps to leave out. The steps after them still run.",
 );
 
 const EACH_NODE: Key = key(

@@ -14,7 +14,7 @@ mod tests;
 use indexmap::IndexMap;
 
 pub use self::format::minutes_of;
-pub use self::labels::{Gpus, KnownLabel, Os, known_label, label_rules};
+pub use self::labels::{Gpus, KnownLabel, Os, is_hosted, known_label, label_rules};
 pub use self::name::{CONFIG_NAME, advice_for, build_command};
 pub use self::read::read_site;
 pub use self::refusals::{key_to_mend, refusal_rules};
@@ -44,6 +44,8 @@ pub struct Site {
     pub labels: IndexMap<String, JobSettings>,
     /// By `WORKFLOW/JOB`, as the folders of the output are named.
     pub jobs: IndexMap<String, JobSettings>,
+    /// What `vars` holds where a run is given nothing else.
+    pub vars: IndexMap<String, String>,
     pub container: ContainerSettings,
     pub images: IndexMap<String, String>,
     pub repositories: IndexMap<String, String>,
@@ -84,6 +86,9 @@ pub struct JobSettings {
     pub each_node: Vec<Spanned<String>>,
     /// Only under `jobs` and `labels`.
     pub skip: bool,
+    /// Only under `jobs`, as are the names of steps.
+    pub skip_legs: Vec<Spanned<String>>,
+    pub skip_steps: Vec<Spanned<String>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

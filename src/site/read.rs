@@ -48,6 +48,7 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
         gpu_defaults: job_settings(config, "[defaults.gpu]".to_owned(), defaults.section("gpu")),
         labels: named_settings(config, top, "labels"),
         jobs: named_settings(config, top, "jobs"),
+        vars: top.texts("vars"),
         container: container_settings(top.section("container")),
         images: top.texts("images"),
         repositories: top.texts("repositories"),
@@ -93,6 +94,8 @@ fn job_settings(config: &str, table: String, section: Section) -> JobSettings {
         setup: section.text("setup"),
         each_node: section.list("each-node"),
         skip: section.flag("skip"),
+        skip_legs: section.list("skip-legs"),
+        skip_steps: section.list("skip-steps"),
     }
 }
 

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2317,SC2329 # The runtime's own functions come first, and use these.
 
-# Answers `wf2slurm doctor` with the functions that a job would use. The arguments are the state
-# folder, then pairs of KIND and SUBJECT. Each pair gets a line on stdout: `VERDICT DETAIL`.
-# The verdict is `found`, `missing`, or `unset` for a path with a variable that has no value.
+# Answers `wf2slurm doctor` with the functions that a job would use. The arguments are a scratch
+# folder, the state folder, the repository, and then pairs of KIND and SUBJECT. Each pair gets a
+# line on stdout: `VERDICT DETAIL`. The verdict is `found`, `missing`, `download` for a tool that
+# the job would fetch, or `unset` for a path with a variable that has no value.
 
 wf_pull_once() { exit 1; }
 
@@ -55,7 +56,8 @@ probe_pulled() (
 probe_all() {
   local wf_status wf_verdict wf_detail
   WF_STATE=$1
-  shift
+  WF_TOP=$(realpath "$2")
+  shift 2
   while (($#)); do
     wf_verdict=missing
     # Inside an `if`, the `set -e` of a `setup` would have no effect.

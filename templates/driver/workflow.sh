@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/about driver/table
+# requires: runtime/core/about runtime/vars driver/table
 
 # Reads a workflow's jobs.sh, whose lines are calls of the functions below.
 WF_OUT= # The output folder, which holds this script.
@@ -30,6 +30,7 @@ format() { WF_TABLE_FORMAT=$1; }
 config() { WF_CONFIG=$1 WF_BUILD="wf2slurm build --config $1"; }
 workflow() { wf_workflow "$@"; }
 state() { wf_state "$1"; }
+var() { wf_var "$@"; }
 input() { WF_DECLARED_INPUTS+=("${*@Q}"); }
 concurrency() { WF_RUN_GROUP=$1 WF_RUN_GROUP_CANCELS=${2-false}; }
 

@@ -1,6 +1,7 @@
 //! Prints diagnostics for people, for programs, or for GitHub's runner.
 
 mod accepted;
+mod brief;
 mod machine;
 mod place;
 mod text;
@@ -26,6 +27,13 @@ pub enum Format {
     Github,
 }
 
+/// How much text may say of warnings. The other formats always list them all.
+#[derive(Clone, Copy)]
+pub enum Detail {
+    Screen,
+    All,
+}
+
 /// A diagnostic with its span worked out.
 struct Finding<'a> {
     diagnostic: &'a Diagnostic,
@@ -34,16 +42,21 @@ struct Finding<'a> {
 }
 
 /// Prints all errors, and the warnings that the config does not accept.
-pub fn show(project: &Project, format: Format) {
-    show_unless(project, format, |code| project.site.accepts(code));
+pub fn show(project: &Project, format: Format, detail: Detail) {
+    show_unless(project, format, detail, |code| project.site.accepts(code));
 }
 
 /// For the commands that leave warnings to `build`.
 pub fn show_errors(project: &Project) {
-    show_unless(project, Format::Text, |_| true);
+    show_unless(project, Format::Text, Detail::All, |_| true);
 }
 
-fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(Code) -> bool) {
+fn show_unless(
+    project: &Project,
+    format: Format,
+    detail: Detail,
+    hides_warning: impl Fn(Code) -> bool,
+) {
     let config = project.site.name();
     let mut places = Places::new(project);
     let is_accepted =
@@ -72,7 +85,7 @@ fn show_unless(project: &Project, format: Format, hides_warning: impl Fn(Code) -
     match format {
         Format::Text => {
             let mut stderr = io::stderr();
-            let text = text::render(&findings, config, stderr.is_terminal());
+            let text = text::render(&findings, config, detail, stderr.is_terminal());
             let _ = stderr.write_all(text.as_bytes());
         }
         Format::Json => _ = super::print(&machine::json(&findings)),

@@ -9,7 +9,7 @@ use miette::{
 };
 
 use super::place::Place;
-use super::{Finding, printable};
+use super::{Detail, Finding, brief, printable};
 use crate::cli::counted;
 use crate::diagnostic::Severity;
 
@@ -17,7 +17,40 @@ use crate::diagnostic::Severity;
 const WIDTH: usize = 100;
 const MOST_REPEATS_LISTED: usize = 3;
 
-pub fn render(findings: &[Finding], config: &str, on_terminal: bool) -> String {
+/// The lines that warnings may take, which leaves a screen some room for the closing ones.
+const SCREEN: usize = 26;
+
+/// Errors are always drawn, and last. Warnings get the fullest form that fits a screen.
+pub fn render(findings: &[Finding], config: &str, detail: Detail, on_terminal: bool) -> String {
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        findings.iter().partition(|it| it.diagnostic.is_error());
+    let errors = draw(&errors, on_terminal);
+    let fitting = |findings: &[&Finding], room: usize| {
+        let text = (grouped(findings).count() <= room).then(|| draw(findings, on_terminal));
+        text.filter(|text| text.lines().count() <= room)
+    };
+    let room = match detail {
+        Detail::All => usize::MAX,
+        Detail::Screen => SCREEN,
+    };
+    if let Some(warnings) = fitting(&warnings, room) {
+        let hint = format!("To hide a kind of warning, list its code under `accept` in {config}.");
+        return warnings + &errors + &tally(findings, &hint, false);
+    }
+
+    let (decisions, remarks): (Vec<_>, Vec<_>) = warnings
+        .into_iter()
+        .partition(|it| it.diagnostic.code.needs_decision());
+    let counts = brief::counts(&remarks);
+    let room = SCREEN.saturating_sub(counts.lines().count());
+    let decisions = fitting(&decisions, room).unwrap_or_else(|| brief::decisions(&decisions, room));
+    let gap = if errors.is_empty() { "" } else { "\n" };
+    let hint =
+        format!("`--all-warnings` shows each in full, and `accept` in {config} hides a kind.");
+    decisions + &counts + gap + &errors + &tally(findings, &hint, true)
+}
+
+fn draw(findings: &[&Finding], on_terminal: bool) -> String {
     let theme = match env::var_os("NO_COLOR") {
         _ if !on_terminal => GraphicalTheme::none(),
         Some(value) if !value.is_empty() => GraphicalTheme::unicode_nocolor(),
@@ -38,11 +71,13 @@ pub fn render(findings: &[Finding], config: &str, on_terminal: bool) -> String {
         text += &drawn.replacen("\n\n", "\n", 1);
         text += "\n";
     }
-    text + &tally(findings, config)
+    text
 }
 
 /// A warning that says the same of several places is shown once.
-fn grouped<'a>(findings: &'a [Finding<'a>]) -> impl Iterator<Item = Vec<&'a Finding<'a>>> {
+fn grouped<'a>(
+    findings: &[&'a Finding<'a>],
+) -> impl Iterator<Item = Vec<&'a Finding<'a>>> + use<'a> {
     let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for finding in findings {
         let found = finding.diagnostic;
@@ -90,15 +125,19 @@ fn repeats(first: &Place, others: &[&Finding]) -> Option<String> {
     (!listed.is_empty()).then(|| format!("also at {}{rest}", listed.join(", ")))
 }
 
-fn tally(findings: &[Finding], config: &str) -> String {
+fn tally(findings: &[Finding], hint: &str, is_brief: bool) -> String {
     let is_error = |finding: &&Finding| finding.diagnostic.is_error();
     let errors = findings.iter().filter(is_error).count();
     let warnings = findings.len() - errors;
-    let hint = format!("To hide a kind of warning, list its code under `accept` in {config}.");
     match (errors, warnings) {
         (0, 0) => String::new(),
         (0, _) => format!("{}. {hint}\n", counted(warnings, "warning")),
         (_, 0) => format!("{}.\n", counted(errors, "error")),
+        _ if is_brief => format!(
+            "{} and {}. {hint}\n",
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        ),
         _ => format!(
             "{} and {}.\n",
             counted(errors, "error"),

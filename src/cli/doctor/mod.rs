@@ -12,6 +12,7 @@ mod needs;
 mod probe;
 mod request;
 mod surroundings;
+mod tools;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -72,7 +73,8 @@ pub fn run(options: &Options) -> ExitCode {
     if project.config_is_whole {
         let probes = headers.check(&mut checkup);
         let folder = state.clone().unwrap_or_default();
-        surroundings.check(&folder, options.run_setup, &mut checkup);
+        let root = project.repository.locate(".");
+        surroundings.check(&folder, &root, options.run_setup, &mut checkup);
         if let Some(state) = state.filter(|_| options.probe.probe)
             && let Err(Interrupted(status)) =
                 probes.run(&options.probe, &state, options.run_setup, &mut checkup)

@@ -1,6 +1,7 @@
 //! What a leg needs from the cluster besides its allocation, and what to do when that is missing.
 
 use super::activated;
+use super::tools::{Tool, tools};
 use crate::plan::{Container, Script};
 use crate::site::{ContainerRuntime, Site};
 
@@ -12,6 +13,7 @@ pub enum Need {
     Variable(String),
     Setup(String),
     Conda(String),
+    Tool(Tool),
     Runtime(&'static str),
     Cache(String),
     ImageFile(String),
@@ -38,11 +40,11 @@ pub fn expectations(script: &Script, site: &Site) -> Vec<Need> {
     let mut needs = Vec::from_iter(script.resources.conda.clone().map(Need::Conda));
     match &script.container {
         Some(container) => needs.extend(of_container(container, site)),
-        None => needs.extend(
-            activated::environments(&script.runner)
-                .into_iter()
-                .map(Need::Conda),
-        ),
+        None => {
+            let environments = activated::environments(&script.runner);
+            needs.extend(environments.into_iter().map(Need::Conda));
+            needs.extend(tools(script).into_iter().map(Need::Tool));
+        }
     }
     let folders = script.mirrors.values().filter(|it| !it.contains(':'));
     needs.extend(folders.cloned().map(Need::Mirror));
@@ -91,6 +93,7 @@ impl Need {
             Self::Variable(entry) => ("variable", entry.clone()),
             Self::Setup(script) => ("setup", script.clone()),
             Self::Conda(name) => ("conda", name.clone()),
+            Self::Tool(tool) => ("tool", tool.subject()),
             Self::Runtime(name) => ("runtime", (*name).to_owned()),
             Self::Cache(path) => ("cache", path.clone()),
             Self::ImageFile(path) | Self::Mount(path) => ("path", path.clone()),
@@ -106,6 +109,7 @@ impl Need {
             Self::Variable(_) => "the config's `env`".to_owned(),
             Self::Setup(_) => "the config's `setup`".to_owned(),
             Self::Conda(name) => format!("the conda environment `{name}`"),
+            Self::Tool(tool) => tool.name(),
             Self::Runtime(name) => format!("the container runtime `{name}`"),
             Self::Cache(path) => format!("the image cache {path}"),
             Self::ImageFile(source) | Self::PulledImage { source, .. } => {
@@ -125,7 +129,7 @@ impl Need {
             Self::Cache(_) => "is not writable",
             Self::PulledImage { .. } => "has not been pulled yet",
             Self::Mirror(_) => "is not a git repository",
-            Self::Runtime(_) | Self::ImageFile(_) | Self::Mount(_) => "is missing",
+            Self::Tool(_) | Self::Runtime(_) | Self::ImageFile(_) | Self::Mount(_) => "is missing",
         }
     }
 
@@ -136,6 +140,7 @@ impl Need {
             Self::Conda(_) => {
                 "create it, or load the conda that has it with `modules` or `setup` in wf2slurm.toml"
             }
+            Self::Tool(_) => "install it, or load it with `modules` or `setup` in wf2slurm.toml",
             Self::Runtime(_) => {
                 "in wf2slurm.toml, load it with `modules`, or set `runtime` under [container]"
             }

@@ -20,7 +20,12 @@ const PROBE: &str = concat!(
     include_str!("../../../templates/runtime/conda/guard.sh"),
     include_str!("../../../templates/runtime/container/config.sh"),
     include_str!("../../../templates/runtime/container/image.sh"),
+    include_str!("../../../templates/runtime/actions/site-tool.sh"),
+    include_str!("../../../templates/runtime/actions/setup/common.sh"),
+    include_str!("../../../templates/runtime/actions/setup/python.sh"),
+    include_str!("../../../templates/runtime/actions/setup/uv.sh"),
     include_str!("../../../templates/doctor/prepare.sh"),
+    include_str!("../../../templates/doctor/tools.sh"),
     include_str!("../../../templates/doctor/probe.sh"),
 );
 
@@ -39,6 +44,8 @@ enum Verdict {
     Missing(String),
     /// Its path has a variable without a value, which the probe's words name.
     Unset(String),
+    /// It is missing, and the job would try to download it, as the probe says.
+    ToDownload(String),
     /// It is missing, but the job has a `setup` that was not run.
     MayComeFromSetup,
 }
@@ -58,13 +65,13 @@ impl Surroundings {
         }
     }
 
-    pub fn check(self, state: &Path, run_setup: bool, checkup: &mut Checkup) {
+    pub fn check(self, state: &Path, root: &Path, run_setup: bool, checkup: &mut Checkup) {
         let mut findings: BTreeMap<(Need, Verdict), IndexSet<String>> = BTreeMap::new();
         for mut needs in self.by_preparations.into_values() {
             let is_skipped = |need: &Need| !run_setup && need.is_setup();
             let skips_setup = needs.keys().any(is_skipped);
             needs.retain(|need, _| !is_skipped(need));
-            let answers = match probe(&needs, state) {
+            let answers = match probe(&needs, state, root) {
                 Ok(answers) => answers,
                 Err(cause) => {
                     let what = format!("modules, environments and images are unchecked: {cause}");
@@ -74,7 +81,9 @@ impl Surroundings {
             };
             for ((need, jobs), verdict) in needs.into_iter().zip(answers) {
                 let verdict = match verdict {
-                    Verdict::Missing(_) if skips_setup && setup_can_give(&need) => {
+                    Verdict::Missing(_) | Verdict::ToDownload(_)
+                        if skips_setup && setup_can_give(&need) =>
+                    {
                         Verdict::MayComeFromSetup
                     }
                     Verdict::Unset(_) if skips_setup => Verdict::MayComeFromSetup,
@@ -100,22 +109,27 @@ impl Surroundings {
 }
 
 fn setup_can_give(need: &Need) -> bool {
-    matches!(need, Need::Conda(_) | Need::Runtime(_) | Need::Mount(_))
+    matches!(
+        need,
+        Need::Conda(_) | Need::Tool(_) | Need::Runtime(_) | Need::Mount(_)
+    )
 }
 
-fn probe(needs: &Needs, state: &Path) -> Result<Vec<Verdict>, String> {
+fn probe(needs: &Needs, state: &Path, root: &Path) -> Result<Vec<Verdict>, String> {
     if needs.is_empty() {
         return Ok(Vec::new());
     }
     let scratch = tempfile::tempdir().map_err(|error| error.to_string())?;
-    let folders = [scratch.path(), state].map(Path::to_string_lossy);
+    let folders = [scratch.path(), state, root].map(Path::to_string_lossy);
     let questions: Vec<String> = needs.keys().flat_map(Need::question).collect();
-    let mut command = vec!["bash", "-c", PROBE, "probe", &folders[0], &folders[1]];
+    let mut command = vec!["bash", "-c", PROBE, "probe"];
+    command.extend(folders.iter().map(AsRef::<str>::as_ref));
     command.extend(questions.iter().map(String::as_str));
 
     let verdict = |line: &str| match line.split_once(' ').unwrap_or((line, "")) {
         ("found", _) => Verdict::Found,
         ("unset", said) => Verdict::Unset(said.trim().to_owned()),
+        ("download", said) => Verdict::ToDownload(said.trim().to_owned()),
         (_, said) => Verdict::Missing(said.trim().to_owned()),
     };
     let verdicts: Vec<Verdict> = ask(&command, "")?.lines().map(verdict).collect();
@@ -131,7 +145,7 @@ fn complaint(need: &Need) -> String {
 
 fn tell(need: &Need, verdict: &Verdict, jobs: &[String], checkup: &mut Checkup) {
     let mut what = complaint(need);
-    if let Verdict::Missing(said) | Verdict::Unset(said) = verdict
+    if let Verdict::Missing(said) | Verdict::Unset(said) | Verdict::ToDownload(said) = verdict
         && !said.is_empty()
     {
         what += &format!(": {said}");
@@ -141,6 +155,7 @@ fn tell(need: &Need, verdict: &Verdict, jobs: &[String], checkup: &mut Checkup) 
         (Verdict::Found, Need::Variable(_)) => {}
         (Verdict::Found, _) => checkup.ok(&need.name()),
         (Verdict::Missing(_) | Verdict::Unset(_), _) => checkup.problem(&what, need.fix()),
+        (Verdict::ToDownload(_), _) => checkup.warning(&what, need.fix()),
         (Verdict::MayComeFromSetup, _) => {
             let advice = "the config's `setup` may see to that; `--run-setup` runs it here first";
             checkup.note(&what, advice);

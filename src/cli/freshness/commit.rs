@@ -5,13 +5,14 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use crate::cli::project::text;
+use crate::cli::project::{Remotes, text};
 use crate::shell::quote;
 use crate::source::Sources;
 
 /// Paths start at `root`, which may lie below the top of the git repository.
 pub struct Commit {
     root: PathBuf,
+    remotes: Remotes,
     id: String,
     /// The way from the top of the git repository to `root`.
     prefix: PathBuf,
@@ -40,6 +41,7 @@ impl Commit {
             .map_err(|error| format!("cannot run git: {error}"))?;
         Ok(Self {
             root: Path::new(top).join(prefix),
+            remotes: Remotes::of(Path::new(top)),
             id: id.to_owned(),
             prefix: prefix.to_owned(),
             out: inner.strip_prefix(prefix).unwrap_or(inner).to_owned(),
@@ -129,6 +131,10 @@ impl Sources for Commit {
             _ if self.is_beyond_git(path) => self.on_disk(path),
             _ => Ok(None),
         }
+    }
+
+    fn is_named(&self, repository: &str) -> bool {
+        self.remotes.include(repository)
     }
 }
 

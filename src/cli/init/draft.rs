@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::choice::Candidate;
 use super::defaults::{defaults, gpu_defaults};
+use super::reason::Reason;
 use super::survey::Survey;
 use crate::cli::cluster::Cluster;
 use crate::cli::diagnostics::printable;
@@ -11,9 +13,11 @@ use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_tex
 /// Labels that many kinds of runner share, so that they are no place for settings.
 const GENERIC_LABELS: &[&str] = &["self-hosted", "linux", "x64", "x86_64", "arm64"];
 
-pub fn config(survey: &Survey, cluster: &Cluster) -> String {
-    let mut paragraphs = vec![top(survey), defaults(cluster), gpu_defaults(cluster)];
+pub fn config(candidates: &[Candidate], survey: &Survey, cluster: &Cluster) -> String {
+    let mut paragraphs = vec![top(candidates), defaults(cluster), gpu_defaults(cluster)];
     paragraphs.extend(survey.labels.iter().filter_map(|name| label(name)));
+    let skipped = candidates.iter().flat_map(|it| &it.skipped);
+    paragraphs.extend(skipped.map(|(job, reason)| skip(job, reason)));
     paragraphs.extend([
         mapping(
             "[actions] ## Not built in. Choose \"skip\", { run = \"...\" }, or { path = \"...\" } for a copy in this repository.",
@@ -32,24 +36,58 @@ pub fn config(survey: &Survey, cluster: &Cluster) -> String {
     printable(&paragraphs.join("\n"))
 }
 
-fn top(survey: &Survey) -> Vec<String> {
+fn top(candidates: &[Candidate]) -> Vec<String> {
     let mut lines =
         vec!["## What this cluster needs beyond the workflows. Every key is optional.".to_owned()];
-    if survey.workflows.len() > 1 {
-        let names: Vec<String> = survey
-            .workflows
-            .iter()
-            .map(|name| toml_text(name))
-            .collect();
-        lines.push(format!(
-            "# workflows = [{}] ## Those left out stay on GitHub.",
-            names.join(", ")
-        ));
-    }
+    lines.extend(workflows(candidates));
     lines.push(
         "# state = \"$SCRATCH/wf2slurm\" ## Where runs live. All nodes must share it.".to_owned(),
     );
     lines
+}
+
+/// The key stays off where it would change nothing, so that a new workflow is built too.
+fn workflows(candidates: &[Candidate]) -> Vec<String> {
+    let (chosen, others): (Vec<_>, Vec<_>) =
+        candidates.iter().partition(|it| it.left_out.is_none());
+    let names: Vec<String> = chosen.iter().map(|it| toml_text(it.name())).collect();
+    if chosen.is_empty() || (others.is_empty() && chosen.len() == 1) {
+        return Vec::new();
+    }
+    if others.is_empty() {
+        let names = names.join(", ");
+        return vec![format!(
+            "# workflows = [{names}] ## Those left out stay on GitHub."
+        )];
+    }
+
+    let mut lines = vec!["workflows = [ ## Those left out stay on GitHub.".to_owned()];
+    lines.extend(names.iter().map(|name| format!("  {name},")));
+    for other in others {
+        let name = toml_text(other.name());
+        lines.extend(
+            other
+                .left_out
+                .iter()
+                .map(|reason| format!("  # {name}, ## {}", explain(reason, "switch this line on"))),
+        );
+    }
+    lines.push("]".to_owned());
+    lines
+}
+
+fn skip(job: &str, reason: &Reason) -> Vec<String> {
+    vec![
+        heading("jobs", job),
+        format!("skip = true ## {}", explain(reason, "remove this entry")),
+    ]
+}
+
+fn explain(reason: &Reason, undo: &str) -> String {
+    match reason.wants_copy() {
+        true => format!("Left out: {reason}. To bring it back, {undo} and run `wf2slurm vendor`."),
+        false => format!("Left out: {reason}."),
+    }
 }
 
 fn label(name: &str) -> Option<Vec<String>> {
@@ -64,8 +102,9 @@ fn label(name: &str) -> Option<Vec<String>> {
         }) => "The label does not say how many GPUs.",
         _ => return None,
     };
+    // An entry says that the label is settled, even if it is empty.
     Some(vec![
-        format!("{} ## {about}", heading("labels", name)),
+        format!("# {} ## {about}", heading("labels", name)),
         "# gpus = 1".to_owned(),
     ])
 }

@@ -1,27 +1,44 @@
 //! `wf2slurm init`
 
+mod choice;
 mod defaults;
+mod dependents;
 mod draft;
+mod reason;
 mod survey;
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use self::choice::{Candidate, choose};
+use self::reason::Reason;
 use self::survey::Survey;
 use super::cluster::Cluster;
-use super::note;
 use super::project::{CONFIG_NAME, Project, Selection};
+use super::words::some_of;
+use super::{counted, note};
+
+const MOST_NAMES: usize = 6;
+const MOST_REASONS: usize = 15;
 
 pub fn run() -> ExitCode {
     let mut project = Project::open(&Selection::default());
-    let survey = Survey::of(&project.read_workflows());
-    let text = draft::config(&survey, &Cluster::ask(None));
+    let candidates = choose(project.paths(), &project.site, &project.repository);
+    let is_chosen = |path: &String| {
+        let mut chosen = candidates.iter().filter(|it| it.left_out.is_none());
+        chosen.any(|it| it.files.contains(path))
+    };
+    let workflows = project.read_workflows();
+    let chosen = workflows.iter().filter(|(path, _)| is_chosen(path));
+    let survey = Survey::of(chosen.map(|(_, it)| it), &project.repository);
+    let text = draft::config(&candidates, &survey, &Cluster::ask(None));
 
     let path = project.repository.locate(CONFIG_NAME);
     let shown = path.display();
     match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
         Ok(()) => {
+            summary(&candidates).iter().for_each(|line| note(line));
             note(&format!(
                 "Wrote `{shown}`. Uncomment what your site needs, then run `wf2slurm build`."
             ));
@@ -33,4 +50,40 @@ pub fn run() -> ExitCode {
         Err(error) => note(&format!("Cannot write `{shown}`: {error}")),
     }
     ExitCode::FAILURE
+}
+
+/// What was chosen, and what was left out that the user may have wanted.
+fn summary(candidates: &[Candidate]) -> Vec<String> {
+    let (mut chosen, mut hosted, mut reasons) = (Vec::new(), Vec::new(), Vec::new());
+    for candidate in candidates {
+        let name = candidate.name().to_owned();
+        match &candidate.left_out {
+            None => chosen.push(name),
+            Some(Reason::NoClusterJob) => hosted.push(name),
+            Some(reason) => reasons.push(format!("Left out {name}: {reason}.")),
+        }
+        let jobs = candidate.skipped.iter();
+        reasons.extend(jobs.map(|(job, reason)| format!("Left out the job {job}: {reason}.")));
+    }
+
+    let list = |names: &[String]| {
+        format!(
+            "{}: {}",
+            counted(names.len(), "workflow"),
+            some_of(names, MOST_NAMES)
+        )
+    };
+    let mut lines = vec![match chosen.is_empty() {
+        true => "Found no workflow that can be built.".to_owned(),
+        false => format!("Chose {}.", list(&chosen)),
+    }];
+    if !hosted.is_empty() {
+        lines.push(format!("Found no job for a cluster in {}.", list(&hosted)));
+    }
+    if reasons.len() > MOST_REASONS {
+        let others = reasons.split_off(MOST_REASONS - 1).len();
+        reasons.push(format!("The config gives the reasons for {others} more."));
+    }
+    lines.extend(reasons);
+    lines
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::actions::{self, Known};
+use crate::source::Sources;
 use crate::workflow::{Data, Field, Job, JobBody, StepBody, Workflow};
 
 #[derive(Default)]
 pub struct Survey {
-    pub workflows: Vec<String>,
     pub labels: BTreeSet<String>,
     pub images: BTreeSet<String>,
     /// Folders of the host that containers mount.
@@ -19,20 +19,15 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(workflows: &[(String, Workflow)]) -> Self {
+    pub fn of<'a>(workflows: impl Iterator<Item = &'a Workflow>, sources: &dyn Sources) -> Self {
         let mut survey = Self::default();
-        for (path, workflow) in workflows {
-            if workflow
-                .events
-                .iter()
-                .any(|event| event.name != "workflow_call")
-            {
-                survey
-                    .workflows
-                    .extend(path.rsplit('/').next().map(str::to_owned));
-            }
+        for workflow in workflows {
             workflow.jobs.values().for_each(|job| survey.add(job));
         }
+        survey.actions.retain(|name| {
+            let repository: Vec<&str> = name.split('/').take(2).collect();
+            !sources.is_named(&repository.join("/"))
+        });
         survey
     }
 

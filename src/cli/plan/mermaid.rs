@@ -77,14 +77,14 @@ fn describe(allocation: &Allocation) -> String {
         Some(count) => counted(count as usize, noun),
         None => format!("? {noun}s"),
     };
-    let mut text = match allocation.gpus_per_node.value {
-        Some(0) => amount(&allocation.cpus_per_node, "CPU"),
-        _ => amount(&allocation.gpus_per_node, "GPU"),
+    let mut text = match allocation.sizes.gpus_per_node.value {
+        Some(0) => amount(&allocation.sizes.cpus_per_node, "CPU"),
+        _ => amount(&allocation.sizes.gpus_per_node, "GPU"),
     };
-    if allocation.nodes.value != Some(1) {
-        text = format!("{} of {text}", amount(&allocation.nodes, "node"));
+    if allocation.sizes.nodes.value != Some(1) {
+        text = format!("{} of {text}", amount(&allocation.sizes.nodes, "node"));
     }
-    match allocation.minutes.value {
+    match allocation.sizes.minutes.value {
         Some(minutes) => format!("{text}, {}", duration(minutes * 60)),
         None => text,
     }

@@ -8,6 +8,7 @@ use crate::plan::{Call, Directive, JobPlan, LegPlan, Plan, Resources, Script, Sr
 use crate::site::minutes_of;
 
 const SIZE_FLAGS: [&str; 3] = ["--nodes=", "--cpus-per-task=", "--time="];
+const BY_LABEL: &str = "the label that `runs-on` gives";
 
 #[derive(Serialize)]
 pub struct Overview {
@@ -53,13 +54,28 @@ pub struct Leg {
 
 #[derive(PartialEq, Serialize)]
 pub struct Allocation {
+    #[serde(flatten)]
+    pub sizes: Sizes,
+    pub other_flags: Vec<Flag>,
+    pub late_labels: Vec<LateLabel>,
+    pub gpu_hours: Option<f64>,
+    pub unknown_because: Option<&'static str>,
+}
+
+/// The sizes if a `runs-on` that is known only at submit time gives this label.
+#[derive(PartialEq, Serialize)]
+pub struct LateLabel {
+    pub label: String,
+    #[serde(flatten)]
+    pub sizes: Sizes,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct Sizes {
     pub nodes: Size,
     pub gpus_per_node: Size,
     pub cpus_per_node: Size,
     pub minutes: Size,
-    pub other_flags: Vec<Flag>,
-    pub gpu_hours: Option<f64>,
-    pub unknown_because: Option<&'static str>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -146,8 +162,13 @@ impl Job {
 impl Allocation {
     fn of(job: &JobPlan, leg: &LegPlan, script: &Script) -> Self {
         let resources = &script.resources;
-        let [nodes, cpus, minutes] = SIZE_FLAGS.map(|flag| Size::of(flag, resources));
-        let gpus = Size::of_gpus(resources);
+        let late_label = |(label, resources): (&String, &Resources)| LateLabel {
+            label: label.clone(),
+            sizes: Sizes::of(resources),
+        };
+        let late_labels: Vec<_> = script.by_late_label.iter().map(late_label).collect();
+        let mut sizes = Sizes::of(resources);
+        sizes.leave_open(&late_labels, script);
         let has_gpus_flag = gpus_flag(resources).is_some();
         let is_other = |flag: &str| match flag.split_once('=') {
             Some(("--gres", gres)) => {
@@ -163,24 +184,22 @@ impl Allocation {
             origin: directive.origin.clone(),
         });
 
-        let gpu_hours = match (hidden_gpus(leg, script), gpus.value) {
+        let gpu_hours = match (hidden_gpus(leg, script), sizes.gpus_per_node.value) {
             (Some(reason), _) => Err(reason),
             (None, Some(0)) => Ok(0.0),
             _ if leg.name == ANY_LEG || job.path.contains(ANY_LEG) => {
                 Err("the matrix is known only during a run")
             }
-            _ => [&nodes, &gpus, &minutes]
+            _ => [&sizes.nodes, &sizes.gpus_per_node, &sizes.minutes]
                 .iter()
                 .try_fold(1.0, |product, size| Some(product * size.value? as f64))
                 .map(|gpu_minutes| gpu_minutes / 60.0)
                 .ok_or("a size is known only when the job is submitted"),
         };
         Self {
-            nodes,
-            gpus_per_node: gpus,
-            cpus_per_node: cpus,
-            minutes,
+            sizes,
             other_flags: other_flags.collect(),
+            late_labels,
             gpu_hours: gpu_hours.ok(),
             unknown_because: gpu_hours.err(),
         }
@@ -210,7 +229,61 @@ fn gpus_flag(resources: &Resources) -> Option<&Directive> {
         .find(|it| it.flag.starts_with("--gpus"))
 }
 
+impl Sizes {
+    fn of(resources: &Resources) -> Self {
+        let [nodes, cpus_per_node, minutes] = SIZE_FLAGS.map(|flag| Size::of(flag, resources));
+        Self {
+            nodes,
+            gpus_per_node: Size::of_gpus(resources),
+            cpus_per_node,
+            minutes,
+        }
+    }
+
+    pub fn each(&self) -> [&Size; 4] {
+        [
+            &self.nodes,
+            &self.gpus_per_node,
+            &self.cpus_per_node,
+            &self.minutes,
+        ]
+    }
+
+    /// A size that some label would change is not one number yet.
+    fn leave_open(&mut self, labels: &[LateLabel], script: &Script) {
+        let runs_on: Vec<_> = script
+            .runner
+            .labels
+            .late
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        let own = [
+            &mut self.nodes,
+            &mut self.gpus_per_node,
+            &mut self.cpus_per_node,
+            &mut self.minutes,
+        ];
+        for (index, size) in own.into_iter().enumerate() {
+            if labels
+                .iter()
+                .any(|it| it.sizes.each()[index].value != size.value)
+            {
+                *size = Size {
+                    value: None,
+                    expression: Some(runs_on.join(", ")),
+                    origin: Some(BY_LABEL.to_owned()),
+                };
+            }
+        }
+    }
+}
+
 impl Size {
+    pub fn depends_on_label(&self) -> bool {
+        self.origin.as_deref() == Some(BY_LABEL)
+    }
+
     const NONE: Self = Self {
         value: Some(0),
         expression: None,

@@ -16,6 +16,16 @@ const MOST_NAMES: usize = 8;
 const LABEL_WIDTH: usize = 15;
 const VALUE_WIDTH: usize = 10;
 
+type Show = fn(u64) -> String;
+
+/// In the order of `Sizes::each`.
+const SIZES: [(&str, Show); 4] = [
+    ("nodes", |count| count.to_string()),
+    ("GPUs per node", |count| count.to_string()),
+    ("CPUs per node", |count| count.to_string()),
+    ("time limit", |minutes| duration(minutes * 60)),
+];
+
 pub fn render(overview: &Overview) -> String {
     let mut text = String::new();
     for workflow in &overview.workflows {
@@ -112,18 +122,30 @@ fn allocations(job: &Job) -> String {
 
 /// What is asked for, how much of it, and where that came from.
 fn rows(allocation: &Allocation, legs: usize) -> Vec<[String; 3]> {
-    let row = |label: &str, size: &Size, show: fn(u64) -> String| {
-        let value = size.value.map(show).or(size.expression.clone())?;
-        Some([label.to_owned(), value, size.origin.clone()?])
-    };
-    let count = |count: u64| count.to_string();
-    let sizes = [
-        row("nodes", &allocation.nodes, count),
-        row("GPUs per node", &allocation.gpus_per_node, count),
-        row("CPUs per node", &allocation.cpus_per_node, count),
-        row("time limit", &allocation.minutes, |it| duration(it * 60)),
-    ];
-    let mut rows: Vec<_> = sizes.into_iter().flatten().collect();
+    let mut rows = Vec::new();
+    for (index, size) in allocation.sizes.each().into_iter().enumerate() {
+        let (name, show) = SIZES[index];
+        let row = |name: String, size: &Size| {
+            let value = size.value.map(show).or(size.expression.clone())?;
+            Some([name, value, size.origin.clone()?])
+        };
+        if !size.depends_on_label() {
+            rows.extend(row(name.to_owned(), size));
+            continue;
+        }
+        let runs_on = size.expression.clone().unwrap_or_default();
+        rows.push([
+            name.to_owned(),
+            "by label".to_owned(),
+            format!("runs-on: {runs_on}"),
+        ]);
+        for late in &allocation.late_labels {
+            rows.extend(row(
+                format!("  on {}", late.label),
+                late.sizes.each()[index],
+            ));
+        }
+    }
     for other in &allocation.other_flags {
         let (name, value) = other.flag.split_once('=').unwrap_or((&other.flag, "yes"));
         let name = name.trim_start_matches('-');

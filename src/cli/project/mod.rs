@@ -1,5 +1,6 @@
 //! Finds the repository, its config and its workflows, and compiles them.
 
+mod remotes;
 mod repository;
 pub mod text;
 mod workflows;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
+pub use self::remotes::Remotes;
 use self::repository::Repository;
 use self::workflows::Workflows;
 pub use self::workflows::{USUAL_FOLDER, is_workflow_name};
@@ -80,6 +82,11 @@ impl Project {
         };
         files.insert(index, workflow.to_owned());
         true
+    }
+
+    /// The paths of the selected workflows.
+    pub fn paths(&self) -> &[String] {
+        &self.workflows.files
     }
 
     pub fn compile(&mut self) -> Compilation {

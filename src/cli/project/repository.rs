@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::env;
 use std::path::{Component, Path, PathBuf};
 
-use super::{CONFIG_NAME, text};
+use super::{CONFIG_NAME, Remotes, text};
 use crate::source::Sources;
 
 pub struct Repository {
     here: PathBuf,
     root: PathBuf,
+    remotes: Remotes,
     /// Files from elsewhere, by the name that the compiler knows them under.
     guests: HashMap<String, PathBuf>,
 }
@@ -24,6 +25,7 @@ impl Repository {
             .unwrap_or_else(|| here.clone());
         Self {
             here,
+            remotes: Remotes::of(&root),
             root,
             guests: HashMap::new(),
         }
@@ -88,6 +90,10 @@ impl Sources for Repository {
             return Err("it lies outside the repository".to_owned());
         }
         text::read(&self.locate(path))
+    }
+
+    fn is_named(&self, repository: &str) -> bool {
+        self.remotes.include(repository)
     }
 }
 

@@ -131,7 +131,8 @@ fn gpus(label: &str, words: &[&str], instance: Option<Instance>) -> Gpus {
     }
 }
 
-fn is_hosted(label: &str) -> bool {
+/// Whether a label, in lower case, is that of a standard runner of GitHub's for Linux.
+pub fn is_hosted(label: &str) -> bool {
     let Some(image) = label.strip_prefix("ubuntu-") else {
         return false;
     };

@@ -272,9 +272,10 @@ impl Repo {
         }
     }
 
+    /// Shows every warning, so that a test can look for any of them.
     #[track_caller]
     pub fn build(&self, arguments: &[&str]) -> Outcome {
-        self.wf2slurm(&[&["build"], arguments].concat())
+        self.wf2slurm(&[&["build", "--all-warnings"], arguments].concat())
     }
 
     /// Runs `make -s -C slurm/FOLDER` to its end.

@@ -1,0 +1,198 @@
+//! Chooses the workflows for the cluster, and the jobs to leave out so that they build.
+//!
+//! Only whole jobs are left out. A job that went on without one of its steps could pass untested.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use super::dependents::stranded;
+use super::reason::Reason;
+use crate::compile::{Trial, try_out};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::expand::{Expansion, Job, Work};
+use crate::plan::Plan;
+use crate::site::{JobSettings, Site, is_hosted};
+use crate::source::Sources;
+
+/// A workflow that runs by itself, or would if it could be read.
+pub struct Candidate {
+    pub path: String,
+    /// Why it stays on GitHub, if it does.
+    pub left_out: Option<Reason>,
+    /// By `WORKFLOW/JOB`.
+    pub skipped: IndexMap<String, Reason>,
+    /// The paths of its own file and of those that it calls.
+    pub files: BTreeSet<String>,
+    standing: Standing,
+}
+
+/// Those of the best standing in the repository are chosen.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Unbuildable,
+    OnlyHostedJobs,
+    /// Its cluster jobs are all left out.
+    AwaitsConfig,
+    HasClusterJobs,
+}
+
+pub fn choose(paths: &[String], site: &Site, sources: &dyn Sources) -> Vec<Candidate> {
+    let weigh = |path: &String| Candidate::weigh(path, site.clone(), sources);
+    let mut candidates: Vec<Candidate> = paths.iter().filter_map(weigh).collect();
+    let best = candidates.iter().map(|it| it.standing).max();
+    for candidate in &mut candidates {
+        if Some(candidate.standing) == best && candidate.standing != Standing::Unbuildable {
+            candidate.left_out = None;
+        } else {
+            candidate.skipped.clear();
+        }
+    }
+    candidates
+}
+
+impl Candidate {
+    /// The name that `workflows` takes.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+
+    fn weigh(path: &str, site: Site, sources: &dyn Sources) -> Option<Self> {
+        let first = try_out(path, &site, sources);
+        let mut candidate = Self {
+            path: path.to_owned(),
+            left_out: Some(Reason::OnlyComments),
+            skipped: IndexMap::new(),
+            files: BTreeSet::new(),
+            standing: Standing::Unbuildable,
+        };
+        match &first.expansion {
+            Expansion::OnlyCalled if !first.diagnostics.has_errors() => return None,
+            Expansion::SwitchedOff => return Some(candidate),
+            Expansion::Workflow(workflow) => {
+                let path_of = |file| first.files.get(file).path.clone();
+                candidate.files = workflow.files.keys().copied().map(path_of).collect();
+            }
+            _ => {}
+        }
+        let wanted = cluster_jobs(&first);
+        let unseen = errors(&first)
+            .find(|it| it.code == Code::UnknownWorkflow)
+            .cloned();
+
+        let (standing, reason) = match candidate.skip_until_it_builds(first, site, sources) {
+            Err(error) => (Standing::Unbuildable, Reason::Error(error)),
+            Ok(last) if !cluster_jobs(&last).is_empty() => {
+                (Standing::HasClusterJobs, Reason::NoClusterJob)
+            }
+            Ok(_) if !wanted.is_empty() => (Standing::AwaitsConfig, candidate.cause_of(&wanted)),
+            // Nobody can tell where the jobs of a workflow in another repository run.
+            Ok(_) => (
+                Standing::OnlyHostedJobs,
+                unseen.map_or(Reason::NoClusterJob, Reason::Error),
+            ),
+        };
+        (candidate.standing, candidate.left_out) = (standing, Some(reason));
+        Some(candidate)
+    }
+
+    /// Leaving out one job can bring an error in the next, so this goes round until none is left.
+    fn skip_until_it_builds(
+        &mut self,
+        mut trial: Trial,
+        mut site: Site,
+        sources: &dyn Sources,
+    ) -> Result<Trial, Diagnostic> {
+        loop {
+            let mut more = self.jobs_with_errors(&trial)?;
+            if let Some(plan) = trial.plan.as_ref().filter(|_| more.is_empty()) {
+                more = stranded(plan, &self.skipped);
+            }
+            more.retain(|job, _| !self.skipped.contains_key(job));
+            if more.is_empty() {
+                return Ok(trial);
+            }
+            for (job, reason) in more {
+                self.skipped
+                    .retain(|inner, _| !inner.starts_with(&format!("{job}.")));
+                site.jobs
+                    .entry(job.clone())
+                    .or_insert_with(JobSettings::default)
+                    .skip = true;
+                self.skipped.insert(job, reason);
+            }
+            trial = try_out(&self.path, &site, sources);
+        }
+    }
+
+    /// Fails with an error that leaving out no job would end.
+    fn jobs_with_errors(&self, trial: &Trial) -> Result<IndexMap<String, Reason>, Diagnostic> {
+        let mut found = IndexMap::new();
+        for (error, jobs) in trial
+            .diagnostics
+            .with_jobs()
+            .filter(|(it, _)| it.is_error())
+        {
+            if jobs.is_empty() {
+                return Err(error.clone());
+            }
+            for job in jobs {
+                let job = self.job_to_skip(job).ok_or_else(|| error.clone())?;
+                found
+                    .entry(job.to_owned())
+                    .or_insert_with(|| Reason::Error(error.clone()));
+            }
+        }
+        Ok(found)
+    }
+
+    /// A job that is left out is still read. If it has an error then, its caller has to go.
+    fn job_to_skip<'j>(&self, job: &'j str) -> Option<&'j str> {
+        if !self.skipped.contains_key(job) {
+            return Some(job);
+        }
+        let (caller, _) = job.rsplit_once('.').filter(|(it, _)| it.contains('/'))?;
+        self.job_to_skip(caller)
+    }
+
+    /// The error at the start of the chain that took the first of these jobs.
+    fn cause_of(&self, jobs: &[String]) -> Reason {
+        let mut reason = jobs.iter().find_map(|job| self.skipped.get(job));
+        while let Some(Reason::Needs(job)) = reason {
+            reason = self.skipped.get(job);
+        }
+        let reason = reason.or(self.skipped.values().next());
+        reason.cloned().unwrap_or(Reason::NoClusterJob)
+    }
+}
+
+fn errors(trial: &Trial) -> impl Iterator<Item = &Diagnostic> {
+    trial.diagnostics.iter().filter(|it| it.is_error())
+}
+
+/// The Linux jobs that may run on a runner that GitHub does not host, or that ask for GPUs.
+fn cluster_jobs(trial: &Trial) -> Vec<String> {
+    let (Expansion::Workflow(workflow), Some(plan)) = (&trial.expansion, &trial.plan) else {
+        return Vec::new();
+    };
+    let jobs = workflow.jobs.iter();
+    let jobs = jobs.filter(|job| has_own_runner(job) || asks_for_gpus(job, plan));
+    jobs.map(|job| format!("{}/{}", workflow.id, job.folder))
+        .collect()
+}
+
+fn has_own_runner(job: &Job) -> bool {
+    job.legs.iter().any(|leg| match &leg.work {
+        Work::Steps(runner) => {
+            let mut known = runner.labels.known.iter();
+            !runner.labels.late.is_empty() || known.any(|it| !is_hosted(&it.to_lowercase()))
+        }
+        _ => false,
+    })
+}
+
+fn asks_for_gpus(job: &Job, plan: &Plan) -> bool {
+    let planned = plan.jobs.iter().filter(|it| it.path == job.path);
+    let mut scripts = planned.flat_map(|it| &it.legs).flat_map(|leg| &leg.script);
+    scripts.any(|script| script.resources.gpus > 0)
+}
