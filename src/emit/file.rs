@@ -26,6 +26,20 @@ impl FileText {
         Self { own, shared }
     }
 
+    pub(super) fn own(&self) -> &str {
+        &self.own
+    }
+
+    pub(super) fn runtime(&self) -> &[&'static str] {
+        &self.shared
+    }
+
+    /// Whether a shared runtime has all of this one. It may serve other workflows as well.
+    pub fn is_within(&self, wider: &str) -> bool {
+        let mut parts = self.own.lines().chain(self.shared.iter().copied());
+        parts.all(|part| wider.contains(part))
+    }
+
     /// The text in the order in which it is written.
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         iter::once(self.own.as_str()).chain(self.shared.iter().copied())

@@ -12,7 +12,7 @@ use crate::compile::{Trial, try_out};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Expansion, Job, Work};
 use crate::plan::Plan;
-use crate::site::{JobSettings, Site, is_hosted};
+use crate::site::{Site, is_hosted};
 use crate::source::Sources;
 
 /// A workflow that runs by itself, or would if it could be read.
@@ -55,6 +55,11 @@ impl Candidate {
     /// The name that `workflows` takes.
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+
+    /// Whether it was chosen for lack of a better one.
+    pub fn awaits_config(&self) -> bool {
+        self.left_out.is_none() && self.standing == Standing::AwaitsConfig
     }
 
     fn weigh(path: &str, site: Site, sources: &dyn Sources) -> Option<Self> {
@@ -115,10 +120,7 @@ impl Candidate {
             for (job, reason) in more {
                 self.skipped
                     .retain(|inner, _| !inner.starts_with(&format!("{job}.")));
-                site.jobs
-                    .entry(job.clone())
-                    .or_insert_with(JobSettings::default)
-                    .skip = true;
+                site.jobs.entry(job.clone()).or_default().skip = true;
                 self.skipped.insert(job, reason);
             }
             trial = try_out(&self.path, &site, sources);
@@ -140,10 +142,19 @@ impl Candidate {
                 let job = self.job_to_skip(job).ok_or_else(|| error.clone())?;
                 found
                     .entry(job.to_owned())
-                    .or_insert_with(|| Reason::Error(error.clone()));
+                    .or_insert_with(|| self.reason_for(error, job, trial));
             }
         }
         Ok(found)
+    }
+
+    /// An error that only follows from a job that is left out is put down to that job.
+    fn reason_for(&self, error: &Diagnostic, job: &str, trial: &Trial) -> Reason {
+        let mut needed = needs_of(job, trial).into_iter();
+        match needed.find(|it| self.skipped.contains_key(it)) {
+            Some(needed) if error.code == Code::LeftOutOutput => Reason::Needs(needed),
+            _ => Reason::Error(error.clone()),
+        }
     }
 
     /// A job that is left out is still read. If it has an error then, its caller has to go.
@@ -168,6 +179,24 @@ impl Candidate {
 
 fn errors(trial: &Trial) -> impl Iterator<Item = &Diagnostic> {
     trial.diagnostics.iter().filter(|it| it.is_error())
+}
+
+fn needs_of(name: &str, trial: &Trial) -> Vec<String> {
+    let Expansion::Workflow(workflow) = &trial.expansion else {
+        return Vec::new();
+    };
+    let name_of = |job: &Job| format!("{}/{}", workflow.id, job.folder);
+    let Some(job) = workflow.jobs.iter().find(|job| name_of(job) == name) else {
+        return Vec::new();
+    };
+    let is_needed =
+        |other: &&Job| other.scope() == job.scope() && job.needs.contains(&other.id.value);
+    workflow
+        .jobs
+        .iter()
+        .filter(is_needed)
+        .map(name_of)
+        .collect()
 }
 
 /// The Linux jobs that may run on a runner that GitHub does not host, or that ask for GPUs.

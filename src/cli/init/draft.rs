@@ -8,13 +8,23 @@ use super::reason::Reason;
 use super::survey::Survey;
 use crate::cli::cluster::Cluster;
 use crate::cli::diagnostics::printable;
+use crate::emit::Output;
 use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_text};
 
 /// Labels that many kinds of runner share, so that they are no place for settings.
 const GENERIC_LABELS: &[&str] = &["self-hosted", "linux", "x64", "x86_64", "arm64"];
 
-pub fn config(candidates: &[Candidate], survey: &Survey, cluster: &Cluster) -> String {
-    let mut paragraphs = vec![top(candidates), defaults(cluster), gpu_defaults(cluster)];
+pub fn config(
+    candidates: &[Candidate],
+    survey: &Survey,
+    output: &Output,
+    cluster: &Cluster,
+) -> String {
+    let mut paragraphs = vec![
+        top(candidates, output),
+        defaults(cluster),
+        gpu_defaults(cluster),
+    ];
     paragraphs.extend(survey.labels.iter().filter_map(|name| label(name)));
     let skipped = candidates.iter().flat_map(|it| &it.skipped);
     paragraphs.extend(skipped.map(|(job, reason)| skip(job, reason)));
@@ -36,13 +46,18 @@ pub fn config(candidates: &[Candidate], survey: &Survey, cluster: &Cluster) -> S
     printable(&paragraphs.join("\n"))
 }
 
-fn top(candidates: &[Candidate]) -> Vec<String> {
+fn top(candidates: &[Candidate], output: &Output) -> Vec<String> {
     let mut lines =
         vec!["## What this cluster needs beyond the workflows. Every key is optional.".to_owned()];
     lines.extend(workflows(candidates));
     lines.push(
         "# state = \"$SCRATCH/wf2slurm\" ## Where runs live. All nodes must share it.".to_owned(),
     );
+    lines.push(format!(
+        "# shared-runtime = true ## One runtime for all scripts: {} lines to check in, instead of {}.",
+        output.lines_if_shared(),
+        output.lines()
+    ));
     lines
 }
 

@@ -25,14 +25,10 @@ const MOST_REASONS: usize = 15;
 pub fn run() -> ExitCode {
     let mut project = Project::open(&Selection::default());
     let candidates = choose(project.paths(), &project.site, &project.repository);
-    let is_chosen = |path: &String| {
-        let mut chosen = candidates.iter().filter(|it| it.left_out.is_none());
-        chosen.any(|it| it.files.contains(path))
-    };
-    let workflows = project.read_workflows();
-    let chosen = workflows.iter().filter(|(path, _)| is_chosen(path));
-    let survey = Survey::of(chosen.map(|(_, it)| it), &project.repository);
-    let text = draft::config(&candidates, &survey, &Cluster::ask(None));
+    let survey = survey_of(&candidates, &mut project);
+    adopt(&candidates, &mut project);
+    let output = project.compile(&project.default_out()).output;
+    let text = draft::config(&candidates, &survey, &output, &Cluster::ask(None));
 
     let path = project.repository.locate(CONFIG_NAME);
     let shown = path.display();
@@ -50,6 +46,26 @@ pub fn run() -> ExitCode {
         Err(error) => note(&format!("Cannot write `{shown}`: {error}")),
     }
     ExitCode::FAILURE
+}
+
+/// Covers the chosen workflows, and those that they call.
+fn survey_of(candidates: &[Candidate], project: &mut Project) -> Survey {
+    let is_used = |path: &String| chosen(candidates).any(|it| it.files.contains(path));
+    let workflows = project.read_workflows();
+    let used = workflows.iter().filter(|(path, _)| is_used(path));
+    Survey::of(used.map(|(_, workflow)| workflow), &project.repository)
+}
+
+/// Makes the project what it will be with the draft.
+fn adopt(candidates: &[Candidate], project: &mut Project) {
+    project.keep_only(|path| chosen(candidates).any(|it| it.path == path));
+    for job in chosen(candidates).flat_map(|it| it.skipped.keys()) {
+        project.site.jobs.entry(job.clone()).or_default().skip = true;
+    }
+}
+
+fn chosen(candidates: &[Candidate]) -> impl Iterator<Item = &Candidate> {
+    candidates.iter().filter(|it| it.left_out.is_none())
 }
 
 /// What was chosen, and what was left out that the user may have wanted.
@@ -77,6 +93,9 @@ fn summary(candidates: &[Candidate]) -> Vec<String> {
         true => "Found no workflow that can be built.".to_owned(),
         false => format!("Chose {}.", list(&chosen)),
     }];
+    if candidates.iter().any(Candidate::awaits_config) {
+        lines.push("None of their jobs for a cluster can run yet.".to_owned());
+    }
     if !hosted.is_empty() {
         lines.push(format!("Found no job for a cluster in {}.", list(&hosted)));
     }

@@ -89,9 +89,14 @@ impl Project {
         &self.workflows.files
     }
 
-    pub fn compile(&mut self) -> Compilation {
+    pub fn keep_only(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.workflows.files.retain(|path| is_wanted(path));
+    }
+
+    pub fn compile(&mut self, out: &Path) -> Compilation {
         compile(
             &self.workflows.files,
+            &self.repository.path_from_top(out),
             &self.site,
             &self.repository,
             &mut self.sources,

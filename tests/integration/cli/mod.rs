@@ -1,19 +1,25 @@
 //! The commands of the binary.
 
+mod brevity;
 mod check;
 mod diagnostics;
 mod doctor;
 mod doctor_limits;
 mod doctor_probe;
+mod doctor_tools;
 mod files;
 mod init;
+mod init_choice;
+mod leaving_out;
 mod output;
+mod own_files;
 mod plan;
 mod report;
 mod report_files;
 mod selection;
 mod stale;
 mod tooling;
+mod vars;
 
 use std::collections::BTreeMap;
 
