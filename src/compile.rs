@@ -48,9 +48,7 @@ pub fn plan_each(
     let mut library = Library::new(sources, files);
     let mut memo = Memo::default();
     let scripts = Files::new(sources);
-    let taken = Vec::from_iter(site.shared_runtime.then(|| SHARED_RUNTIME.to_owned()));
-    let folders = paths.iter().map(|path| folder_of(path, &library));
-    let ids = make_unique(taken.iter().cloned().chain(folders).collect()).split_off(taken.len());
+    let ids = folders(paths, site, sources);
     for (id, path) in ids.iter().zip(paths) {
         if let Expansion::Workflow(workflow) = expand(id, path, site, &mut library, diagnostics) {
             check_job_entries(&workflow, site, diagnostics);
@@ -75,15 +73,21 @@ pub struct Trial {
     pub diagnostics: Diagnostics,
 }
 
-pub fn try_out(path: &str, site: &Site, sources: &dyn Sources) -> Trial {
+pub fn try_out(id: &str, path: &str, site: &Site, sources: &dyn Sources) -> Trial {
     let (mut files, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
     let mut library = Library::new(sources, &mut files);
-    let id = folder_of(path, &library);
-    let expansion = expand(&id, path, site, &mut library, &mut diagnostics);
+    let expansion = expand(id, path, site, &mut library, &mut diagnostics);
     let plan = match &expansion {
         Expansion::Workflow(workflow) => {
-            let memo = &mut Memo::default();
-            Some(plan(workflow, site, &files, memo, &mut diagnostics))
+            let (scripts, memo) = (&Files::new(sources), &mut Memo::default());
+            Some(plan(
+                workflow,
+                site,
+                &files,
+                scripts,
+                memo,
+                &mut diagnostics,
+            ))
         }
         _ => None,
     };
@@ -95,11 +99,18 @@ pub fn try_out(path: &str, site: &Site, sources: &dyn Sources) -> Trial {
     }
 }
 
+/// The folder of each of these workflows, when they are built together.
+pub fn folders(paths: &[String], site: &Site, sources: &dyn Sources) -> Vec<String> {
+    let taken = Vec::from_iter(site.shared_runtime.then(|| SHARED_RUNTIME.to_owned()));
+    let folders = paths.iter().map(|path| folder_of(path, sources));
+    make_unique(taken.iter().cloned().chain(folders).collect()).split_off(taken.len())
+}
+
 /// The file's stem. `a.yaml` beside `a.yml` keeps its extension, whichever of them is built.
-fn folder_of(path: &str, library: &Library) -> String {
+fn folder_of(path: &str, sources: &dyn Sources) -> String {
     let has_twin = path
         .strip_suffix(".yaml")
-        .is_some_and(|stem| library.exists(&format!("{stem}.yml")));
+        .is_some_and(|stem| sources.read(&format!("{stem}.yml")) != Ok(None));
     let name = path.rsplit('/').next().unwrap_or(path);
     match name.rsplit_once('.') {
         Some((stem, _)) if !has_twin => slug(stem),

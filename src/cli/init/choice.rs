@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::dependents::stranded;
 use super::reason::Reason;
-use crate::compile::{Trial, try_out};
+use crate::compile::{Trial, folders, try_out};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Expansion, Job, Work};
 use crate::plan::Plan;
@@ -17,6 +17,8 @@ use crate::source::Sources;
 
 /// A workflow that runs by itself, or would if it could be read.
 pub struct Candidate {
+    /// Its folder in the output.
+    id: String,
     pub path: String,
     /// Why it stays on GitHub, if it does.
     pub left_out: Option<Reason>,
@@ -38,16 +40,29 @@ enum Standing {
 }
 
 pub fn choose(paths: &[String], site: &Site, sources: &dyn Sources) -> Vec<Candidate> {
-    let weigh = |path: &String| Candidate::weigh(path, site.clone(), sources);
-    let mut candidates: Vec<Candidate> = paths.iter().filter_map(weigh).collect();
+    let weigh = |id: &str, path: &str| Candidate::weigh(id, path, site.clone(), sources);
+    let ids = folders(paths, site, sources);
+    let all = ids.iter().zip(paths);
+    let mut candidates: Vec<_> = all.filter_map(|(id, path)| weigh(id, path)).collect();
     let best = candidates.iter().map(|it| it.standing).max();
-    for candidate in &mut candidates {
-        if Some(candidate.standing) == best && candidate.standing != Standing::Unbuildable {
-            candidate.left_out = None;
-        } else {
-            candidate.skipped.clear();
+    let best = best.filter(|standing| *standing != Standing::Unbuildable);
+
+    let (mut chosen, others): (Vec<_>, Vec<_>) = candidates
+        .iter_mut()
+        .partition(|it| Some(it.standing) == best);
+    if !others.is_empty() {
+        // A folder loses its suffix if the workflow with the same name is not built.
+        let paths: Vec<String> = chosen.iter().map(|it| it.path.clone()).collect();
+        for (candidate, id) in chosen.iter_mut().zip(folders(&paths, site, sources)) {
+            if id != candidate.id
+                && let Some(renamed) = weigh(&id, &candidate.path)
+            {
+                **candidate = renamed;
+            }
         }
     }
+    chosen.into_iter().for_each(|it| it.left_out = None);
+    others.into_iter().for_each(|it| it.skipped.clear());
     candidates
 }
 
@@ -62,9 +77,10 @@ impl Candidate {
         self.left_out.is_none() && self.standing == Standing::AwaitsConfig
     }
 
-    fn weigh(path: &str, site: Site, sources: &dyn Sources) -> Option<Self> {
-        let first = try_out(path, &site, sources);
+    fn weigh(id: &str, path: &str, site: Site, sources: &dyn Sources) -> Option<Self> {
+        let first = try_out(id, path, &site, sources);
         let mut candidate = Self {
+            id: id.to_owned(),
             path: path.to_owned(),
             left_out: Some(Reason::OnlyComments),
             skipped: IndexMap::new(),
@@ -123,7 +139,7 @@ impl Candidate {
                 site.jobs.entry(job.clone()).or_default().skip = true;
                 self.skipped.insert(job, reason);
             }
-            trial = try_out(&self.path, &site, sources);
+            trial = try_out(&self.id, &self.path, &site, sources);
         }
     }
 

@@ -1,5 +1,6 @@
 //! `wf2slurm build` keeps its warnings to about a screen.
 
+use super::unbuilt;
 use crate::support::Repo;
 
 /// Each job has a warning that needs a decision, and one that does not.
@@ -11,7 +12,7 @@ fn noisy(jobs: usize) -> Repo {
         )
     };
     let jobs: String = (0..jobs).map(job).collect();
-    Repo::with_workflow(&format!("on: push\njobs:\n{jobs}"))
+    unbuilt(&format!("on: push\njobs:\n{jobs}"))
 }
 
 #[test]
@@ -45,7 +46,7 @@ fn errors_are_never_cut() {
     let job =
         |number| format!("  j{number}: {{ runs-on: box, steps: [uses: acme/a{number}@v1] }}\n");
     let jobs: String = (0..10).map(job).collect();
-    let repo = Repo::with_workflow(&format!("on: push\njobs:\n{jobs}"));
+    let repo = unbuilt(&format!("on: push\njobs:\n{jobs}"));
     let text = repo.wf2slurm(&["build"]).exits(1).text();
     assert_eq!(text.matches("error[unknown-action]").count(), 10);
 }

@@ -1,6 +1,6 @@
 //! What `wf2slurm init` chooses and leaves out.
 
-use super::two_jobs;
+use super::{two_jobs, unbuilt};
 use crate::support::Repo;
 
 /// Drafts a config, builds with it, and returns the folders of the jobs that got scripts.
@@ -45,7 +45,7 @@ fn workflows_with_cluster_jobs_are_chosen_and_the_others_get_a_reason() {
 
 #[test]
 fn nothing_passes_in_place_of_a_test_that_is_left_out() {
-    let repo = Repo::with_workflow(
+    let repo = unbuilt(
         "
         on: push
         jobs:
@@ -72,7 +72,7 @@ fn nothing_passes_in_place_of_a_test_that_is_left_out() {
 
 #[test]
 fn a_called_workflow_loses_only_the_jobs_that_cannot_run() {
-    let repo = Repo::with_workflow(
+    let repo = unbuilt(
         "
         on: push
         jobs:
@@ -116,4 +116,22 @@ fn hosted_workflows_do_not_take_the_place_of_cluster_jobs_that_cannot_run_yet() 
         .succeeds()
         .says("None of their jobs for a cluster can run yet");
     repo.build(&[]).succeeds().says("Built 0 scripts");
+}
+
+#[test]
+fn jobs_are_named_as_they_will_be_among_the_chosen_workflows() {
+    let repo = Repo::new();
+    let workflow = "
+        on: push
+        jobs:
+          good: { runs-on: box, steps: [run: make] }
+          bad: { runs-on: box, steps: [uses: acme/bench@v1] }
+        ";
+    repo.workflow(
+        "GPU",
+        "on: push\njobs:\n  a: { runs-on: ubuntu-latest, steps: [run: make] }",
+    );
+    repo.workflow("Gpu", workflow);
+    repo.workflow("gpu", workflow);
+    assert_eq!(built_after_init(&repo), ["Gpu/good", "gpu-2/good"]);
 }

@@ -1,6 +1,6 @@
 //! The config's `skip-legs` and `skip-steps`.
 
-use crate::support::Repo;
+use super::unbuilt;
 
 const WORKFLOW: &str = r#"
     on: push
@@ -20,7 +20,7 @@ const WORKFLOW: &str = r#"
 
 #[test]
 fn one_leg_and_one_step_are_left_out() {
-    let repo = Repo::with_workflow(WORKFLOW);
+    let repo = unbuilt(WORKFLOW);
     repo.config("[jobs.'main/test']\nskip-legs = ['3.11']\nskip-steps = ['Install drivers']");
     repo.build(&[]).succeeds();
     repo.commit();
@@ -34,7 +34,7 @@ fn one_leg_and_one_step_are_left_out() {
 
 #[test]
 fn a_name_that_matches_nothing_and_a_lost_output_are_errors() {
-    let repo = Repo::with_workflow(WORKFLOW);
+    let repo = unbuilt(WORKFLOW);
     for (setting, complaint) in [
         ("skip-legs = ['3.13']", "its legs are `3.11`, `3.12`"),
         (
@@ -50,7 +50,7 @@ fn a_name_that_matches_nothing_and_a_lost_output_are_errors() {
 
 #[test]
 fn a_leg_of_a_call_is_left_out_with_all_its_jobs() {
-    let repo = Repo::with_workflow(
+    let repo = unbuilt(
         "
         on: push
         jobs:

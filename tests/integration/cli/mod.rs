@@ -46,8 +46,12 @@ const TWO_JOBS: &str = "
 
 /// A repository with `TWO_JOBS` as its workflow `main`, not yet built.
 fn two_jobs() -> Repo {
+    unbuilt(TWO_JOBS)
+}
+
+fn unbuilt(main_workflow: &str) -> Repo {
     let repo = Repo::new();
-    repo.workflow("main", TWO_JOBS);
+    repo.workflow("main", main_workflow);
     repo
 }
 

@@ -1,11 +1,10 @@
 //! Files of this repository that are named in full, and workflows that are switched off.
 
-use super::two_jobs;
-use crate::support::Repo;
+use super::{two_jobs, unbuilt};
 
 #[test]
 fn an_action_and_a_workflow_of_a_remote_of_ours_are_local() {
-    let repo = Repo::with_workflow(
+    let repo = unbuilt(
         "
         on: push
         jobs:

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::unbuilt;
 use crate::support::Repo;
 
 fn pipeline() -> Repo {
@@ -144,7 +145,7 @@ fn errors_leave_no_plan() {
 
 #[test]
 fn keep_going_plans_the_jobs_that_compile() {
-    let repo = Repo::with_workflow(
+    let repo = unbuilt(
         "
         on: push
         jobs:
@@ -165,7 +166,7 @@ fn keep_going_plans_the_jobs_that_compile() {
 
 #[test]
 fn the_sizes_behind_a_late_label_are_shown() {
-    let repo = Repo::with_workflow(
+    let repo = unbuilt(
         "
         on: push
         jobs:

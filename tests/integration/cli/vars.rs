@@ -1,10 +1,10 @@
 //! The config's `[vars]`.
 
-use crate::support::Repo;
+use super::unbuilt;
 
 #[test]
 fn the_config_gives_vars_and_a_run_may_give_others() {
-    let mut repo = Repo::with_workflow(
+    let mut repo = unbuilt(
         r#"
         on: push
         jobs:
@@ -36,9 +36,8 @@ fn the_config_gives_vars_and_a_run_may_give_others() {
 
 #[test]
 fn a_label_in_a_variable_is_sized() {
-    let repo = Repo::with_workflow(
-        "on: push\njobs:\n  a: { runs-on: '${{ vars.RUNNER }}', steps: [run: make] }",
-    );
+    let repo =
+        unbuilt("on: push\njobs:\n  a: { runs-on: '${{ vars.RUNNER }}', steps: [run: make] }");
     repo.config("[vars]\nRUNNER = 'h100x8'");
     repo.build(&[]).succeeds();
     assert!(
