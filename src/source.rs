@@ -65,5 +65,7 @@ pub trait Sources {
     fn read(&self, path: &str) -> Result<Option<String>, String>;
 
     /// Whether `OWNER/NAME` is a name of this repository.
-    fn is_named(&self, repository: &str) -> bool;
+    fn is_named(&self, _repository: &str) -> bool {
+        false
+    }
 }

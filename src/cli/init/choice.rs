@@ -194,7 +194,8 @@ impl Candidate {
 }
 
 fn errors(trial: &Trial) -> impl Iterator<Item = &Diagnostic> {
-    trial.diagnostics.iter().filter(|it| it.is_error())
+    let all = trial.diagnostics.with_jobs().map(|(found, _)| found);
+    all.filter(|found| found.is_error())
 }
 
 fn needs_of(name: &str, trial: &Trial) -> Vec<String> {
