@@ -185,7 +185,7 @@ fn a_file_that_github_would_refuse_is_refused_with_the_cause() {
         (b"on: push\nenv: { CC: gcc, cc: clang }\n", "given twice"),
         (b"env: &a { A: 1 }\njobs: { <<: *a }\n", "merge keys"),
         (b"On: push\n", "did you mean `on`"),
-        (b"# on: push\n", "is empty"),
+        (b"\n", "is empty"),
     ];
     for (bytes, cause) in cases {
         let repo = Repo::new();
