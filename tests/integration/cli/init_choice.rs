@@ -9,7 +9,12 @@ fn built_after_init(repo: &Repo) -> Vec<String> {
     repo.build(&[]).succeeds();
     let mut scripts = repo.files("slurm");
     scripts.retain(|path| path.ends_with(".sbatch"));
-    let folder = |path: &String| path.rsplit_once('/').unwrap().0.to_owned();
+    let folder = |path: &String| {
+        path.rsplit_once('/')
+            .expect("it is in a folder")
+            .0
+            .to_owned()
+    };
     let mut folders: Vec<String> = scripts.iter().map(folder).collect();
     folders.sort();
     folders.dedup();
