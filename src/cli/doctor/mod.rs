@@ -13,6 +13,7 @@ mod probe;
 mod request;
 mod surroundings;
 mod token;
+mod tools;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -75,7 +76,8 @@ pub fn run(options: &Options) -> ExitCode {
         token::check(&site, &mut checkup);
         let probes = headers.check(&mut checkup);
         let folder = state.clone().unwrap_or_default();
-        surroundings.check(&folder, options.run_setup, &mut checkup);
+        let root = project.repository.locate(".");
+        surroundings.check(&folder, &root, options.run_setup, &mut checkup);
         if let Some(state) = state.filter(|_| options.probe.probe)
             && let Err(Interrupted(status)) =
                 probes.run(&options.probe, &state, options.run_setup, &mut checkup)
