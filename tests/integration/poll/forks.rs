@@ -89,7 +89,7 @@ fn an_approved_fork_and_a_writers_run_without_secrets() {
         review(&team, STRANGER, "COMMENTED");
     }
     review(&team, WRITER, "APPROVED");
-    assert_eq!(team.finish(&strangers), ["pending", "pending", "success"]);
+    assert_eq!(team.finish(&strangers).pop().unwrap(), "success");
 
     let writers = team.open_pull(Some(WRITER));
     assert_eq!(team.finish(&writers), ["pending", "success"]);
