@@ -13,6 +13,7 @@ mod plan;
 mod project;
 mod report;
 mod schema;
+mod sharing;
 mod state;
 mod store;
 mod version;

@@ -47,6 +47,10 @@ impl Commit {
         })
     }
 
+    pub fn out(&self) -> &Path {
+        &self.out
+    }
+
     /// What `build` must be told to write to the output folder, unless that is the usual one.
     pub fn out_flag(&self) -> Option<String> {
         let out = self.out.to_string_lossy();
