@@ -1,76 +1,86 @@
-//! The words that name a GPU, its maker or its model.
+//! The words that name an accelerator, its maker or its software.
 
-use super::pattern::one_of;
+use super::rule::{Rule, one_of};
+use crate::site::Vendor::{self, *};
 
-const CARDS: &[&str] = &[
-    "a10", "a10g", "a16", "a30", "a40", "a100", "a800", "a4000", "a5000", "a6000", "b200", "b300",
-    "gaudi", "gaudi2", "gaudi3", "gb200", "gb300", "gh200", "h20", "h100", "h200", "h800", "k80",
-    "l4", "l20", "l40", "l40s", "p40", "p100", "t4", "v100", "v100s",
+type Row = (Vendor, &'static [&'static str]);
+
+/// These say that the machine has one, even beside the word `cpu`.
+#[rustfmt::skip]
+const DEVICES: &[Row] = &[
+    (Nvidia, &[
+        "(amd|intel|nvidia|nv|multi|single|dual|[0-9]+x?|[mv])?gpus?[0-9]*",
+        "a(10g?|16|30|40|100|800|[2456][05]00)", "g?b[123]00", "gb10", "g?h[128]00(nvl|pcie|sxm)?", "h20",
+        "k80", "l(4|20|40s?)", "p(40|100)", "t4g?", "v100s?",
+    ]),
+    (Gaudi, &["[0-9]*gaudi[0-9]?", "[0-9]*hpus?"]),
+    (Ascend, &["[0-9]*npus?[0-9]*"]),
+    (Tpu, &["[0-9]*tpus?(v?[0-9][a-z]*)?"]),
 ];
 
-/// Sites name GeForce cards by their number alone.
-const GEFORCE_CARDS: &[&str] = &[
-    "1080", "2080", "3060", "3070", "3080", "3090", "4060", "4070", "4080", "4090", "5070", "5080",
-    "5090",
+/// These also label the machines that only compile for one.
+#[rustfmt::skip]
+const HINTS: &[Row] = &[
+    (Ascend, &[
+        "ascend[a-z0-9]*", "cann[0-9]*", "910[abc][0-9]?", "310[bp][0-9]?", "atlas (200|300|800|900)[a-z]*",
+        "(aarch64|arm64) a[235](b[0-9])?",
+    ]),
+    (Biren, &["biren", "br1[01][0-9]"]),
+    (Cambricon, &["camb(ricon)?", "mlus?[0-9]*", "neuware"]),
+    (Enflame, &["enflame", "gcu[0-9]*", "topsrider"]),
+    (Furiosa, &["furiosa(ai)?", "rngd", "warboy"]),
+    (Gaudi, &["habana(labs|ai)?", "synapseai", "hl(225|325)[a-z]?"]),
+    (Graphcore, &["graphcore", "ipus?", "poplar sdk"]),
+    (Hygon, &["dcus?", "dtk[0-9]*", "k100(ai)?", "z100l?", "bw1000"]),
+    (Iluvatar, &["iluvatar", "corex", "(bi|mr) ?v1[05]0"]),
+    (Kunlun, &["kunlun(xin)?", "klx", "p800"]),
+    (MetaX, &["metax", "maca", "muxi", "mxc[56][05]0"]),
+    (MooreThreads, &["mthreads", "moore ?threads", "musa", "mtt s[0-9]+"]),
+    (Neuron, &["neuronx?", "trainium[0-9]?", "inferentia[0-9]?", "(trn|inf)[1-9]n?"]),
+    (Qualcomm, &["qaic", "aic?100"]),
+    (Rebellions, &["rebellions", "rbln"]),
+    (Spyre, &["spyre", "aiu"]),
+    (Tenstorrent, &[
+        "tenstorrent", "grayskull", "wormhole b0", "tt (metal(ium)?|wormhole|blackhole)", "n(150|300)[ds]?",
+        "p(150|300)[abc]?", "t3(k|000)", "llmbox",
+    ]),
+    (Tpu, &["v[5-9](e|p|litepod) [0-9]+"]),
+    (Intel, &[
+        "xpus?[0-9]*", "pvc", "bmg", "dg2", "battlemage", "ponte ?vecchio", "arc ?[ab][3-7][0-9]0",
+        "a7[57]0", "b580", "max ?1[15][05]0", "flex ?1[47]0", "level ?zero",
+    ]),
+    (Amd, &[
+        "rocm[0-9]*", "radeon", "instinct", "mi(25|50|60|[1-5][0-9][0-9x])[ax]?", "gfx[0-9][0-9][0-9a-z]+",
+        "navi[1-4][0-9x]", "[cr]dna[0-9]?", "rx ?[5-9][0-9][0-9]0(xtx?)?", "[wr][79][789]00", "7900xtx?",
+        "strix ?halo",
+    ]),
+    (Nvidia, &[
+        "nvidia", "cuda[0-9]*", "cu1[0-9][0-9]?", "sm ?([6-9][0-9]|1[0-2][0-9])a?", "[dh]gx[a-z0-9]*",
+        "geforce", "quadro", "tesla", "titan ?(v|xp?|rtx)", "jetson", "orin", "[gr]tx((pro|a)?[0-9]+[a-z]*)?",
+        "(10[678]|20[678]|[345]0[6-9])0(ti|d|s)?", "blackwell", "hopper", "lovelace", "volta",
+    ]),
 ];
 
-const ARCHITECTURES: &[&str] = &["blackwell", "hopper"];
+/// What only an image's name says. Images for these servers and libraries are built for GPUs.
+#[rustfmt::skip]
+const IN_IMAGES: &[Row] = &[(Nvidia, &[
+    "nvcr", "cudnn[0-9]*", "cudagl", "nvhpc", "tensorrt", "trtllm[0-9]*", "rapidsai", "vllm[0-9]*", "sglang",
+])];
 
-/// With a number after it, each of these names a card or its architecture: `gfx90a`, `mi300x`.
-const CARD_FAMILIES: &[&str] = &["gfx", "gtx", "mi", "navi"];
-
-/// With anything after it, each of these names a card: `rtxa6000`.
-const BRANDS: &[&str] = &["rtx"];
-
-/// These may stand in one word with `gpu`.
-const VENDORS: &[&str] = &["amd", "intel", "nvidia"];
-
-const PLATFORMS: &[&str] = &["cuda", "nvidia", "rocm"];
-
-pub fn is_gpu_word(word: &str) -> bool {
-    let without_vendor = VENDORS.iter().find_map(|vendor| word.strip_prefix(vendor));
-    matches!(without_vendor.unwrap_or(word), "gpu" | "gpus")
+pub fn devices() -> Vec<Rule> {
+    DEVICES.iter().map(rule).collect()
 }
 
-pub fn gpu_word_pattern() -> String {
-    format!("{}?gpus?", one_of(VENDORS))
+pub fn hints() -> Vec<Rule> {
+    HINTS.iter().map(rule).collect()
 }
 
-pub fn is_card(word: &str) -> bool {
-    let is_of_family = |family: &&str| {
-        let model = word.strip_prefix(family).map(str::as_bytes);
-        matches!(model, Some([b'0'..=b'9', b'0'..=b'9', ..]))
-    };
-    CARDS.contains(&word)
-        || ARCHITECTURES.contains(&word)
-        || GEFORCE_CARDS.contains(&word.trim_end_matches("ti"))
-        || CARD_FAMILIES.iter().any(is_of_family)
-        || BRANDS.iter().any(|brand| word.starts_with(brand))
+pub fn in_images() -> Vec<Rule> {
+    IN_IMAGES.iter().map(rule).collect()
 }
 
-pub fn card_pattern() -> String {
-    one_of([
-        one_of(CARDS),
-        one_of(ARCHITECTURES),
-        format!("{}(ti)*", one_of(GEFORCE_CARDS)),
-        format!("{}[0-9][0-9][a-z0-9]*", one_of(CARD_FAMILIES)),
-        format!("{}[a-z0-9]*", one_of(BRANDS)),
-    ])
-}
-
-pub fn names_gpu(word: &str) -> bool {
-    is_gpu_word(word.trim_end_matches(|c: char| c.is_ascii_digit())) || CARDS.contains(&word)
-}
-
-pub fn name_pattern() -> String {
-    one_of([format!("{}[0-9]*", gpu_word_pattern()), one_of(CARDS)])
-}
-
-/// These words also label the machines that only compile for the cards.
-pub fn hints_at_gpu(word: &str) -> bool {
-    PLATFORMS.contains(&word) || is_card(word)
-}
-
-pub fn hint_pattern() -> String {
-    one_of([one_of(PLATFORMS), card_pattern()])
+/// A count may stand in the same word: `8xh100`, `a100x2`.
+fn rule((vendor, names): &Row) -> Rule {
+    let words = format!("([0-9][0-9]?x)?{}(x[0-9][0-9]?)?", one_of(names));
+    Rule::new(vendor.gres(), &words)
 }

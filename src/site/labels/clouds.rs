@@ -1,153 +1,79 @@
-//! How clouds and large fleets name their machines, with any separators.
+//! How clouds and large fleets name their machines.
+//!
+//! A provider's naming rule tells which families have accelerators, also those that are still to
+//! come. Only the counts need a list, and beyond that list they are guesses.
 
-use super::cards::{card_pattern, is_card};
-use super::counts::{cpu_count, gpu_count, gpu_count_pattern};
-use super::pattern::{ANY_WORD, one_of};
+use crate::site::Vendor::{self, Neuron, Nvidia, Qualcomm, Tpu};
 
-#[derive(Clone, Copy)]
-pub struct Instance {
-    pub gpus: u32,
-    /// Only those of a machine without GPUs are used.
-    pub cpus: Option<u32>,
-}
-
-/// One way to name machines.
-struct Naming {
-    /// Reads the instance type that starts at this word of a label.
-    read: fn(&[&str], usize) -> Option<Instance>,
-    /// Matches the types that have GPUs.
-    pattern: fn() -> String,
-}
-
-const NAMINGS: &[Naming] = &[
-    Naming {
-        read: google,
-        pattern: || format!("{}-+{}g", one_of(GOOGLE_KINDS), gpu_count_pattern()),
-    },
-    Naming {
-        read: amazon_metal,
-        pattern: || "g4dn-+metal".to_owned(),
-    },
-    Naming {
-        read: amazon,
-        pattern: || {
-            let families = AMAZON_FAMILIES.iter().flat_map(|family| family.names);
-            format!("{}-+([1-9][0-9]?[0-9]?)?xlarge", one_of(families))
-        },
-    },
-    Naming {
-        read: pod,
-        pattern: || {
-            let (card, count) = (card_pattern(), gpu_count_pattern());
-            format!("^mt-+l-+{ANY_WORD}-+0*[1-9][0-9]*-+{ANY_WORD}-+{card}(-+{count})?$")
-        },
-    },
+#[rustfmt::skip]
+pub const FAMILIES: &[(Vendor, &str)] = &[
+    // Amazon: the letters before the generation tell the kind.
+    (Neuron, "(trn|inf)[1-9][a-z]* ([0-9]*xlarge|metal)"),
+    (Qualcomm, "dl2q [0-9]*xlarge"),
+    (Nvidia, "(gr?|p|dl)[1-9][0-9]?[a-z]*( g?b[0-9]+)? ([0-9]*x?large|metal)"),
+    (Nvidia, "(g4dn|g4ad|g5g|g[6-9]e|p3dn|p4de?|p5en?|family (g|p)[1-9][a-z]*)"),
+    // Google
+    (Tpu, "ct[4-9][a-z]* (hightpu|standard|[0-9]+)"),
+    (Nvidia, "((high|mega|ultra|edge|max)gpu [0-9]+g|g[2-9] standard [0-9]+)"),
+    // Azure's N series
+    (Nvidia, "(standard n[cdgv]c?[0-9]+[a-z]*|n[cdv][0-9]+[a-z]*( [a-z]+[0-9]+[a-z]*)? v[0-9]|n[cd][0-9]*[a-z]*sv[0-9])"),
+    // Alibaba, Tencent and Volcengine
+    (Nvidia, "((ecs|ml) (ebm|scc|v|s)?(gn|pn)[a-z]?[0-9][a-z0-9]*|g[nt][0-9]+[a-z]* [0-9]*x?large[0-9]*)"),
+    // IBM
+    (Nvidia, "gx[2-9]d? [0-9]+x[0-9]+x[a-z0-9]+"),
 ];
 
-/// Of several types in one label, the first that has GPUs.
-pub fn instance(words: &[&str]) -> Option<Instance> {
-    let read = |naming: &'static Naming| (0..words.len()).filter_map(|at| (naming.read)(words, at));
-    NAMINGS.iter().flat_map(read).min_by_key(|it| it.gpus == 0)
-}
-
-pub fn patterns() -> impl Iterator<Item = String> {
-    NAMINGS.iter().map(|naming| (naming.pattern)())
-}
-
-const GOOGLE_KINDS: &[&str] = &["highgpu", "megagpu", "ultragpu"];
-
-/// `a2-highgpu-4g`
-fn google(words: &[&str], at: usize) -> Option<Instance> {
-    let [kind, size, ..] = words[at..] else {
-        return None;
-    };
-    let gpus = gpu_count(size.strip_suffix('g')?).filter(|_| GOOGLE_KINDS.contains(&kind))?;
-    Some(Instance { gpus, cpus: None })
-}
-
-fn amazon_metal(words: &[&str], at: usize) -> Option<Instance> {
-    let instance = Instance {
-        gpus: 8,
-        cpus: None,
-    };
-    matches!(words[at..], ["g4dn", "metal", ..]).then_some(instance)
-}
-
-struct Family {
-    names: &'static [&'static str],
-    gpus: u32,
-    /// The sizes that have another number of GPUs, each with that number.
-    except: &'static [(u32, u32)],
-}
-
-const AMAZON_FAMILIES: &[Family] = &[
-    family(&["g3", "g4ad"], 1, &[(8, 2), (16, 4)]),
-    family(&["g3s", "gr6"], 1, &[]),
-    family(&["g4dn"], 1, &[(12, 4), (24, 4)]),
-    family(&["g5", "g6", "g6e"], 1, &[(12, 4), (24, 4), (48, 8)]),
-    family(&["g5g"], 1, &[(16, 2)]),
-    family(&["p2"], 1, &[(8, 8), (16, 16)]),
-    family(&["p3"], 1, &[(8, 4), (16, 8)]),
-    family(&["p5"], 8, &[(4, 1)]),
-    family(&["dl1", "p3dn", "p4d", "p4de", "p5e", "p5en"], 8, &[]),
+#[rustfmt::skip]
+pub const ACCELERATORS: &[(&str, &str)] = &[
+    // Amazon
+    ("16", "(p2 16|trn1n? 32|trn2u? 48|inf1 24)xlarge"),
+    ("12", "inf2 48xlarge"),
+    ("8", "(g4dn metal|(p2 8|p3 16|(g5|g6e?|g7e) 48)xlarge|(dl1|dl2q|p3dn|p4de?|p5|p5en?|p6 b[23]00) (24|48)xlarge)"),
+    ("6", "inf2 24xlarge"),
+    ("4", "((g3|g4ad) 16|p3 8|(g4dn|g5|g6e?) (12|24)|g7e 24|inf1 6|p6e gb200 36)xlarge"),
+    ("2", "(((g3|g4ad) 8|g5g 16|g7e 12)xlarge|g5g metal)"),
+    ("1", "(g3s?|g4ad|g4dn|g5g?|gr?6[ef]?|g7e|p[235]|inf[12]|trn[12]) [0-9]*x?large"),
+    ("8?", "((p|dl|trn)[0-9]+[a-z]*( g?b[0-9]+)? ([0-9][0-9]xlarge|metal)|gr?[0-9]+[a-z]* (48xlarge|metal))"),
+    ("4?", "gr?[0-9]+[a-z]* (12|24)xlarge"),
+    // Google
+    ("$1", "[a-z]+gpu (1|2|4|8|16)g"),
+    ("$2", "ct[4-9][a-z]* (hightpu|standard) ([148])t"),
+    ("8", "(g2 standard 96|g4 standard 384)"),
+    ("4", "(g2 standard 48|g4 standard 192)"),
+    ("2", "(g2 standard 24|g4 standard 96)"),
+    ("1", "g[24] standard [0-9]+"),
+    // Azure
+    ("8", "nd(40|96)[a-z]*"),
+    ("4", "(nc(64as t4|96ads a100)|n[cd]24r?s?|nv48s)"),
+    ("2", "(nc(48ads a100|80adis h100)|n[cd]12s?|nv72ads a10|nv24s)"),
+    ("1", "(nc(4|8|16)as t4|nc24ads a100|nc40ads h100|n[cdv]6s?|nv(6|12|18|36)adm?s a10)"),
+    // Oracle, IBM and Scaleway
+    ("$3", "(vm|bm) gpu[0-9]?( [a-z][a-z0-9]+)* ([1248])"),
+    ("$1", "gx[2-9]d? [0-9]+x[0-9]+x([1248])[a-z][a-z0-9]*"),
+    ("$1", "^ [a-z][0-9]+s? ([1248]) [0-9]+g $"),
+    // PyTorch's fleet leaves out the family of its oldest machines.
+    ("4", "linux 16xlarge nvidia"),
+    ("2", "linux 8xlarge nvidia"),
+    ("1", "linux 4xlarge nvidia"),
+    // Its pods are `mt-l-ARCHITECTURE-CPUS-MEMORY[-CARD[-COUNT]]`.
+    ("$1", "^ mt l [a-z0-9]+ [0-9]+ [0-9]+ [a-z0-9]+ ([1248]) $"),
+    ("1", "^ mt l [a-z0-9]+ [0-9]+ [0-9]+ [a-z0-9]+ $"),
 ];
 
-const fn family(
-    names: &'static [&'static str],
-    gpus: u32,
-    except: &'static [(u32, u32)],
-) -> Family {
-    Family {
-        names,
-        gpus,
-        except,
-    }
-}
+/// The types without accelerators.
+#[rustfmt::skip]
+pub const CPUS: &[(&str, &str)] = &[
+    ("4*$2", "(linux|arm64|[cimrtxz][0-9][a-z0-9]*|flex) ([1-9][0-9]?[0-9]?)xlarge"),
+    ("4", "(linux|arm64|[cimrtxz][0-9][a-z0-9]*|flex) xlarge"),
+    ("2", "(linux|[cmrt][0-9][a-z0-9]*) (large|medium|small|micro)"),
+    // Google's first generation is left out, as GPUs can be attached to it.
+    ("$2", "[cehmnt][2-9][ad]? (standard|highmem|highcpu) ([1-9][0-9]?[0-9]?)"),
+    ("$1", "standard [bdefl]([1-9][0-9]?[0-9]?)[a-z]*"),
+    ("$1", "^ mt l [a-z0-9]+ ([1-9][0-9]?[0-9]?) [0-9]+ $"),
+];
 
-/// `g5.12xlarge`, `aws-g6-12xlarge-plus`
-fn amazon(words: &[&str], at: usize) -> Option<Instance> {
-    let [name, size, ..] = words[at..] else {
-        return None;
-    };
-    let size = match size.strip_suffix("xlarge")? {
-        "" => 1,
-        multiple if multiple.len() > 3 || multiple.starts_with('0') => return None,
-        multiple => multiple.parse().ok()?,
-    };
-    let family = AMAZON_FAMILIES.iter().find(|it| it.names.contains(&name));
-    let gpus = match (family, name, size) {
-        (Some(family), ..) => {
-            let exception = family.except.iter().find(|(its, _)| *its == size);
-            exception.map_or(family.gpus, |(_, gpus)| *gpus)
-        }
-        // PyTorch's fleet leaves out the family of its oldest GPU machines.
-        (_, "linux", 4 | 8 | 16) if words.contains(&"gpu") => size / 4,
-        (_, "linux" | "arm64", _) => 0,
-        _ if is_cpu_family(name) => 0,
-        _ => return None,
-    };
-    let cpus = Some(4 * size);
-    Some(Instance { gpus, cpus })
-}
+/// The types with ARM processors, of Amazon, Google and Azure.
+pub const ARM: &str = "([a-z]+[0-9]g[den]* ([0-9]*x?large|medium|metal)|[ctn][2-9]a (standard|highmem|highcpu)|standard [bde][0-9]+p[a-z]*)";
 
-fn is_cpu_family(name: &str) -> bool {
-    matches!(
-        name.as_bytes(),
-        [b'c' | b'm' | b'r' | b't', b'0'..=b'9', ..]
-    )
-}
-
-/// PyTorch's runners on Kubernetes: `mt-l-ARCHITECTURE-CPUS-MEMORY[-CARD[-COUNT]]`.
-fn pod(words: &[&str], at: usize) -> Option<Instance> {
-    let (0, ["mt", "l", _, cpus, _, cards @ ..]) = (at, words) else {
-        return None;
-    };
-    let gpus = match cards {
-        [] => 0,
-        [card] if is_card(card) => 1,
-        [card, count] if is_card(card) => gpu_count(count)?,
-        _ => return None,
-    };
-    let cpus = Some(cpu_count(cpus)?);
-    Some(Instance { gpus, cpus })
-}
+/// The runners of GitHub and of the services that stand in for them.
+pub const HOSTED: &str = "^ (ubuntu (latest|slim|[0-9]+( [0-9]+)?)( arm)?|(depot|warp) ubuntu .*|ubicloud( standard .*)?) $";

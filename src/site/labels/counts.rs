@@ -1,100 +1,47 @@
-//! The numbers of GPUs and CPUs that a label spells out.
+//! The numbers of accelerators and CPUs that a label spells out.
 
-use super::cards::{card_pattern, gpu_word_pattern, is_card, is_gpu_word};
-use super::pattern::one_of;
+use super::rule::{Rule, rules};
 
-const GPU_COUNTS: &[(&str, u32)] = &[
-    ("1", 1),
-    ("2", 2),
-    ("3", 3),
-    ("4", 4),
-    ("6", 6),
-    ("8", 8),
-    ("16", 16),
-    ("single", 1),
-    ("dual", 2),
-    ("multi", 2),
+const COUNT: &str = "(1|2|3|4|6|8|16)";
+const UNIT: &str = "((amd|intel|nvidia)?gpu|[hinxt]pu|[dg]cu|mlu|gaudi|card|chip)";
+
+/// For a label that is known to name an accelerator. These come before a cloud's own counts.
+#[rustfmt::skip]
+const STATED: &[(&str, &str)] = &[
+    // `4gpu`, `8xh100`, `gpu_8x_a100`, `a100x2`
+    ("$1", "{COUNT}x?{UNIT}s?"),
+    ("$1", "{COUNT}x( |[a-km-z0-9]|l[0-9])[a-z0-9]*"),
+    ("$2", "([a-z0-9]*[0-9][a-z]?[a-z]?|[gn]pu) ?x{COUNT}"),
+    // `gpu-2` may be the second machine, but `gpus-2` is not.
+    ("$3", "{UNIT}s {COUNT}"),
+    ("1", "single ?{UNIT}"),
+    ("2", "dual ?{UNIT}s?"),
+    ("4", "quad ?{UNIT}s?"),
+    ("2?", "multi ?{UNIT}s?"),
+    // The number in `rhel-8-gpu` is a version.
+    ("0", "(centos|cuda|debian|el|rhel|rocky|rocm|ubuntu)-[0-9]+-{UNIT}"),
+    ("$1", "-{COUNT}-{UNIT}s?"),
 ];
 
-/// What a count may stand right before.
-const GPU_UNITS: &[&str] = &["gpu", "gpus", "gaudi"];
+/// Some large fleets end their labels with the count. Elsewhere such a number tells machines apart.
+const AT_THE_END: &[(&str, &str)] = &[
+    ("$1", "^-linux[.].*[-.]{COUNT} $"),
+    ("$4", "^ linux (amd64|arm64|aarch64) (gpu|npu|310p|a[235](b[0-9])?)[-.a-z0-9]*-{COUNT} $"),
+];
 
-pub fn gpu_count(amount: &str) -> Option<u32> {
-    let found = GPU_COUNTS.iter().find(|(word, _)| *word == amount);
-    found.map(|(_, count)| *count)
-}
+/// `16-core`, `8cores`, `4vcpu`, `linux-amd64-cpu8`
+pub const CPUS: &[(&str, &str)] = &[
+    ("$1", "([1-9][0-9]?[0-9]?)( ?cores?|v?cpus?)"),
+    ("$2", "^ linux( [a-z0-9]+)* cpu([1-9][0-9]?[0-9]?)m?"),
+];
 
-pub fn gpu_count_pattern() -> String {
-    one_of(GPU_COUNTS.iter().map(|(word, _)| word))
-}
-
-/// A count written as `4gpu`, `8xh100` or `a100x2`.
-pub fn gpus_in_word(word: &str) -> Option<u32> {
-    let before_unit = |unit: &&str| gpu_count(word.strip_suffix(unit)?.trim_end_matches('x'));
-    let beside_x = |(at, _)| {
-        let (left, right) = (&word[..at], &word[at + 1..]);
-        let left_count = gpu_count(left).filter(|_| is_card(right));
-        left_count.or(gpu_count(right).filter(|_| is_card(left) || is_gpu_word(left)))
+pub fn accelerators(of_clouds: &'static [(&str, &str)]) -> Vec<Rule> {
+    let rule = |(answer, words): &(&str, &str)| {
+        let words = words.replace("{COUNT}", COUNT).replace("{UNIT}", UNIT);
+        Rule::new(answer, &words)
     };
-    let count = GPU_UNITS.iter().find_map(before_unit);
-    count.or_else(|| word.match_indices('x').find_map(beside_x))
-}
-
-pub fn gpus_in_word_patterns() -> [String; 3] {
-    let (count, card) = (gpu_count_pattern(), card_pattern());
-    [
-        format!("{count}x*{}", one_of(GPU_UNITS)),
-        format!("{count}x{card}"),
-        format!("({card}|{})x{count}", gpu_word_pattern()),
-    ]
-}
-
-/// For a label that mentions GPUs: a count written as `4-gpu`, `gpus-4` or `linux.aws.h100.4`.
-pub fn gpus_apart(label: &str, words: &[&str]) -> Option<u32> {
-    // `gpu-2` may be the second machine, but `gpus-2` is not.
-    let after_plural = |pair: &[&str]| gpu_count(pair[1]).filter(|_| pair[0] == "gpus");
-    count_before_gpu(label)
-        .or_else(|| words.windows(2).find_map(after_plural))
-        .or_else(|| count_at_end(label, words))
-}
-
-fn count_before_gpu(label: &str) -> Option<u32> {
-    const VERSIONED: &[&str] = &[
-        "centos", "cuda", "debian", "el", "rhel", "rocky", "rocm", "ubuntu",
-    ];
-    // Dots stay inside their words here, so that `ubuntu-22.04-gpu` has no count.
-    let words: Vec<&str> = label.split(['-', '_', ' ']).collect();
-    let at = words.iter().position(|word| is_gpu_word(word))?;
-    match words[..at] {
-        [.., product, amount] if VERSIONED.contains(&product) && amount.parse::<u32>().is_ok() => {
-            None
-        }
-        [.., amount] => gpu_count(amount),
-        [] => None,
-    }
-}
-
-/// Two large fleets end their labels with the count. Elsewhere such a number tells machines apart.
-fn count_at_end(label: &str, words: &[&str]) -> Option<u32> {
-    let in_fleet =
-        label.starts_with("linux.") || matches!(words, ["linux", "amd64" | "arm64", "gpu", ..]);
-    gpu_count(words.last()?).filter(|_| in_fleet)
-}
-
-/// A count written as `16-core`, `8cores`, `4vcpu` or `cpu8`.
-pub fn stated_cpus(words: &[&str]) -> Option<u32> {
-    let is_unit = |unit: &str| matches!(unit, "core" | "cores" | "vcpu" | "vcpus" | "cpu" | "cpus");
-    let joined = words.iter().find_map(|word| {
-        let unit = word.trim_start_matches(|c: char| c.is_ascii_digit());
-        let amount = word.strip_suffix(unit).filter(|_| is_unit(unit));
-        let after = word.strip_prefix("cpu").filter(|_| words[0] == "linux");
-        let after = after.map(|amount| amount.trim_end_matches('m'));
-        amount.and_then(cpu_count).or(after.and_then(cpu_count))
-    });
-    let apart = |pair: &[&str]| cpu_count(pair[0]).filter(|_| matches!(pair[1], "core" | "cores"));
-    joined.or_else(|| words.windows(2).find_map(apart))
-}
-
-pub fn cpu_count(amount: &str) -> Option<u32> {
-    amount.parse().ok().filter(|count| *count > 0)
+    let mut all = Vec::from_iter(STATED.iter().map(rule));
+    all.extend(rules(of_clouds));
+    all.extend(AT_THE_END.iter().map(rule));
+    all
 }

@@ -1,40 +1,72 @@
-//! What a `runs-on` label says about its machine, going by how such labels are usually spelt.
+//! What a `runs-on` label or an image's name says about its machine, going by how they are usually spelt.
 //!
-//! The driver must tell the class of a label that no build saw. So beside each rule stands its
-//! pattern, made of the same tables, and a property test holds the two together.
+//! The driver must read a label that no build saw. So the rules are patterns, of which it gets a copy.
 
 mod cards;
 mod clouds;
 mod counts;
-mod pattern;
+mod rule;
 #[cfg(test)]
 mod tests;
 
-use self::cards::{hints_at_gpu, is_gpu_word, names_gpu};
-use self::clouds::Instance;
-use self::counts::{gpus_apart, gpus_in_word, stated_cpus};
-use self::pattern::{one_of, whole_words};
+use std::sync::LazyLock;
+
+use self::rule::{Rule, Words, rules};
 
 /// Enough for any build, and few enough to fit a node of nearly any cluster.
 const MOST_CPUS: u32 = 32;
 
-/// A version may follow each of these words.
-const OTHER_SYSTEMS: &[(&str, Os)] = &[
-    ("win", Os::Windows),
-    ("windows", Os::Windows),
-    ("mac", Os::Mac),
-    ("macos", Os::Mac),
-    ("macosx", Os::Mac),
-    ("osx", Os::Mac),
+/// Labels that many kinds of runner share.
+const GENERIC: &str = "^ (self hosted|linux|ubuntu|x64|x86|x86 64|amd64|arm|arm64|aarch64|docker|default) $";
+
+/// The answers about a kind of accelerator that are not a gres.
+const NONE: &str = "none";
+const UNKNOWN: &str = "unknown";
+
+/// These overrule whatever else a label says of accelerators.
+const OVERRULING: &[(&str, &str)] = &[
+    (NONE, "(no|non|without) ?((amd|intel|nvidia)?gpus?|npus?|cuda)"),
+    // A host's name, a login node's and a place in the machine room may all hold that of a card.
+    (UNKNOWN, "^.*[.](com|org|net|edu|gov|io|local|lan|internal|cluster|ch|cn|de|eu|fr|jp|uk) $"),
+    (UNKNOWN, "((login|headnode|frontend|bastion)[0-9]*|(rack|room|row) [a-z][0-9]+)"),
 ];
 
-/// Before `gpu`, these overrule whatever else the label says of GPUs.
-const DENIALS: &[&str] = &["no", "non"];
+const PROCESSORS: &[(&str, &str)] = &[
+    ("ARM", "(arm|arm64[a-z0-9]*|aarch64|armv[6-9][a-z]*|graviton[0-9]?|a64fx|kunpeng|grace|g[bh][23]00|jetson)"),
+    ("ARM", clouds::ARM),
+    ("POWER", "(ppc64(le|el)?|power(8|9|1[01]|pc))"),
+    ("RISC-V", "(riscv(64)?|risc v)"),
+    ("s390x", "s390x"),
+    ("LoongArch", "loong(arch)?64"),
+];
+
+type Topic = LazyLock<Vec<Rule>>;
+
+static SYSTEM: Topic = LazyLock::new(|| {
+    rules(&[("Windows", "(win|windows)[0-9]*"), ("macOS", "(mac|macos|macosx|osx)[0-9]*")])
+});
+static KIND: Topic = LazyLock::new(|| {
+    let mut all = rules(OVERRULING);
+    let families = clouds::FAMILIES.iter();
+    all.extend(families.map(|(vendor, words)| Rule::new(vendor.gres(), words)));
+    all.extend(cards::devices());
+    all.push(Rule::new(NONE, "cpu(s|only|[0-9]+m?)?"));
+    all.extend(cards::hints());
+    all.push(Rule::new(NONE, clouds::HOSTED));
+    all
+});
+static COUNT: Topic = LazyLock::new(|| counts::accelerators(clouds::ACCELERATORS));
+static CPUS: Topic = LazyLock::new(|| rules(clouds::CPUS.iter().chain(counts::CPUS)));
+static PROCESSOR: Topic = LazyLock::new(|| rules(PROCESSORS));
+static SHARED: Topic = LazyLock::new(|| rules(&[("yes", GENERIC)]));
+static IN_IMAGES: Topic = LazyLock::new(cards::in_images);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KnownLabel {
     pub os: Os,
     pub gpus: Gpus,
+    /// What Slurm calls its accelerators, if it has any.
+    pub gres: Option<&'static str>,
     /// Only for machines without GPUs; the others get CPUs in proportion to those.
     pub cpus: Option<u32>,
 }
@@ -46,95 +78,84 @@ pub enum Os {
     Mac,
 }
 
+/// Accelerators of any kind count as GPUs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gpus {
     /// The machine is known to have none.
     None,
     /// It has some, and the label does not say how many.
     Uncounted,
+    /// Machines with such labels tend to have this many.
+    Guess(u32),
     Count(u32),
 }
 
 /// `None` means that the label says nothing about size, as with `self-hosted`, `linux` or a site's own name.
 pub fn known_label(label: &str) -> Option<KnownLabel> {
-    let label = label.to_ascii_lowercase();
-    let words = label.split(|c: char| !c.is_ascii_alphanumeric());
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    if let Some(os) = words.iter().find_map(|word| other_os(word)) {
-        return Some(KnownLabel {
-            os,
-            gpus: Gpus::None,
-            cpus: None,
-        });
+    let words = Words::of(label);
+    let mut known = KnownLabel {
+        os: Os::Linux,
+        gpus: Gpus::None,
+        gres: None,
+        cpus: None,
+    };
+    if let Some(system) = words.answer(&SYSTEM) {
+        known.os = if system == "Windows" { Os::Windows } else { Os::Mac };
+        return Some(known);
     }
-
-    let instance = clouds::instance(&words);
-    let gpus = gpus(&label, &words, instance);
-    let mut cpus = None;
-    if gpus == Gpus::None {
-        cpus = instance.and_then(|it| it.cpus).or(stated_cpus(&words));
-        if cpus.is_none() && !is_hosted(&label) && !words.contains(&"cpu") {
-            return None;
+    match words.answer(&KIND) {
+        Some(UNKNOWN) => return None,
+        Some(NONE) => known.cpus = cpus(&words),
+        None => known.cpus = Some(cpus(&words)?),
+        Some(gres) => {
+            known.gres = Some(gres);
+            known.gpus = match words.number(&COUNT) {
+                None | Some((0, _)) => Gpus::Uncounted,
+                Some((count, true)) => Gpus::Guess(count),
+                Some((count, false)) => Gpus::Count(count),
+            };
         }
     }
-    Some(KnownLabel {
-        os: Os::Linux,
-        gpus,
-        cpus: cpus.map(|cpus| cpus.min(MOST_CPUS)),
-    })
+    Some(known)
 }
 
-/// The same for `templates/driver/labels.sh`, as far as it tells a class: a line `CLASS PATTERN`
-/// for each rule. The first that matches decides, and a label that matches none is `plain`.
+fn cpus(words: &Words) -> Option<u32> {
+    words.number(&CPUS).map(|(cpus, _)| cpus.min(MOST_CPUS))
+}
+
+/// The processor that a label names, unless that is x86.
+pub fn other_processor(label: &str) -> Option<&'static str> {
+    Words::of(label).answer(&PROCESSOR)
+}
+
+/// Whether so many kinds of runner have this label that it is no place for settings.
+pub fn is_generic_label(label: &str) -> bool {
+    Words::of(label).answer(&SHARED).is_some()
+}
+
+/// What Slurm calls the accelerators that an image is made for.
+pub fn gres_of_image(image: &str) -> Option<&'static str> {
+    let name = image.split("@sha256:").next().unwrap_or(image);
+    let words = Words::of(name);
+    let kind = words.answer(&KIND).or_else(|| words.answer(&IN_IMAGES));
+    kind.filter(|kind| ![NONE, UNKNOWN].contains(kind))
+}
+
+/// The rules for `templates/driver/labels.sh`, each as a line `TOPIC ANSWER PATTERN`.
 pub fn label_rules() -> String {
-    let systems = one_of(OTHER_SYSTEMS.iter().map(|(word, _)| word));
-    let denial = format!("{}-+{}", one_of(DENIALS), cards::gpu_word_pattern());
-    let mut rules = vec![
-        ("other-system", format!("{systems}[0-9]*")),
-        ("plain", denial),
-        ("accelerator", cards::name_pattern()),
+    let topics = [
+        ("system", &SYSTEM),
+        ("kind", &KIND),
+        ("count", &COUNT),
+        ("cpus", &CPUS),
+        ("processor", &PROCESSOR),
+        ("generic", &SHARED),
     ];
-    let counted = counts::gpus_in_word_patterns().into_iter();
-    rules.extend(
-        counted
-            .chain(clouds::patterns())
-            .map(|it| ("accelerator", it)),
-    );
-    rules.push(("plain", "cpu[a-z0-9]*".to_owned()));
-    rules.push(("accelerator", cards::hint_pattern()));
-
-    let line = |(class, words): (&str, String)| format!("{class} {}\n", whole_words(&words));
-    rules.into_iter().map(line).collect()
-}
-
-fn other_os(word: &str) -> Option<Os> {
-    let name = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    let found = OTHER_SYSTEMS.iter().find(|(known, _)| *known == name);
-    found.map(|(_, os)| *os)
-}
-
-fn gpus(label: &str, words: &[&str], instance: Option<Instance>) -> Gpus {
-    let is_denial = |pair: &[&str]| DENIALS.contains(&pair[0]) && is_gpu_word(pair[1]);
-    if words.windows(2).any(is_denial) {
-        return Gpus::None;
+    let mut lines = format!("most-cpus {MOST_CPUS} .\n");
+    for (topic, rules) in topics {
+        for Rule { answer, pattern } in rules.iter() {
+            lines += &format!("{topic} {answer} {pattern}\n");
+        }
     }
-    let says_cpu = words.iter().any(|word| word.starts_with("cpu"));
-    let mentions = |word: &&str| names_gpu(word) || (hints_at_gpu(word) && !says_cpu);
-    let mentions_gpus = words.iter().any(mentions);
-
-    let in_word = words.iter().find_map(|word| gpus_in_word(word));
-    let stated = in_word.or_else(|| gpus_apart(label, words).filter(|_| mentions_gpus));
-    match stated.or(instance.map(|it| it.gpus)) {
-        Some(count @ 1..) => Gpus::Count(count),
-        _ if mentions_gpus => Gpus::Uncounted,
-        _ => Gpus::None,
-    }
-}
-
-fn is_hosted(label: &str) -> bool {
-    let Some(image) = label.strip_prefix("ubuntu-") else {
-        return false;
-    };
-    let image = image.strip_suffix("-arm").unwrap_or(image);
-    matches!(image, "latest" | "slim") || image.parse::<f32>().is_ok()
+    lines
 }
