@@ -4,7 +4,24 @@
 use super::built_in::BuiltIn;
 use super::built_in::Input::{self, Honoured, Ignored, Irrelevant};
 
-const IMAGE: Input = Ignored("no machine is started, so later jobs have the cluster's software");
+/// The inputs by which such an action describes its machine.
+pub struct Rental {
+    pub machine_type: &'static [&'static str],
+    /// A container's image, in which the runner starts.
+    pub image: &'static [&'static str],
+}
+
+impl Rental {
+    pub fn of(action: &BuiltIn) -> Option<&'static Self> {
+        (action.feature == EC2.feature).then_some(&Self {
+            machine_type: &["ec2-instance-type", "machine_type"],
+            image: &["mlp-image", "image"],
+        })
+    }
+}
+
+const DISK_IMAGE: Input =
+    Ignored("no machine is started, so later jobs have the cluster's software");
 
 pub const EC2: BuiltIn = BuiltIn {
     names: &["machulav/ec2-github-runner"],
@@ -12,7 +29,7 @@ pub const EC2: BuiltIn = BuiltIn {
     feature: "runtime/actions/cloud-runner",
     inputs: &[
         ("aws-resource-tags", Irrelevant),
-        ("ec2-image-id", IMAGE),
+        ("ec2-image-id", DISK_IMAGE),
         ("ec2-instance-id", Irrelevant),
         ("ec2-instance-type", Honoured),
         ("github-token", Irrelevant),
@@ -57,8 +74,8 @@ pub const VOLCENGINE: BuiltIn = BuiltIn {
                  needs a label after `||`, which gives its size",
             ),
         ),
-        ("image", IMAGE),
-        ("mlp-image", IMAGE),
+        ("image", Honoured),
+        ("mlp-image", Honoured),
         ("mlp-task-id", Irrelevant),
         ("mode", Irrelevant),
         ("task-id", Irrelevant),

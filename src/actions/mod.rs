@@ -23,6 +23,7 @@ mod test_infra;
 mod tests;
 mod workflows;
 
+pub use self::cloud_runner::Rental;
 pub use built_in::{Argument, BuiltIn};
 pub use checkout::reads_mirrors;
 pub use setup_conda::makes_conda_environments;

@@ -129,6 +129,7 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "runtime/container/late.sh",
     "runtime/container/node.sh",
     "runtime/container/paths.sh",
+    "runtime/container/python.sh",
     "runtime/container/pyxis.sh",
     "runtime/container/request.sh",
     "runtime/container/scratch.sh",

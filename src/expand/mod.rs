@@ -13,6 +13,7 @@ pub mod matrix;
 mod model;
 pub mod names;
 mod other_systems;
+mod rented;
 mod runner;
 mod scope;
 mod steps;

@@ -174,6 +174,8 @@ pub struct Labels {
     pub known: Vec<String>,
     /// Each gives a label, or a list of them, at submit time.
     pub late: Vec<Template>,
+    /// The type of machine that an earlier job rents for this one.
+    pub rented_type: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]

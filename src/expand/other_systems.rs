@@ -16,11 +16,7 @@ pub fn is_for_other_system(label: &Template, job: &Job, earlier_jobs: &[Job], si
 /// As `windows-${{ matrix.year }}` does.
 fn names_other_system(label: &Template) -> bool {
     // A letter stands for each expression, which may go on with the word beside it. No system has a `q`.
-    let pieces = label.parts().iter().map(|part| match part {
-        Part::Text(text) => text.as_str(),
-        Part::Expr(_) => "q",
-    });
-    known_label(&pieces.collect::<String>()).is_some_and(|known| known.os != Os::Linux)
+    known_label(&label.text_around("q")).is_some_and(|known| known.os != Os::Linux)
 }
 
 /// A label of the config is the cluster's, whatever its name.

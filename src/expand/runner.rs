@@ -34,7 +34,7 @@ impl Expander<'_, '_> {
         frame: &Frame,
         scope: &Scope,
     ) -> Option<Placement> {
-        let labels = self.labels(&written.runs_on, scope)?;
+        let mut labels = self.labels(&written.runs_on, scope)?;
         if let Some(reason) = self.reason_to_go_elsewhere(&labels, job) {
             if reason == LeftOut::NotLinux {
                 self.report(not_linux(job).at(labels.span));
@@ -46,6 +46,10 @@ impl Expander<'_, '_> {
         }
         self.refuse_services(written.services.as_ref(), job, scope);
         self.warn_of_environment(written.environment.as_ref(), scope);
+
+        let rented = self.rented(&labels, job);
+        labels.rented_type = rented.machine_type;
+        let container = self.container(written.container.as_ref(), scope);
 
         let mut env = self.variables(frame.workflow.env.as_ref(), scope);
         env.extend(self.variables(written.env.as_ref(), scope));
@@ -61,7 +65,7 @@ impl Expander<'_, '_> {
             continue_on_error: self.continue_on_error(written.continue_on_error.as_ref(), scope),
             secrets: None,
             env,
-            container: self.container(written.container.as_ref(), scope),
+            container: container.or(rented.container),
             steps: with_pre_steps(steps),
             outputs: self.outputs(&written.outputs, scope),
         }))))

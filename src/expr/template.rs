@@ -97,6 +97,15 @@ impl Template {
         }
     }
 
+    /// Its text, with a stand-in for each expression.
+    pub fn text_around(&self, stand_in: &str) -> String {
+        let pieces = self.parts().iter().map(|part| match part {
+            Part::Text(text) => text.as_str(),
+            Part::Expr(_) => stand_in,
+        });
+        pieces.collect()
+    }
+
     pub fn has_expressions(&self) -> bool {
         !matches!(self.parts(), [] | [Part::Text(_)])
     }

@@ -36,6 +36,9 @@ pub fn complete(
     }
     if in_container {
         features.extend(body.iter().filter_map(|it| Container::bridge(it.function)));
+        if features.contains(&"runtime/actions/setup/python") {
+            features.push("runtime/container/python");
+        }
     }
 
     // A fixed order keeps a changed step from moving the runtime around.

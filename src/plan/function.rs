@@ -60,6 +60,7 @@ functions! {
     Concurrency = "wf_concurrency" in Both("runtime/terms"),
     RunsOn = "wf_runs_on" in Both("runtime/terms"),
     Label = "wf_label" in Both("runtime/terms"),
+    OtherLabel = "wf_other_label" in Both("runtime/terms"),
     LeftOutLabel = "wf_left_out_label" in Both("runtime/terms"),
     Sbatch = "wf_sbatch" in Both("runtime/terms"),
 

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::resources::{Request, resources};
+use super::resources::{Request, UnseenLabel, resources};
 use super::{Call, Function, Planner, Resources};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expand::{Labels, reason_to_leave_out};
+use crate::expr::Template;
 
 impl Planner<'_> {
     pub(super) fn late_labels(
@@ -39,6 +40,7 @@ impl Planner<'_> {
             let call = Call::new(Function::Label).word(&label);
             calls.push(call.words(differences(&sized, base)));
         }
+        calls.extend(unseen_labels(request, base));
         calls
     }
 
@@ -52,6 +54,25 @@ impl Planner<'_> {
         }
         labels
     }
+}
+
+/// For each thing that the driver may find in any other label, the flags that it adds.
+fn unseen_labels(request: &Request, base: &Resources) -> impl Iterator<Item = Call> {
+    UnseenLabel::ALL.into_iter().filter_map(|(label, name)| {
+        let request = Request {
+            unseen_label: Some(label),
+            ..*request
+        };
+        let sized = resources(&request, &mut Diagnostics::default());
+        let is_stand_in = |flag: &str| {
+            let name = flag.split_inclusive('=').next().unwrap_or(flag);
+            sized.late.iter().any(|it| it.printed().starts_with(name))
+        };
+        let known = differences(&sized, base).into_iter();
+        let known = known.filter(|it| !is_stand_in(it)).map(Template::literal);
+        let flags = Vec::from_iter(known.chain(sized.late.iter().cloned()));
+        (!flags.is_empty()).then(|| Call::new(Function::OtherLabel).word(name).words(&flags))
+    })
 }
 
 fn differences(sized: &Resources, base: &Resources) -> Vec<String> {

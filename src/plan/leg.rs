@@ -67,13 +67,16 @@ impl Planner<'_> {
             site: self.site,
             job: &format!("{}/{}", self.workflow.id, job.folder),
             labels: &runner.labels.known,
-            late_label: !runner.labels.late.is_empty(),
+            late_labels: &runner.labels.late,
+            unseen_label: None,
+            image: container.as_ref().map(|it| it.written_image.as_str()),
             span: runner.labels.span,
             container_gpus: container.as_ref().and_then(|it| it.gpus),
             timeout_minutes: runner.timeout.as_ref(),
             demands: &steps.demands,
         };
         let resources = resources(&request, self.diagnostics);
+        self.warn_of_labels(&runner.labels, &request, &resources);
         devices::check(runner, &resources, request.job, self.diagnostics);
         let mut late = self.late_labels(&runner.labels, &request, &resources);
         late.extend(

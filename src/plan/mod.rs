@@ -7,6 +7,7 @@ mod devices;
 mod features;
 mod function;
 mod job_outputs;
+mod label_warnings;
 mod labels;
 mod leg;
 mod memo;

@@ -6,6 +6,7 @@
 # A job's condition and strategy exist once, in the `about` of its script. This asks that.
 declare -A WF_ANSWER=()
 WF_CALL_OUTPUTS=() # name, template, ...
+WF_UNSEEN_LABELS=()
 WF_THAWED_ATTEMPT=
 
 # ask PLACE QUESTION [ARGUMENT]...: calls `about` and then the function QUESTION in a subshell, and
@@ -121,7 +122,8 @@ answer_matrix() {
 }
 
 # Answers with a late leg's concurrency groups, as `group-N` and `cancels-N`, and with its sbatch
-# `flags`, one a line. A label may also leave it out, and then `left-out` says why.
+# `flags`, one a line. A label may also leave it out, and then `left-out` says why, or
+# bring a `warning`.
 answer_terms() {
   local template
   WF_ANSWER[flags]='' WF_ANSWER[groups]=0
@@ -136,6 +138,7 @@ answer_terms() {
   for template in "${WF_LATE_FLAGS[@]}"; do
     answer_flag "$template" || return
   done
+  answer_unseen_labels
 }
 
 answer_groups() {
@@ -175,14 +178,38 @@ answer_label() {
     WF_ANSWER[left-out]=${WF_LEFT_OUT_LABELS[${label,,}]}
     return 0
   fi
-  classify_label "$label"
-  case $REPLY in
-    other-system) WF_ANSWER[left-out]='it runs on Windows or macOS' ;;
-    accelerator)
-      wf_error "the label \`$label\` was not known at build time; give it a [labels.\"$label\"] table in $WF_CONFIG"
-      return 1
-      ;;
+  WF_UNSEEN_LABELS+=("$label")
+}
+
+answer_unseen_labels() {
+  local label class size gres template
+  for label in "${WF_UNSEEN_LABELS[@]}"; do
+    if ask_label processor "$label" && [[ ${WF_ANSWER[flags]} != *--constraint=* ]]; then
+      warn_of_label "$label" "is for $REPLY processors, but the job may get any node; set \`constraint\`"
+    fi
+  done
+  choose_label "${WF_UNSEEN_LABELS[@]}" || return 0
+  read -r class size gres label <<<"$REPLY"
+  if [[ $class == other-system ]]; then
+    WF_ANSWER[left-out]='it runs on Windows or macOS'
+    return 0
+  fi
+  # Only a count adds to what another label has said of accelerators.
+  [[ $class == counted || ${WF_ANSWER[flags]} != *--@(gres|gpus)* ]] || return 0
+
+  case $class:${WF_LEG_GPUS[${WF_SPEC_OF[$WF_PLACE]}]} in
+    unknown:0) warn_of_label "$label" 'is unknown, so the job gets no GPU or other accelerator; set `gpus`' ;;
+    uncounted:0 | guessed:*) warn_of_label "$label" 'does not say how many GPUs, so that is a guess; set `gpus`' ;;
   esac
+  wf_set runner size "$size"
+  while IFS= read -r template; do
+    [[ -z $template ]] || answer_flag "${template/KIND:/$gres:}" || return
+  done <<<"${WF_OTHER_LABEL_FLAGS[${class/guessed/counted}]-}"
+}
+
+warn_of_label() {
+  local label=$1 problem=$2
+  WF_ANSWER[warning]+="${WF_ANSWER[warning]:+; }the label \`$label\` $problem under [labels.\"$label\"] in $WF_CONFIG"
 }
 
 # Only digits reach the arithmetic, whatever the expressions in it gave.

@@ -26,6 +26,9 @@ clear_leg() {
     close_leg "$place" skipped "left out: ${WF_ANSWER[left-out]}" success
     return 1
   fi
+  if [[ ${WF_ANSWER[warning]-} ]] && store_label_warning "$place" "${WF_ANSWER[warning]}"; then
+    wf_warn "$place: ${WF_ANSWER[warning]}"
+  fi
 
   for ((index = 0; status == 0 && index < WF_ANSWER[groups]; index++)); do
     group=${WF_ANSWER[group-$index]}

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/shell runtime/core/about
+# requires: runtime/core/shell runtime/core/about store/leg
 
 # The statements of `about` that set the terms on which a leg runs. They only take notes, which the
 # driver reads before the leg has an allocation.
@@ -11,7 +11,7 @@ WF_MAX_PARALLEL=
 WF_GROUPS=() # group, cancel-in-progress, ...
 WF_LATE_FLAGS=()
 WF_LATE_LABELS=()
-declare -A WF_LABEL_FLAGS=() WF_LEFT_OUT_LABELS=()
+declare -A WF_LABEL_FLAGS=() WF_OTHER_LABEL_FLAGS=() WF_LEFT_OUT_LABELS=()
 
 # wf_if [--guard] CLAUSE
 wf_if() {
@@ -38,6 +38,9 @@ wf_runs_on() {
   local label=$1
   WF_LATE_LABELS+=("$label")
   [[ $WF_PLACE ]] || wf_warn "only make sizes this job by its label, $label; give sbatch the size"
+  if [[ $WF_PLACE ]] && ((${#WF_LATE_LABELS[@]} == 1)) && wf_read_label_warning; then
+    wf_warn "$REPLY"
+  fi
 }
 
 # wf_label LABEL [FLAG]...
@@ -45,6 +48,13 @@ wf_label() {
   local label=$1 IFS=$'\n'
   shift
   WF_LABEL_FLAGS[${label,,}]=$*
+}
+
+# wf_other_label CLASS [TEMPLATE]...: the flags for any other label of that class.
+wf_other_label() {
+  local class=$1 IFS=$'\n'
+  shift
+  WF_OTHER_LABEL_FLAGS[$class]=$*
 }
 
 wf_left_out_label() {

@@ -21,6 +21,8 @@ wf_open_try() {
   WF_TRY_NUMBER=$try WF_TRY=$WF_LEG/try-$try
 }
 
+wf_read_label_warning() { [[ -e $WF_LEG/leg.warning ]] && REPLY=$(<"$WF_LEG/leg.warning"); }
+
 # A script that runs alone has one folder for its run and its leg.
 wf_open_lone_run() {
   local home=$1 id=$2

@@ -73,6 +73,12 @@ store_clearance() {
   return 0
 }
 
+# Only the first caller succeeds.
+store_label_warning() {
+  local place=$1 text=$2
+  wf_write_once "$WF_JOBS/$place/leg.warning" "$text"
+}
+
 is_cleared() { [[ -e $WF_JOBS/$1/leg.cleared ]]; }
 
 # Sets WF_LEG_FLAGS to the sbatch flags that were worked out for a late leg.

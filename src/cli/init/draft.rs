@@ -7,10 +7,7 @@ use super::survey::Survey;
 use crate::cli::cluster::Cluster;
 use crate::cli::diagnostics::printable;
 use crate::emit::Output;
-use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_text};
-
-/// Labels that many kinds of runner share, so that they are no place for settings.
-const GENERIC_LABELS: &[&str] = &["self-hosted", "linux", "x64", "x86_64", "arm64"];
+use crate::site::{Gpus, KnownLabel, Os, heading, is_generic_label, known_label, toml_key, toml_text};
 
 pub fn config(survey: &Survey, output: &Output, cluster: &Cluster) -> String {
     let mut paragraphs = vec![
@@ -64,18 +61,19 @@ fn top(survey: &Survey, output: &Output) -> Vec<String> {
 
 fn label(name: &str) -> Option<Vec<String>> {
     let about = match known_label(name) {
-        None if !GENERIC_LABELS.contains(&name.to_lowercase().as_str()) => {
+        None if !is_generic_label(name) => {
             "An unknown label asks for nothing."
         }
         Some(KnownLabel {
             os: Os::Linux,
-            gpus: Gpus::Uncounted,
+            gpus: Gpus::Uncounted | Gpus::Guess(_),
             ..
         }) => "The label does not say how many GPUs.",
         _ => return None,
     };
+    // A heading that is switched on would end the label's warning before anyone has decided.
     Some(vec![
-        format!("{} ## {about}", heading("labels", name)),
+        format!("# {} ## {about}", heading("labels", name)),
         "# gpus = 1".to_owned(),
     ])
 }

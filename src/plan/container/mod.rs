@@ -18,6 +18,8 @@ use crate::workflow::Field;
 pub struct Container {
     /// The image as the workflow names it, if that is known now.
     pub image: Option<String>,
+    /// The same with its expressions, whose literals may tell what it is for.
+    pub written_image: String,
     /// The paths of the cluster that it mounts, as far as they are known now.
     pub mount_sources: Vec<String>,
     pub gpus: Option<ContainerGpus>,
@@ -53,6 +55,7 @@ pub fn container(field: &Field, site: &Site, diagnostics: &mut Diagnostics) -> O
     let volumes = request.volumes.iter();
     Some(Container {
         image: request.image.as_text(),
+        written_image: request.image.printed().into_owned(),
         mount_sources: volumes
             .filter_map(|volume| path_on_cluster(source_of(volume)?, &site.container))
             .collect(),

@@ -2,6 +2,7 @@
 
 mod gpu_flag;
 mod header;
+mod late_label;
 mod memory;
 mod names;
 mod runner;
@@ -14,6 +15,7 @@ use indexmap::{IndexMap, IndexSet};
 use self::gpu_flag::gpus_of_gres;
 pub use self::header::Directive;
 use self::header::{Gpus, Header};
+pub use self::late_label::{UnseenLabel, known_in_part};
 use self::runner::Runner;
 use self::sizes::{Asked, Sizes};
 pub use self::srun::Srun;
@@ -31,8 +33,12 @@ pub struct Request<'a> {
     pub job: &'a str,
     /// The `runs-on` labels that are known now.
     pub labels: &'a [String],
-    /// Whether another label is known only at submit time.
-    pub late_label: bool,
+    /// Those that are known only at submit time.
+    pub late_labels: &'a [Template],
+    /// What such a label is supposed to give.
+    pub unseen_label: Option<UnseenLabel>,
+    /// The container's image.
+    pub image: Option<&'a str>,
     /// Where `runs-on` is written.
     pub span: Span,
     pub container_gpus: Option<ContainerGpus>,
@@ -64,6 +70,8 @@ pub struct Resources {
     pub retries: u32,
     /// Whether the config's `sbatch` asks for GPUs in a way that gives no count for each node.
     pub gpus_are_uncounted: bool,
+    /// Whether the config says which nodes suit the job.
+    pub chooses_nodes: bool,
     /// Whether `make local` must refuse the job.
     pub needs_slurm: bool,
     pub modules: Vec<String>,
@@ -97,6 +105,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
     let (directives, late) = header.finish();
 
     let srun = srun::srun(&job, &sizes, srun_queues);
+    let chooses_nodes = names::chooses_nodes(&job, &defaults);
     let tables: Vec<_> = defaults
         .into_iter()
         .chain(job.runner.own_tables())
@@ -118,6 +127,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
             (_, None) => u64::from(gpus == Gpus::Uncounted),
         },
         gpus_are_uncounted: gpus == Gpus::Uncounted,
+        chooses_nodes,
         needs_slurm: sizes.nodes.least > 1 || job.needs(Helper::Srun),
         modules: modules.into_iter().collect(),
         conda: tables.iter().rev().find_map(|table| table.conda.clone()),
@@ -188,7 +198,7 @@ fn add_gres(job: &Job, defaults: &[&JobSettings], gpus: Option<&Asked>, header: 
 
     let Some(gpus) = gpus else { return };
     let (kind, kind_origin) = names::gres(job, defaults);
-    let origin = match kind_origin.filter(|origin| *origin != gpus.origin) {
+    let origin = match kind_origin.filter(|origin| !gpus.origin.starts_with(origin)) {
         Some(kind_origin) => format!("{}; {kind_origin}", gpus.origin),
         None => gpus.origin.clone(),
     };

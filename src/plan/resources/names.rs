@@ -67,7 +67,16 @@ pub fn gres(job: &Job, defaults: &[&JobSettings]) -> (String, Option<String>) {
         .find_map(from_table)
         .or(from_steps);
     let kind = kind.or_else(|| defaults.iter().rev().copied().find_map(from_table));
-    kind.unwrap_or(("gpu".to_owned(), None))
+    let of_runner = job.runner.gres.clone();
+    let of_runner = of_runner.map(|(kind, origin)| (kind.to_owned(), Some(origin)));
+    kind.or(of_runner).unwrap_or(("gpu".to_owned(), None))
+}
+
+/// A partition that is there for every job tells nothing of this one's nodes.
+pub fn chooses_nodes(job: &Job, defaults: &[&JobSettings]) -> bool {
+    let chooses = |table| ["constraint", "partition", "nodelist"].map(|name| has(table, name));
+    defaults.iter().any(|table| has(table, "constraint"))
+        || job.runner.own_tables().flat_map(chooses).any(|has| has)
 }
 
 /// Two sruns that one allocation cannot serve, and what they differ in.

@@ -1,9 +1,10 @@
 //! What the `runs-on` labels and the config say of a job's machine.
 
 use super::Request;
+use super::late_label::{ANY_GRES, UnseenLabel, known_in_part};
 use super::sizes::Asked;
 use crate::launch::Size;
-use crate::site::{Gpus, JobSettings, known_label};
+use crate::site::{Gpus, JobSettings, KnownLabel, gres_of_image, known_label};
 
 #[derive(Default)]
 pub struct Runner<'a> {
@@ -14,6 +15,10 @@ pub struct Runner<'a> {
     pub cpus: Vec<Asked>,
     /// What says that there are GPUs, without saying how many.
     pub uncounted_gpus: Option<String>,
+    /// The one of `gpus` that is only a guess.
+    pub guessed_gpus: Option<Asked>,
+    /// What Slurm calls its accelerators, if not `gpu`, and what says so.
+    pub gres: Option<(&'static str, String)>,
     /// A label says that there is no GPU, and nothing says otherwise.
     pub lacks_gpus: bool,
     /// A label could be that of a login node.
@@ -25,7 +30,7 @@ impl<'a> Runner<'a> {
         let (workflow, folder) = request.job.split_once('/').unwrap_or_default();
         let mut runner = Self {
             job_settings: request.site.job(workflow, folder),
-            is_unknown: request.late_label,
+            is_unknown: !request.late_labels.is_empty(),
             ..Self::default()
         };
         // A site may label its own GPU machines `ubuntu-latest`.
@@ -38,6 +43,7 @@ impl<'a> Runner<'a> {
                 runner.add_label(label, request.site.label(label));
             }
         }
+        runner.add_late_labels(request);
         match request.container_gpus {
             Some(super::ContainerGpus::Count(count)) => {
                 runner.gpus.push(asked(count, "the container's --gpus"))
@@ -52,6 +58,9 @@ impl<'a> Runner<'a> {
         }
         runner.gpus.retain(|asked| asked.size != Size::Known(0));
         runner.lacks_gpus &= runner.gpus.is_empty() && runner.uncounted_gpus.is_none();
+        if let Some(image) = request.image.filter(|_| !runner.lacks_gpus) {
+            runner.add_image(image);
+        }
         runner
     }
 
@@ -68,19 +77,71 @@ impl<'a> Runner<'a> {
         let known_cpus = known.and_then(|known| Some(asked(known.cpus?, &from_label)));
         self.cpus
             .extend(configured(|settings| settings.cpus).or(known_cpus));
-        match (
-            configured(|settings| settings.gpus),
-            known.map(|known| known.gpus),
-        ) {
+        match (configured(|settings| settings.gpus), known) {
             (Some(gpus), _) => {
                 self.lacks_gpus |= gpus.size == Size::Known(0);
                 self.gpus.push(gpus);
             }
-            (None, Some(Gpus::Count(count))) => self.gpus.push(asked(count, &from_label)),
-            (None, Some(Gpus::Uncounted)) => self.uncounted_gpus = Some(from_label),
-            (None, Some(Gpus::None)) => self.lacks_gpus = true,
+            (None, Some(known)) => self.add_gpus(known, &from_label),
             (None, None) => {}
         }
+        self.add_gres(known.and_then(|known| known.gres), &from_label);
+    }
+
+    fn add_gpus(&mut self, known: KnownLabel, origin: &str) {
+        match known.gpus {
+            Gpus::Count(count) => self.gpus.push(asked(count, origin)),
+            Gpus::Guess(count) => {
+                self.gpus.push(asked(count, origin));
+                self.guessed_gpus = Some(asked(count, origin));
+            }
+            Gpus::Uncounted => self.uncounted_gpus = Some(origin.to_owned()),
+            Gpus::None => self.lacks_gpus = true,
+        }
+    }
+
+    fn add_gres(&mut self, gres: Option<&'static str>, origin: &str) {
+        if let Some(gres) = gres.filter(|gres| *gres != "gpu") {
+            self.gres.get_or_insert((gres, origin.to_owned()));
+        }
+    }
+
+    fn add_late_labels(&mut self, request: &Request) {
+        for label in request.late_labels {
+            if let Some(known) = known_in_part(label).filter(|it| it.gres.is_some()) {
+                let origin = format!("runs-on {}", label.printed());
+                self.add_gpus(known, &origin);
+                self.add_gres(known.gres, &origin);
+            }
+        }
+
+        let Some(unseen) = request.unseen_label else {
+            return;
+        };
+        let size = Asked::new(UnseenLabel::size(), "runs-on");
+        match unseen {
+            UnseenLabel::Counted => self.gpus.push(size),
+            UnseenLabel::Uncounted => self.uncounted_gpus = Some(size.origin),
+            UnseenLabel::Cpus => self.cpus.push(size),
+            UnseenLabel::Plain => {}
+        }
+        if matches!(unseen, UnseenLabel::Cpus | UnseenLabel::Plain) {
+            self.lacks_gpus = true;
+        } else if !request.site.uses_gpus_per_node {
+            self.add_gres(Some(ANY_GRES), "runs-on");
+        }
+    }
+
+    /// An image says least: it counts only where the labels and the config leave the question open.
+    fn add_image(&mut self, image: &str) {
+        let Some(gres) = gres_of_image(image) else {
+            return;
+        };
+        let origin = format!("the image {image}");
+        if self.gpus.is_empty() {
+            self.uncounted_gpus.get_or_insert(origin.clone());
+        }
+        self.add_gres(Some(gres), &origin);
     }
 
     /// What `[jobs]` sets, which nothing overrides.

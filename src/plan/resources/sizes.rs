@@ -4,7 +4,8 @@ use super::runner::{Runner, configured};
 use super::{Job, origin};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::launch::{Demand, Helper, Need, Size};
-use crate::site::JobSettings;
+use crate::site::{JobSettings, heading};
+use crate::source::Span;
 
 const CPUS_WITHOUT_GPUS: u64 = 2;
 const CPUS_PER_GPU: u64 = 4;
@@ -104,7 +105,14 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
         }
         _ => None,
     });
-    let counted = largest(job.runner.gpus.iter().cloned().chain(from_steps));
+    let asked = Vec::from_iter(job.runner.gpus.iter().cloned().chain(from_steps));
+    if let Some(guess) = &job.runner.guessed_gpus {
+        let mut others = asked.iter().filter(|it| it.origin != guess.origin);
+        if others.all(|it| it.size.known().is_some_and(|count| count < guess.least)) {
+            return Some(guessed(job, guess.least, &guess.origin, job.request.span, diagnostics));
+        }
+    }
+    let counted = largest(asked);
     if counted.is_some() || *lacks_gpus {
         return counted;
     }
@@ -122,13 +130,23 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
     };
     let default = configured(&site.gpu_defaults, |table| table.gpus)
         .or(default.filter(|gpus| gpus.least > 0));
-    default.or_else(|| {
-        let message =
-            format!("nothing says how many GPUs are needed ({source}), so the job gets one");
-        let warning = Diagnostic::new(Code::UnknownGpuCount, message);
-        diagnostics.push(warning.at(span).help(job.advice("gpus = 4")));
-        Some(Asked::new(Size::ONE, format!("{source}, with no count")))
-    })
+    default.or_else(|| Some(guessed(job, 1, &source, span, diagnostics)))
+}
+
+/// Jobs that share the reason for a guess share its warning.
+fn guessed(job: &Job, count: u64, source: &str, span: Span, diagnostics: &mut Diagnostics) -> Asked {
+    let amount = if count == 1 { "one".to_owned() } else { count.to_string() };
+    let message =
+        format!("nothing says how many GPUs are needed ({source}), so the job gets {amount}, as a guess");
+    let help = match source.strip_prefix("runs-on ").filter(|it| !it.contains("${{")) {
+        Some(label) => {
+            let table = heading("labels", label);
+            format!("say how many in wf2slurm.toml, for example:\n\n{table}\ngpus = 4")
+        }
+        None => job.advice("gpus = 4"),
+    };
+    diagnostics.push_once(Diagnostic::new(Code::UnknownGpuCount, message).at(span).help(help));
+    Asked::new(Size::Known(count), format!("{source}; the count is a guess"))
 }
 
 fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {

@@ -27,7 +27,7 @@ const UNKNOWN: &str = "unknown";
 const OVERRULING: &[(&str, &str)] = &[
     (NONE, "(no|non|without) ?((amd|intel|nvidia)?gpus?|npus?|cuda)"),
     // A host's name, a login node's and a place in the machine room may all hold that of a card.
-    (UNKNOWN, "^.*[.](com|org|net|edu|gov|io|local|lan|internal|cluster|ch|cn|de|eu|fr|jp|uk) $"),
+    (UNKNOWN, "^.*[.](com|org|net|edu|gov|io|local|lan|internal|ch|cn|de|eu|fr|jp|uk) $"),
     (UNKNOWN, "((login|headnode|frontend|bastion)[0-9]*|(rack|room|row) [a-z][0-9]+)"),
 ];
 

@@ -15,7 +15,8 @@ impl Rule {
     pub fn new(answer: &str, words: &str) -> Self {
         let start = if words.starts_with(['^', '-']) { "" } else { " " };
         let end = if words.ends_with('$') { "" } else { " " };
-        let pattern = format!("{start}{words}{end}").replace(' ', "[-.]+");
+        let pattern = format!("{start}{words}{end}");
+        let pattern = pattern.replace(" ?", "[-.]*").replace(' ', "[-.]+");
         Self {
             answer: answer.to_owned(),
             pattern: Regex::new(&pattern).expect("a test applies every rule"),

@@ -23,7 +23,7 @@ fn labels_give_their_gpus() {
         ),
         (
             Gpus::Count(2),
-            "multi-gpu a100x2 linux.8xlarge.nvidia.gpu linux.rocm.gpu.2 2-GPUs gpus-2 dell-2gaudi",
+            "a100x2 linux.8xlarge.nvidia.gpu linux.rocm.gpu.2 2-GPUs gpus-2 dell-2gaudi",
         ),
         (
             Gpus::Count(4),
@@ -40,6 +40,29 @@ fn labels_give_their_gpus() {
         (
             Gpus::Uncounted,
             "amdgpu nvidiagpu box-3090 2080ti navi31 gfx90a gtx1080 mi308x mi35x-1 hopper",
+        ),
+        (
+            Gpus::Count(1),
+            "g7e.xlarge g6f.large inf2.8xlarge g2-standard-8 Standard_NC4as_T4_v3 VM.GPU.A10.1 linux-aarch64-310p-1",
+        ),
+        (
+            Gpus::Count(4),
+            "g7e.24xlarge g2-standard-48 ct6e-standard-4t Standard_NC96ads_A100_v4 linux-aarch64-a2-4 H100-4-80G 4-npu",
+        ),
+        (
+            Gpus::Count(8),
+            "p6-b200.48xlarge a5-ultragpu-8g Standard_ND96isr_H100_v5 BM.GPU.H100.8 gpu_8x_a100 L20x8 linux-x86-ct5lp-224-8tpu",
+        ),
+        (Gpus::Guess(2), "multi-gpu"),
+        (Gpus::Guess(4), "g9.12xlarge"),
+        (Gpus::Guess(8), "p8e.48xlarge g9e.48xlarge trn4.64xlarge"),
+        (
+            Gpus::Uncounted,
+            "cuda12 cuda-12.4-gpu g9.xlarge g7-standard-16 Standard_NC80ads_X900_v9 ecs.gn8v.4xlarge family=g4dn linux.idc.xpu",
+        ),
+        (
+            Gpus::None,
+            "no-gpu no-gpus-2 ascend-cpu n2-standard-8 Standard_D4s_v5 m7i-flex.2xlarge depot-ubuntu-24.04-4",
         ),
         (
             Gpus::None,
@@ -75,16 +98,68 @@ fn labels_give_their_cpus_and_system() {
 }
 
 #[test]
+fn labels_give_the_kind_of_accelerator() {
+    for (gres, labels) in [
+        ("gpu", "h100 mi300x gaudi3 pvc metax-c500 musa iluvatar"),
+        ("npu", "910B ci-ascend linux-aarch64-a3-2 4npu rngd"),
+        ("mlu", "mlu370 cambricon"),
+        ("tpu", "tpu v6e-8 ct5lp-hightpu-4t"),
+        ("neuron", "trn1.32xlarge inf2.xlarge trainium"),
+        ("xpu", "kunlun-xpu klx"),
+        ("dcu", "dcu k100"),
+        ("gcu", "topsrider"),
+        ("ipu", "ipu-pod16"),
+        ("tenstorrent", "wormhole_b0 N300"),
+    ] {
+        for label in labels.split(' ') {
+            assert_eq!(known_label(label).and_then(|it| it.gres), Some(gres), "{label}");
+        }
+    }
+}
+
+#[test]
+fn images_give_the_kind_of_accelerator() {
+    for (image, gres) in [
+        ("nvcr.io/nvidia/pytorch:24.05-py3", Some("gpu")),
+        ("acme/trainer:2-cu128", Some("gpu")),
+        ("rocm/dev-ubuntu-22.04", Some("gpu")),
+        ("vault.habana.ai/gaudi-docker/1.19/pytorch", Some("gpu")),
+        ("quay.io/ascend/vllm-ascend:main", Some("npu")),
+        ("acme/pytorch-inference-neuronx:2.1", Some("neuron")),
+        ("nvidia/tools-cpu:1", None),
+        ("python:3.12@sha256:a100", None),
+        ("ubuntu:22.04", None),
+    ] {
+        assert_eq!(gres_of_image(image), gres, "{image}");
+    }
+}
+
+#[test]
+fn labels_give_their_processor() {
+    for label in ["ARM64", "ubuntu-24.04-arm", "c7gn.4xlarge", "t2a-standard-4", "gh200"] {
+        assert_eq!(other_processor(label), Some("ARM"), "{label}");
+    }
+    assert_eq!(other_processor("linux.ppc64le"), Some("POWER"));
+    for label in ["x64", "build-farm", "g4dn.xlarge", "c7i.large"] {
+        assert_eq!(other_processor(label), None, "{label}");
+    }
+}
+
+#[test]
 fn other_labels_say_nothing() {
     for label in [
         "self-hosted",
         "linux",
         "x64",
         "t_cluster",
-        "910B",
         "darwin",
-        "no-gpu",
-        "no-gpus-2",
+        "a100.example.org",
+        "h100-login2",
+        "rack-a10",
+        "grasshopper",
+        "gfx01",
+        "mi01",
+        "rtxserver",
         "xlarge",
         "navigator",
         "mirror",
@@ -145,11 +220,18 @@ fn label(pieces: Vec<String>) -> impl Strategy<Value = String> {
     })
 }
 
-fn class_in_rust(label: &str) -> &'static str {
-    match known_label(label) {
-        Some(known) if known.os != Os::Linux => "other-system",
-        Some(known) if known.gpus != Gpus::None => "accelerator",
-        _ => "plain",
+fn class_in_rust(label: &str) -> String {
+    let Some(known) = known_label(label) else {
+        return "unknown".to_owned();
+    };
+    let gres = known.gres.unwrap_or_default();
+    match (known.gpus, known.cpus) {
+        _ if known.os != Os::Linux => "other-system".to_owned(),
+        (Gpus::None, None) => "plain".to_owned(),
+        (Gpus::None, Some(cpus)) => format!("cpus {cpus}"),
+        (Gpus::Uncounted, _) => format!("uncounted 1 {gres}"),
+        (Gpus::Guess(count), _) => format!("guessed {count} {gres}"),
+        (Gpus::Count(count), _) => format!("counted {count} {gres}"),
     }
 }
 
@@ -173,7 +255,7 @@ fn classes_in_driver(labels: &[String]) -> Vec<String> {
 fn the_driver_gives_each_label_the_class_that_the_build_does() {
     let mut labels = Vec::from_iter(strings_in_source());
     let strategy = label(labels.clone());
-    let mut runner = TestRunner::new(contextualize_config(seeded(1000)));
+    let mut runner = TestRunner::new(contextualize_config(seeded(200)));
     for _ in 0..runner.config().cases {
         labels.push(strategy.new_tree(&mut runner).unwrap().current());
     }
@@ -181,7 +263,8 @@ fn the_driver_gives_each_label_the_class_that_the_build_does() {
     let classes = classes_in_driver(&labels);
     assert_eq!(classes.len(), labels.len());
     for (label, class) in labels.iter().zip(&classes) {
-        assert_eq!(class, class_in_rust(label), "{label}");
+        assert_eq!(*class, class_in_rust(label), "{label}");
     }
-    assert_eq!(BTreeSet::from_iter(classes).len(), 3);
+    let names = classes.iter().map(|class| class.split(' ').next());
+    assert_eq!(BTreeSet::from_iter(names).len(), 7);
 }

@@ -82,6 +82,38 @@ fn a_runner_of_no_stated_type_leaves_the_size_to_the_next_label() {
 }
 
 #[test]
+fn a_rented_runners_image_is_the_jobs_container() {
+    let repo = Repo::new();
+    build_workflow(
+        &repo,
+        r#"
+        on: push
+        jobs:
+          start:
+            runs-on: ubuntu-latest
+            env: { TAG: "7" }
+            outputs: { label: "${{ steps.rent.outputs.runner-label }}" }
+            steps:
+              - id: rent
+                uses: volcengine/vemlp-github-runner@v1
+                with: { mode: create, mlp-image: "trainer:${{ env.TAG }}" }
+          test:
+            needs: start
+            runs-on: ${{ needs.start.outputs.label || 'a100x2' }}
+            steps: [run: pip install .]
+          after:
+            needs: start
+            runs-on: ubuntu-latest
+            steps: [run: pip install .]
+        "#,
+    );
+    let test = repo.read("slurm/main/test/test.sbatch");
+    assert!(test.contains("\n  wf_container trainer:7\n"));
+    let after = repo.read("slurm/main/after/after.sbatch");
+    assert!(!after.contains("\n  wf_container "));
+}
+
+#[test]
 fn the_sites_gpu_tools_stand_in_for_downloads() {
     let repo = Repo::new();
     repo.stand_in(

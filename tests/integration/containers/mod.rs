@@ -6,6 +6,7 @@ mod images;
 mod messages;
 mod nodes;
 mod options;
+mod python;
 mod pyxis;
 mod reference;
 mod registry;

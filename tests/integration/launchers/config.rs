@@ -127,45 +127,6 @@ fn a_label_that_another_file_picks_still_sizes_the_job() {
 }
 
 #[test]
-fn a_late_label_that_is_empty_or_hides_a_gpu_fails_the_job() {
-    let repo = Repo::new();
-    let test = job("test", "${{ vars.RUNNER }}", r#"echo ran >>"$TRACE""#);
-    repo.workflow("main", &format!("on: push\njobs:\n{test}"));
-    repo.commit();
-    repo.build(&[]).succeeds();
-    let run = |label: &str| repo.make("main", &["local", &format!("VAR_RUNNER={label}")]);
-
-    run("").fails().says("a label of `runs-on` is empty");
-    for label in [
-        "big-gpu",
-        "box-H100",
-        "8xa800",
-        "aws-g5-12xlarge",
-        "t4",
-        "g4dn.metal",
-    ] {
-        run(label).fails().says(&format!("[labels.\"{label}\"]"));
-    }
-    run("win-2022")
-        .succeeds()
-        .says("left out: it runs on Windows or macOS");
-    assert!(repo.trace().is_empty());
-
-    for label in [
-        "self-hosted",
-        "runner-3f9a10c2",
-        "c5.2xlarge",
-        "ubuntu-22.04",
-    ] {
-        run(label).succeeds();
-    }
-    assert_eq!(repo.trace().len(), 4);
-
-    run("ubuntu-no-gpu").succeeds();
-    assert_eq!(repo.trace().len(), 5);
-}
-
-#[test]
 fn a_late_label_that_the_config_skips_leaves_the_job_out() {
     let repo = Repo::new();
     let test = job("test", "${{ vars.RUNNER }}", r#"echo ran >>"$TRACE""#);

@@ -3,6 +3,7 @@
 mod config;
 mod gpu_flags;
 mod headers;
+mod labels;
 mod libraries;
 mod others;
 mod ports;

@@ -150,10 +150,6 @@ fn shell_offers_a_command_for_each_leg_that_failed() {
 fn a_late_value_that_is_not_valid_fails_the_job_before_its_steps() {
     let cases = [
         (
-            "runs-on: '${{ vars.VALUE }}'",
-            "the label `odd-gpu` was not known at build time",
-        ),
-        (
             "runs-on: cpu, strategy: { max-parallel: '${{ vars.VALUE }}', matrix: { n: [1, 2] } }",
             "max-parallel must be a whole number, not 'odd-gpu'",
         ),

@@ -1,7 +1,13 @@
 # shellcheck shell=bash
 # requires: runtime/actions/setup/common
+# if-present: runtime/container/python
 
-wf_action_setup_python() { wf_run_beside_steps wf_tool_setup_python; }
+wf_action_setup_python() {
+  if [[ ${WF_CONTAINER-} ]]; then
+    wf_lend_pythons || return
+  fi
+  wf_run_beside_steps wf_tool_setup_python
+}
 
 # Makes a virtual environment for each version that is asked for. The last is the default.
 wf_tool_setup_python() {
@@ -13,9 +19,7 @@ wf_tool_setup_python() {
 
   while read -r wanted; do
     prefix=$(mktemp -d "$WF_TOOL/python-XXXX")
-    wf_tool_make_python "$prefix" "$wanted" </dev/null ||
-      wf_die "found no Python $wanted with its venv module on $HOSTNAME, and neither uv nor conda \
-could install it; load one with \`modules\` or \`setup\` in wf2slurm.toml"
+    wf_tool_make_python "$prefix" "$wanted" </dev/null || wf_tool_lack_python "$wanted"
     version=$(wf_tool_python_version "$prefix/bin/python")
     wf_say "Python $version is in $prefix"
     wf_in pip-version
@@ -30,6 +34,16 @@ could install it; load one with \`modules\` or \`setup\` in wf2slurm.toml"
   [[ -z $REPLY ]] || wf_out cache-hit false
   wf_in pip-install
   [[ -z $REPLY ]] || xargs "$prefix/bin/python" -m pip install <<<"$REPLY"
+}
+
+wf_tool_lack_python() {
+  local wanted=$1
+  if [[ -s $WF_TOOL/missing ]]; then
+    wf_die "the image has no Python $wanted, and the host has none that runs in it; use an image \
+with Python, or one with glibc and give the host uv or conda"
+  fi
+  wf_die "found no Python $wanted with its venv module on $HOSTNAME, and neither uv nor conda \
+could install it; load one with \`modules\` or \`setup\` in wf2slurm.toml"
 }
 
 wf_tool_python_version_file() {
@@ -85,6 +99,7 @@ wf_tool_list_pythons() {
     "${PYENV_ROOT:-$HOME/.pyenv}"/versions/*/bin
     "${UV_PYTHON_INSTALL_DIR:-$HOME/.local/share/uv/python}"/*/bin
     "$WF_CONDA/bin"
+    "$WF_TOOL"/lent-*/bin
   )
   for folder in "${folders[@]}"; do
     [[ $folder != */shims ]] || continue
