@@ -109,7 +109,13 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
     if let Some(guess) = &job.runner.guessed_gpus {
         let mut others = asked.iter().filter(|it| it.origin != guess.origin);
         if others.all(|it| it.size.known().is_some_and(|count| count < guess.least)) {
-            return Some(guessed(job, guess.least, &guess.origin, job.request.span, diagnostics));
+            return Some(guessed(
+                job,
+                guess.least,
+                &guess.origin,
+                job.request.span,
+                diagnostics,
+            ));
         }
     }
     let counted = largest(asked);
@@ -134,19 +140,40 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
 }
 
 /// Jobs that share the reason for a guess share its warning.
-fn guessed(job: &Job, count: u64, source: &str, span: Span, diagnostics: &mut Diagnostics) -> Asked {
-    let amount = if count == 1 { "one".to_owned() } else { count.to_string() };
-    let message =
-        format!("nothing says how many GPUs are needed ({source}), so the job gets {amount}, as a guess");
-    let help = match source.strip_prefix("runs-on ").filter(|it| !it.contains("${{")) {
+fn guessed(
+    job: &Job,
+    count: u64,
+    source: &str,
+    span: Span,
+    diagnostics: &mut Diagnostics,
+) -> Asked {
+    let amount = if count == 1 {
+        "one".to_owned()
+    } else {
+        count.to_string()
+    };
+    let message = format!(
+        "nothing says how many GPUs are needed ({source}), so the job gets {amount}, as a guess"
+    );
+    let help = match source
+        .strip_prefix("runs-on ")
+        .filter(|it| !it.contains("${{"))
+    {
         Some(label) => {
             let table = heading("labels", label);
             format!("say how many in wf2slurm.toml, for example:\n\n{table}\ngpus = 4")
         }
         None => job.advice("gpus = 4"),
     };
-    diagnostics.push_once(Diagnostic::new(Code::UnknownGpuCount, message).at(span).help(help));
-    Asked::new(Size::Known(count), format!("{source}; the count is a guess"))
+    diagnostics.push_once(
+        Diagnostic::new(Code::UnknownGpuCount, message)
+            .at(span)
+            .help(help),
+    );
+    Asked::new(
+        Size::Known(count),
+        format!("{source}; the count is a guess"),
+    )
 }
 
 fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
