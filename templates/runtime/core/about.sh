@@ -15,11 +15,16 @@ wf_job() {
   WF_FOLDER=${2-} WF_LEG_NAME=${3-}
   [[ ${WF_COMMIT-} ]] || wf_context_from_git HEAD
   wf_set github job "$id"
+  # rest-only-for: expressions wf_needs
   wf_new_context needs
   wf_new_context matrix
   wf_new_context strategy
-  [[ $WF_PLACE ]] || return 0
+  [[ -z $WF_PLACE ]] || wf_enter_leg "$id"
+}
 
+# lent
+wf_enter_leg() {
+  local id=$1
   local below=${WF_PLACE#"$WF_SCOPE$id/"}
   WF_SIBLINGS=$WF_SCOPE
   WF_SCOPE+=$id/${below%%/*}/

@@ -24,6 +24,7 @@ wf_set() {
     WF_TYPES[$version$path]=$type
     WF_TAINTS[$version$path]=$taint
   fi
+  # rest-only-for: runtime/evaluator
 
   [[ $type == string ]] || kind=json
   # The payload is large, so it is kept apart from the rest of `github`.
@@ -46,6 +47,7 @@ wf_use_version() { WF_VERSION[$1]=$2; }
 wf_set_secret() {
   local name=$1 value=$2
   WF_SECRETS+=("$value")
+  # rest-only-for: expressions
   wf_set secrets "$name" "$value" 1
   if [[ ${name^^} == GITHUB_TOKEN ]]; then
     wf_set github token "$value" 1
@@ -97,6 +99,7 @@ wf_get() {
 # Only these names mind letter case. A step's own variables hide the job's.
 wf_get_env() {
   local name=$1 i
+  # only-for: step-options
   for ((i = ${#WF_STEP_ENV[@]} - 3; i >= 0; i -= 3)); do
     if [[ ${WF_STEP_ENV[i]} == "$name" ]]; then
       wf_answer "${WF_STEP_ENV[i + 1]}" string "${WF_STEP_ENV[i + 2]}"
