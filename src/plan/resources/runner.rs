@@ -4,7 +4,7 @@ use super::Request;
 use super::late_label::{ANY_GRES, UnseenLabel, known_in_part};
 use super::sizes::Asked;
 use crate::launch::Size;
-use crate::site::{Gpus, JobSettings, KnownLabel, gres_of_image, known_label};
+use crate::site::{Gpus, JobSettings, KnownLabel, Site, gres_of_image, known_label};
 
 #[derive(Default)]
 pub struct Runner<'a> {
@@ -59,7 +59,7 @@ impl<'a> Runner<'a> {
         runner.gpus.retain(|asked| asked.size != Size::Known(0));
         runner.lacks_gpus &= runner.gpus.is_empty() && runner.uncounted_gpus.is_none();
         if let Some(image) = request.image.filter(|_| !runner.lacks_gpus) {
-            runner.add_image(image);
+            runner.add_image(image, request.site);
         }
         runner
     }
@@ -133,12 +133,13 @@ impl<'a> Runner<'a> {
     }
 
     /// An image says least: it counts only where the labels and the config leave the question open.
-    fn add_image(&mut self, image: &str) {
+    fn add_image(&mut self, image: &str, site: &Site) {
         let Some(gres) = gres_of_image(image) else {
             return;
         };
         let origin = format!("the image {image}");
-        if self.gpus.is_empty() {
+        let is_placed = self.own_tables().any(|table| table.partition.is_some());
+        if self.gpus.is_empty() && !is_placed && site.defaults.gpus != Some(0) {
             self.uncounted_gpus.get_or_insert(origin.clone());
         }
         self.add_gres(Some(gres), &origin);

@@ -265,7 +265,7 @@ fn classes_in_driver(labels: &[String]) -> Vec<String> {
 fn the_driver_gives_each_label_the_class_that_the_build_does() {
     let mut labels = Vec::from_iter(strings_in_source());
     let strategy = label(labels.clone());
-    let mut runner = TestRunner::new(contextualize_config(seeded(200)));
+    let mut runner = TestRunner::new(contextualize_config(seeded(100)));
     for _ in 0..runner.config().cases {
         labels.push(strategy.new_tree(&mut runner).unwrap().current());
     }

@@ -6,7 +6,7 @@ wf_lend_pythons() {
   local wf_tool=$WF_TEMP/.tools/$WF_STEP_COUNT wf_script=$WF_STEP_FILES.lend.sh
   (wf_run_beside_steps wf_tool_note_missing_pythons) || return
   [[ -s $wf_tool/missing ]] || return 0
-  wf_print_tool_script "wf_tool_lend_pythons ${wf_tool@Q}" >"$wf_script"
+  wf_print_tool_script wf_tool_lend_pythons "$wf_tool" >"$wf_script"
   (
     wf_restore_host_environment
     wf_exec_as_user env -u POSIXLY_CORRECT bash -c "$(declare -f wf_conda_find); . \"\$0\"" "$wf_script"
@@ -27,7 +27,6 @@ wf_tool_note_missing_pythons() {
 # Runs on the host. A Python of uv or conda needs only glibc; any other may need more than the image has.
 wf_tool_lend_pythons() {
   local wanted request python prefix
-  WF_TOOL=$1
   while read -r wanted; do
     prefix=$(mktemp -du "$WF_TOOL/lent-XXXX")
     request=$(wf_tool_python_request "$wanted")

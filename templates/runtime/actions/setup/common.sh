@@ -14,10 +14,11 @@ wf_run_beside_steps() {
 }
 
 # The function can use every one named wf_tool_*, and WF_TOOL is a folder of its own.
+# A function that runs on the host beside a container is given the host's name for that folder.
 wf_print_tool_script() {
-  local function=$1
+  local function=$1 host_folder=${2-}
   wf_inside "$WF_TEMP/.tools/$WF_STEP_COUNT"
-  WF_TOOL=$REPLY
+  WF_TOOL=${host_folder:-$REPLY}
   wf_print_preamble
   declare -p WF_INPUTS WF_TOKEN WF_TOOL
   wf_inside "$WF_STEP_FILES"
