@@ -48,9 +48,7 @@ pub fn plan_each(
     let mut library = Library::new(sources, files);
     let mut memo = Memo::default();
     let scripts = Files::new(sources);
-    let taken = Vec::from_iter(site.shared_runtime.then(|| SHARED_RUNTIME.to_owned()));
-    let folders = paths.iter().map(|path| folder_of(path, &library));
-    let ids = make_unique(taken.iter().cloned().chain(folders).collect()).split_off(taken.len());
+    let ids = folders(paths, site, sources);
     for (id, path) in ids.iter().zip(paths) {
         if let Expansion::Workflow(workflow) = expand(id, path, site, &mut library, diagnostics) {
             check_job_entries(&workflow, site, diagnostics);
@@ -67,11 +65,52 @@ pub fn plan_each(
     ids
 }
 
+/// What one workflow would come to, for a command that weighs configs and writes no scripts.
+pub struct Trial {
+    pub expansion: Expansion,
+    pub plan: Option<Plan>,
+    pub files: SourceMap,
+    pub diagnostics: Diagnostics,
+}
+
+pub fn try_out(id: &str, path: &str, site: &Site, sources: &dyn Sources) -> Trial {
+    let (mut files, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+    let mut library = Library::new(sources, &mut files);
+    let expansion = expand(id, path, site, &mut library, &mut diagnostics);
+    let plan = match &expansion {
+        Expansion::Workflow(workflow) => {
+            let (scripts, memo) = (&Files::new(sources), &mut Memo::default());
+            Some(plan(
+                workflow,
+                site,
+                &files,
+                scripts,
+                memo,
+                &mut diagnostics,
+            ))
+        }
+        _ => None,
+    };
+    Trial {
+        expansion,
+        plan,
+        files,
+        diagnostics,
+    }
+}
+
+/// The folder of each of these workflows, when they are built together.
+pub fn folders(paths: &[String], site: &Site, sources: &dyn Sources) -> Vec<String> {
+    let taken = Vec::from_iter(site.shared_runtime.then(|| SHARED_RUNTIME.to_owned()));
+    let folders = paths.iter().map(|path| folder_of(path, sources));
+    make_unique(taken.iter().cloned().chain(folders).collect()).split_off(taken.len())
+}
+
 /// The file's stem. `a.yaml` beside `a.yml` keeps its extension, whichever of them is built.
-fn folder_of(path: &str, library: &Library) -> String {
+fn folder_of(path: &str, sources: &dyn Sources) -> String {
     let has_twin = path
         .strip_suffix(".yaml")
-        .is_some_and(|stem| library.exists(&format!("{stem}.yml")));
+        .is_some_and(|stem| sources.read(&format!("{stem}.yml")) != Ok(None));
     let name = path.rsplit('/').next().unwrap_or(path);
     match name.rsplit_once('.') {
         Some((stem, _)) if !has_twin => slug(stem),

@@ -75,6 +75,7 @@ static COUNT: Topic = LazyLock::new(|| counts::accelerators(clouds::ACCELERATORS
 static CPUS: Topic = LazyLock::new(|| rules(clouds::CPUS.iter().chain(counts::CPUS)));
 static PROCESSOR: Topic = LazyLock::new(|| rules(PROCESSORS));
 static SHARED: Topic = LazyLock::new(|| rules(&[("yes", GENERIC)]));
+static HOSTED: Topic = LazyLock::new(|| rules(&[("yes", clouds::HOSTED)]));
 static IN_IMAGES: Topic = LazyLock::new(cards::in_images);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,6 +152,11 @@ pub fn other_processor(label: &str) -> Option<&'static str> {
 /// Whether so many kinds of runner have this label that it is no place for settings.
 pub fn is_generic_label(label: &str) -> bool {
     Words::of(label).answer(&SHARED).is_some()
+}
+
+/// Whether GitHub, or a service that stands in for it, provides the machine.
+pub fn is_hosted(label: &str) -> bool {
+    Words::of(label).answer(&HOSTED).is_some()
 }
 
 /// What Slurm calls the accelerators that an image is made for.

@@ -20,6 +20,9 @@ const VARIED: &str = "
           - uses: actions/checkout@v4
             with:
               repository: acme/kernels
+      announce:
+        runs-on: ubuntu-latest
+        steps:
           - uses: acme/notify@v1
     ";
 
@@ -38,9 +41,9 @@ fn the_config_is_drafted_from_the_workflows_and_sinfo() {
     let steady: String = lines.filter(|it| !it.contains("shared-runtime")).collect();
     insta::assert_snapshot!(steady);
 
-    // Nothing is skipped until the user says so, and every line that is offered works.
-    repo.build(&[]).exits(1).says("acme/notify");
-    repo.config(&config.replace("\n# ", "\n"));
+    // It builds as it is, and every line that is offered works.
+    repo.build(&[]).succeeds();
+    repo.config(&config.replace("\n# ", "\n").replace("\n  # ", "\n"));
     repo.build(&[]).succeeds();
     assert_eq!(
         repo.header("train/train/t_cluster.sbatch").get("partition"),
