@@ -45,6 +45,7 @@ impl Planner<'_> {
             calls.push(call.words(differences(&sized, base)));
             by_label.insert(label, sized);
         }
+        calls.extend(unseen_labels(request, base));
         (calls, by_label)
     }
 
