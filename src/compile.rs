@@ -1,12 +1,15 @@
 //! The whole pipeline, from the paths of workflows to the text of generated files.
 
+use indexmap::IndexMap;
+
 use crate::diagnostic::Diagnostics;
 use crate::emit::{Emitter, GeneratedFile};
 use crate::expand::names::{make_unique, slug};
 use crate::expand::{Expansion, Library, check_job_entries, expand};
 use crate::plan::{Memo, Plan, plan};
 use crate::site::Site;
-use crate::source::{SourceMap, Sources};
+use crate::source::{SourceMap, Sources, Span};
+use crate::vendor::{Remote, Version};
 
 pub struct Compilation {
     pub files: Vec<GeneratedFile>,
@@ -50,6 +53,44 @@ pub fn plan_each(
         }
     }
     ids
+}
+
+/// What some workflows use of other repositories.
+pub struct Uses {
+    /// Each with its first use. What a missing copy would use in turn is not among them.
+    pub remotes: IndexMap<Remote, Span>,
+    /// False if a workflow or a job could not be read, and so may use more.
+    pub is_complete: bool,
+}
+
+impl Uses {
+    pub fn has(&self, version: &Version) -> bool {
+        self.remotes.keys().any(|remote| remote.version == *version)
+    }
+}
+
+/// Expands the workflows as a build does, so that what never runs here does not count.
+pub fn find_uses(
+    paths: &[String],
+    site: &Site,
+    sources: &dyn Sources,
+    files: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Uses {
+    let mut library = Library::new(sources, files);
+    let mut is_complete = true;
+    let ids = make_unique(paths.iter().map(|path| folder_of(path, &library)).collect());
+    for (id, path) in ids.iter().zip(paths) {
+        is_complete &= match expand(id, path, site, &mut library, diagnostics) {
+            Expansion::Workflow(it) => it.files.values().all(|file| file.broken_jobs.is_empty()),
+            Expansion::OnlyCalled => true,
+            Expansion::Failed => false,
+        };
+    }
+    Uses {
+        remotes: library.vendored.used,
+        is_complete,
+    }
 }
 
 /// The file's stem. `a.yaml` beside `a.yml` keeps its extension, whichever of them is built.

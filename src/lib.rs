@@ -14,6 +14,7 @@ mod site;
 mod source;
 #[cfg(test)]
 mod testing;
+mod vendor;
 mod workflow;
 mod yaml;
 

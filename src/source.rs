@@ -1,5 +1,7 @@
 //! The files that a build has read, and positions in them.
 
+use std::collections::BTreeMap;
+
 /// Names one file of a [`SourceMap`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(usize);
@@ -57,10 +59,32 @@ impl SourceMap {
     }
 }
 
+/// The files under a folder, by their paths from it.
+pub type Tree = BTreeMap<String, Entry>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    File {
+        bytes: Vec<u8>,
+        is_executable: bool,
+    },
+    /// A symbolic link, with its target.
+    Link(String),
+}
+
+impl Entry {
+    pub fn is_executable(&self) -> bool {
+        matches!(self, Self::File { is_executable, .. } if *is_executable)
+    }
+}
+
 /// The compiler's only way to read a repository.
 pub trait Sources {
     /// Reads a file by its path from the repository's root. `Ok(None)` means that there is none.
     ///
     /// The text is decoded and has no byte order mark. An error is a sentence that names the cause.
     fn read(&self, path: &str) -> Result<Option<String>, String>;
+
+    /// Reads all that is under a folder, byte for byte. A folder that is missing holds nothing.
+    fn tree(&self, folder: &str) -> Result<Tree, String>;
 }

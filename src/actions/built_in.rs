@@ -174,7 +174,8 @@ impl BuiltIn {
         Diagnostic::new(Code::UnsupportedActionInput, message)
             .at(argument.span)
             .help(format!(
-                "remove the input, or replace the action in wf2slurm.toml:\n\
+                "remove the input, take the real action with `wf2slurm vendor {action}`,\n\
+                 or replace it in wf2slurm.toml:\n\
                  [actions]\n\
                  \"{action}\" = {{ run = \"...\" }}"
             ))

@@ -15,6 +15,7 @@ mod report;
 mod schema;
 mod state;
 mod store;
+mod vendor;
 mod version;
 mod words;
 
@@ -45,6 +46,8 @@ enum Command {
     Report(report::Options),
     /// Write a first wf2slurm.toml from the workflows and from sinfo
     Init,
+    /// Fetch the actions and workflows of other repositories into .github/vendor
+    Vendor(vendor::Options),
     /// Print the JSON Schema of wf2slurm.toml
     Schema,
     /// Print completions for a shell
@@ -62,6 +65,7 @@ pub fn run() -> ExitCode {
         Command::Doctor(options) => doctor::run(&options),
         Command::Report(options) => report::run(&options),
         Command::Init => init::run(),
+        Command::Vendor(options) => vendor::run(&options),
         Command::Schema => schema::run(),
         Command::Completions(options) => completions::run(&options),
         Command::CheckScripts(options) => freshness::command::run(&options),

@@ -32,6 +32,9 @@ impl Expander<'_, '_> {
             }
         };
         self.add_defaults(&mut action, &written, scope);
+        if action.is_copy || matches!(written.runs, ActionRuns::JavaScript { .. }) {
+            self.warn_of_tokens(&action, span);
+        }
 
         match &written.runs {
             ActionRuns::Docker => {
@@ -80,6 +83,17 @@ impl Expander<'_, '_> {
         }
     }
 
+    /// Nothing in the workflow shows that such a step relies on GitHub.
+    fn warn_of_tokens(&mut self, action: &LocalAction, span: Span) {
+        for (name, _) in action.defaults.iter().filter(|(_, it)| is_token(it)) {
+            let message =
+                format!("the input `{name}` defaults to GitHub's token, which a run lacks");
+            let help = "if the action needs it, give the secret `GITHUB_TOKEN`, and nodes that reach GitHub";
+            let warning = Diagnostic::new(Code::TokenByDefault, message);
+            self.report(warning.at(span).help(help));
+        }
+    }
+
     fn hook(&mut self, hook: &workflow::Hook, scope: &Scope) -> Hook {
         let condition = hook.condition.as_ref();
         Hook {
@@ -105,6 +119,11 @@ impl Expander<'_, '_> {
 
 pub fn always() -> Expr {
     Expr::Call(Function::Always, Vec::new())
+}
+
+fn is_token(value: &Template) -> bool {
+    let mut paths = value.expressions().flat_map(|(expr, _)| expr.paths());
+    paths.any(|path| path.join(".").eq_ignore_ascii_case("github.token"))
 }
 
 fn scope_inside(action: &LocalAction, written: &Action, outside: &Scope) -> Scope {

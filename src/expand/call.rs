@@ -49,7 +49,7 @@ impl Expander<'_, '_> {
             workflow: &callee.workflow,
             scope: inside,
             folder: Some(job.folder.clone()),
-            repository: callee.repository.clone(),
+            origin: callee.origin.clone(),
             ..frame
         };
         if !self.jobs(&frame).is_empty() {

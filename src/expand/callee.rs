@@ -7,6 +7,7 @@ use super::job::Frame;
 use super::library::{Loaded, normalise};
 use super::limits::MAX_DEPTH;
 use super::uses::name_of;
+use super::vendored::{advice_to_vendor, beside};
 use crate::actions;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::{ActionRule, heading, toml_key};
@@ -25,40 +26,41 @@ pub struct CalledFile {
     pub workflow: Rc<Workflow>,
     pub path: String,
     pub file: FileId,
-    /// `OWNER/NAME`, unless it is this repository's own.
-    pub repository: Option<String>,
+    /// The `uses` that names it, unless it is this repository's own.
+    pub origin: Option<String>,
 }
 
 impl Expander<'_, '_> {
     pub(super) fn callee(&mut self, call: &Call, frame: &Frame, folder: &str) -> Option<Callee> {
         let written = call.uses.value.as_str();
-        let uses = match (written.strip_prefix("./"), &frame.repository) {
-            (Some(path), Some(repository)) => format!("{repository}/{path}"),
+        let uses = match (written.strip_prefix("./"), &frame.origin) {
+            (Some(path), Some(origin)) => beside(origin, path),
             _ => written.to_owned(),
         };
         let local = uses.strip_prefix("./").and_then(normalise);
-        let repository = match local {
-            Some(_) => None,
-            None => Some(uses.split('/').take(2).collect::<Vec<_>>().join("/")),
-        };
+        let origin = local.is_none().then(|| uses.clone());
+        let name = name_of(&uses);
+        let built_in =
+            actions::workflow(&uses).filter(|_| !self.library.vendored.prefers_real(name));
 
-        let path = match (self.site.action(&uses).map(|rule| &rule.value), local) {
-            (Some(ActionRule::Run(script)), _) => return Some(Callee::Script(script.clone())),
-            (Some(ActionRule::Path(path)), _) => path.clone(),
-            (_, Some(path)) => path,
-            _ => {
-                let Some(text) = actions::workflow(&uses) else {
-                    return self.fail(self.unknown_workflow(&uses, folder).at(call.uses.span));
-                };
-                let name = name_of(&uses);
+        let rule = self.site.action(&uses).map(|rule| &rule.value);
+        let path = match (rule, local, built_in) {
+            (Some(ActionRule::Run(script)), ..) => return Some(Callee::Script(script.clone())),
+            (Some(ActionRule::Path(path)), ..) => path.clone(),
+            (_, Some(path), _) => path,
+            (.., Some(text)) => {
                 let loaded = self.library.built_in_workflow(name, text, self.diagnostics);
-                let file = self.called_file(call, loaded, name.to_owned(), repository);
+                let file = self.called_file(call, loaded, name.to_owned(), origin);
                 return file.map(Callee::BuiltIn);
+            }
+            _ => {
+                let unknown = |this: &Self| this.unknown_workflow(&uses, folder);
+                self.vendored(&uses, call.uses.span, unknown)?.location()
             }
         };
         self.check_depth(&path, frame, call.uses.span)?;
         let loaded = self.library.workflow(&path, self.diagnostics);
-        self.called_file(call, loaded, path, repository)
+        self.called_file(call, loaded, path, origin)
             .map(Callee::File)
     }
 
@@ -67,7 +69,7 @@ impl Expander<'_, '_> {
         call: &Call,
         loaded: Loaded<Workflow>,
         path: String,
-        repository: Option<String>,
+        origin: Option<String>,
     ) -> Option<CalledFile> {
         let (file, workflow) = match loaded {
             Loaded::Parsed(file, workflow) => (file, workflow),
@@ -84,7 +86,7 @@ impl Expander<'_, '_> {
             workflow,
             path,
             file,
-            repository,
+            origin,
         })
     }
 
@@ -112,12 +114,13 @@ impl Expander<'_, '_> {
             format!("vendor/{}", name.rsplit('/').next().unwrap_or(name))
         };
         let help = format!(
-            "in wf2slurm.toml, point to a copy in this repository:\n\
+            "{}in wf2slurm.toml, point to a copy in this repository:\n\
              [actions]\n\
              {} = {{ path = {} }}\n\
              or leave the job out:\n\
              {}\n\
              skip = true",
+            advice_to_vendor(uses),
             toml_key(name),
             toml_key(&copy),
             heading("jobs", &format!("{}/{folder}", self.workflow_id)),

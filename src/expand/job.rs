@@ -11,7 +11,7 @@ use super::strategy::Variant;
 use super::uses::left_out_warning;
 use super::values::is_never;
 use super::{Expander, LeftOut};
-use crate::actions::{self, Known};
+use crate::actions::Known;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::ActionRule;
 use crate::workflow::{self, JobBody};
@@ -34,8 +34,8 @@ pub struct Frame<'w> {
     pub folder: Option<String>,
     /// The stem of the leg that called it, if a matrix tells several apart.
     pub stem: Option<String>,
-    /// `OWNER/NAME`, if the file is a copy from another repository.
-    pub repository: Option<String>,
+    /// The `uses` that named the file, if it is a copy from another repository.
+    pub origin: Option<String>,
 }
 
 impl<'w> Frame<'w> {
@@ -47,7 +47,7 @@ impl<'w> Frame<'w> {
             paths: vec![path.to_owned()],
             folder: None,
             stem: None,
-            repository: None,
+            origin: None,
         }
     }
 }
@@ -221,7 +221,7 @@ impl Expander<'_, '_> {
             return None;
         };
         let rule = self.site.action(&uses.value);
-        let (None, Some(Known::LeftOut(reason))) = (rule, actions::lookup(&uses.value)) else {
+        let (None, Some(Known::LeftOut(reason))) = (rule, self.known(&uses.value)) else {
             return None;
         };
         self.report(left_out_warning(&uses.value, reason).at(uses.span));

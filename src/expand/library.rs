@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::vendored::Vendored;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::{FileId, SourceMap, Sources};
 use crate::workflow::{Action, Workflow, read_action, read_workflow};
 
 pub struct Library<'a> {
-    sources: &'a dyn Sources,
+    pub(super) sources: &'a dyn Sources,
     pub files: &'a mut SourceMap,
+    pub vendored: Vendored,
     workflows: HashMap<String, Loaded<Workflow>>,
     actions: HashMap<String, Loaded<Action>>,
 }
@@ -26,6 +28,7 @@ impl<'a> Library<'a> {
         Self {
             sources,
             files,
+            vendored: Vendored::new(sources),
             workflows: HashMap::new(),
             actions: HashMap::new(),
         }

@@ -19,6 +19,7 @@ mod steps;
 mod strategy;
 mod uses;
 mod values;
+mod vendored;
 
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;

@@ -244,6 +244,8 @@ pub struct LocalAction {
     pub path: String,
     /// Whether it stands in for another repository's action, and so needs no checkout.
     pub is_copy: bool,
+    /// The folder above `path` that holds the copy of its whole repository, if there is one.
+    pub root: Option<String>,
     pub with: Variables,
     /// For the inputs that `with` leaves out.
     pub defaults: Variables,

@@ -52,6 +52,7 @@ impl Expander<'_, '_> {
         let defaults = merge(&written.defaults, &frame.workflow.defaults);
         let settings = self.site.job(self.workflow_id, &job.folder);
         let mut around = Surroundings::new(&job.folder, settings);
+        around.origin = frame.origin.clone();
         let steps = self.steps(&written.steps, &defaults, scope, &mut around);
         self.match_each_node(&around);
 

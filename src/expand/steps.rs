@@ -25,6 +25,8 @@ pub struct Surroundings<'a> {
     pub checkouts: Vec<Checkout>,
     /// The folders of the composite actions that are open.
     pub actions: Vec<String>,
+    /// The `uses` that named the file of the steps in hand, if that is another repository's.
+    pub origin: Option<String>,
     pub pre_steps: usize,
 }
 
@@ -36,6 +38,7 @@ impl<'a> Surroundings<'a> {
             run_steps: IndexSet::new(),
             checkouts: Vec::new(),
             actions: Vec::new(),
+            origin: None,
             pre_steps: 0,
         }
     }

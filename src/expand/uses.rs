@@ -1,22 +1,27 @@
 //! Decides what a step's `uses` stands for.
 
+use std::mem;
+
 use super::library::{Loaded, normalise};
 use super::model::{LocalAction, Run, StepBody, Variables};
 use super::scope::Scope;
 use super::steps::Surroundings;
+use super::vendored::{advice_to_vendor, beside};
 use super::{Expander, LeftOut};
 use crate::actions::{self, Argument, BuiltIn, Known};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::Template;
 use crate::site::{ActionRule, toml_key};
 use crate::source::{Span, Spanned};
-use crate::workflow::Field;
+use crate::workflow::{ActionRuns, Field};
 
 /// What an earlier step has put into a folder of the workspace.
 pub struct Checkout {
     folder: String,
     /// `None` unless the step spells out a repository.
     repository: Option<String>,
+    /// `None` if it is known only at run time.
+    git_ref: Option<String>,
 }
 
 type Entries = Vec<(Spanned<String>, Template)>;
@@ -35,10 +40,12 @@ impl Expander<'_, '_> {
         if uses.value.starts_with("./") && self.site.action(&name).is_none() {
             let path = normalise(&name).unwrap_or_default();
             if let Some(folder) = self.find_local(&uses.value, &around.checkouts) {
-                let action = local_action(path, false, self.entries(with, scope));
+                let action = local_action(path, self.entries(with, scope));
                 return self.action(action, &folder, uses.span, scope, around);
             }
             name = remote_name(&path, &around.checkouts).unwrap_or(name);
+        } else if let (Some(path), Some(origin)) = (name.strip_prefix("$/"), &around.origin) {
+            name = beside(origin, path);
         }
 
         let left_out = |reason| StepBody::LeftOut {
@@ -46,7 +53,7 @@ impl Expander<'_, '_> {
             reason,
         };
         let rule = self.site.action(&name);
-        match (rule.map(|rule| &rule.value), actions::lookup(&name)) {
+        match (rule.map(|rule| &rule.value), self.known(&name)) {
             (Some(ActionRule::Skip), _) => Some(left_out(LeftOut::ByConfig)),
             (Some(ActionRule::Run(script)), _) => {
                 let with = variables(self.entries(with, scope));
@@ -55,8 +62,8 @@ impl Expander<'_, '_> {
                 Some(body)
             }
             (Some(ActionRule::Path(path)), _) => {
-                let action = local_action(path.clone(), true, self.entries(with, scope));
-                self.action(action, path, rule?.span, scope, around)
+                let with = self.entries(with, scope);
+                self.copy(&name, path, with, rule?.span, scope, around)
             }
             (None, Some(Known::BuiltIn(action))) => {
                 let with = self.entries(with, scope);
@@ -69,8 +76,44 @@ impl Expander<'_, '_> {
             (None, Some(Known::NeedsDocker)) => {
                 self.fail(self.needs_docker(&name, around).at(uses.span))
             }
-            (None, None) => self.fail(self.unknown_action(&name).at(uses.span)),
+            (None, None) => {
+                let remote = self.vendored(&name, uses.span, |this| this.unknown_action(&name))?;
+                let with = self.entries(with, scope);
+                self.copy(&name, &remote.location(), with, uses.span, scope, around)
+            }
         }
+    }
+
+    /// What we know of an action or a workflow, unless the user has asked for the real one.
+    pub(super) fn known(&self, uses: &str) -> Option<Known> {
+        actions::lookup(uses).filter(|_| !self.library.vendored.prefers_real(name_of(uses)))
+    }
+
+    /// The action in `folder`, which stands for the one of another repository that `uses` names.
+    fn copy(
+        &mut self,
+        uses: &str,
+        folder: &str,
+        with: Entries,
+        span: Span,
+        scope: &Scope,
+        around: &mut Surroundings,
+    ) -> Option<StepBody> {
+        if let Loaded::Parsed(_, written) = self.library.action(folder, self.diagnostics)
+            && matches!(written.runs, ActionRuns::Docker)
+        {
+            return self.fail(self.needs_docker(uses, around).at(span));
+        }
+        let action = LocalAction {
+            is_copy: true,
+            root: root_of_copy(uses, folder),
+            ..local_action(folder.to_owned(), with)
+        };
+        let origin = (!uses.starts_with("./")).then(|| uses.to_owned());
+        let outer = mem::replace(&mut around.origin, origin);
+        let body = self.action(action, folder, span, scope, around);
+        around.origin = outer;
+        body
     }
 
     pub(super) fn needs_docker(&self, uses: &str, around: &Surroundings) -> Diagnostic {
@@ -93,6 +136,8 @@ impl Expander<'_, '_> {
         let name = name_of(uses);
         let message = if name.starts_with("./") {
             format!("there is no `action.yml` in `{name}`")
+        } else if self.library.vendored.prefers_real(name) {
+            format!("there is no copy of the real `{uses}`")
         } else {
             format!("the action `{name}` is neither built in nor in this repository")
         };
@@ -103,11 +148,12 @@ impl Expander<'_, '_> {
         };
         let (key, copy) = (toml_key(name), toml_key(&copy));
         let help = format!(
-            "choose one of these lines for wf2slurm.toml:\n\
+            "{}choose one of these lines for wf2slurm.toml:\n\
              [actions]\n\
              {key} = {{ path = {copy} }}   # a copy in this repository\n\
              {key} = {{ run = \"...\" }}\n\
-             {key} = \"skip\""
+             {key} = \"skip\"",
+            advice_to_vendor(uses)
         );
         Diagnostic::new(Code::UnknownAction, message).help(help)
     }
@@ -195,16 +241,27 @@ pub fn name_of(uses: &str) -> &str {
     uses.split_once('@').map_or(uses, |(name, _)| name)
 }
 
-fn local_action(path: String, is_copy: bool, with: Entries) -> LocalAction {
+fn local_action(path: String, with: Entries) -> LocalAction {
     LocalAction {
         path: if path.is_empty() {
             ".".to_owned()
         } else {
             path
         },
-        is_copy,
+        is_copy: false,
+        root: None,
         with: variables(with),
         defaults: Variables::new(),
+    }
+}
+
+/// If a copy's folder ends with the action's path in its repository, the rest is that repository.
+fn root_of_copy(uses: &str, folder: &str) -> Option<String> {
+    let name = name_of(uses).replace('\\', "/");
+    let name = normalise(&name).filter(|_| !name.starts_with("./"))?;
+    match folder.strip_suffix(name.splitn(3, '/').nth(2)?)? {
+        "" => Some(".".to_owned()),
+        root => root.strip_suffix('/').map(str::to_owned),
     }
 }
 
@@ -216,7 +273,11 @@ fn variables(entries: Entries) -> Variables {
 fn checkout(with: &Variables) -> Option<Checkout> {
     let folder = normalise(&with.get("path")?.as_text()?)?;
     let repository = with.get("repository").and_then(Template::as_text);
+    let git_ref = with
+        .get("ref")
+        .map_or(Some(String::new()), Template::as_text);
     Some(Checkout {
+        git_ref: git_ref.map(|it| if it.is_empty() { "HEAD".to_owned() } else { it }),
         folder,
         repository: repository.filter(|name| !name.is_empty()),
     })
@@ -227,7 +288,11 @@ fn remote_name(path: &str, checkouts: &[Checkout]) -> Option<String> {
     checkouts.iter().rev().find_map(|checkout| {
         let rest = inside(path, &checkout.folder)?;
         let name = format!("{}/{rest}", checkout.repository.as_ref()?);
-        Some(name.trim_end_matches('/').to_owned())
+        let name = name.trim_end_matches('/');
+        Some(match &checkout.git_ref {
+            Some(git_ref) => format!("{name}@{git_ref}"),
+            None => name.to_owned(),
+        })
     })
 }
 

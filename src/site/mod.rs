@@ -148,6 +148,11 @@ impl Site {
         get_ignoring_case(&self.actions, uses).or_else(|| get_ignoring_case(&self.actions, name))
     }
 
+    /// The path or URL that stands for `OWNER/NAME`.
+    pub fn mirror(&self, repository: &str) -> Option<&String> {
+        get_ignoring_case(&self.repositories, repository)
+    }
+
     pub fn accepts(&self, code: Code) -> bool {
         self.accept
             .iter()

@@ -23,6 +23,8 @@ probe_conda() (
   wf_conda_call conda activate "$1" &>/dev/null
 )
 
+probe_node() { type -P node >/dev/null; }
+
 probe_path() {
   expand_path "$1" || return
   [[ -r $REPLY ]] && return

@@ -19,11 +19,15 @@ wf_node() {
 }
 
 wf_prepare_node() {
-  local path=$1 script name key
+  local path=$1 script node name key
   wf_read_with && wf_find_action "$path" || return
   script=$REPLY/${WF_STEP[main]}
+  # As on GitHub, a node that a step puts on PATH is not the one for actions, if the job has its own.
+  if [[ $WF_CONTAINER ]] || ! node=$(type -P node); then
+    node=node
+  fi
   wf_inside "$script"
-  wf_set_program "$script" node "$REPLY"
+  wf_set_program "$script" "$node" "$REPLY"
 
   # An action can read the event's payload, so its outputs may hold outsiders' text.
   wf_taint_step

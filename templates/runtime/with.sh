@@ -25,7 +25,7 @@ wf_read_with() {
 wf_find_action() {
   local path=$1
   if [[ ${WF_STEP[copy]-} ]]; then
-    wf_copy_action "$path"
+    wf_copy_action "$path" "${WF_STEP[root]-}"
     return
   fi
   REPLY=$WF_WORKSPACE/${path#./}

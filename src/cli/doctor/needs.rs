@@ -1,6 +1,7 @@
 //! What a leg needs from the cluster besides its allocation, and what to do when that is missing.
 
 use super::activated;
+use crate::expand::StepBody;
 use crate::plan::{Container, Script};
 use crate::site::{ContainerRuntime, Site};
 
@@ -12,6 +13,8 @@ pub enum Need {
     Variable(String),
     Setup(String),
     Conda(String),
+    /// For JavaScript actions.
+    Node,
     Runtime(&'static str),
     Cache(String),
     ImageFile(String),
@@ -43,6 +46,11 @@ pub fn expectations(script: &Script, site: &Site) -> Vec<Need> {
                 .into_iter()
                 .map(Need::Conda),
         ),
+    }
+    let mut steps = script.runner.all_steps();
+    // An image may bring its own.
+    if script.container.is_none() && steps.any(|it| matches!(it.body, StepBody::JavaScript(_))) {
+        needs.push(Need::Node);
     }
     let folders = script.mirrors.values().filter(|it| !it.contains(':'));
     needs.extend(folders.cloned().map(Need::Mirror));
@@ -91,6 +99,7 @@ impl Need {
             Self::Variable(entry) => ("variable", entry.clone()),
             Self::Setup(script) => ("setup", script.clone()),
             Self::Conda(name) => ("conda", name.clone()),
+            Self::Node => ("node", String::new()),
             Self::Runtime(name) => ("runtime", (*name).to_owned()),
             Self::Cache(path) => ("cache", path.clone()),
             Self::ImageFile(path) | Self::Mount(path) => ("path", path.clone()),
@@ -106,6 +115,7 @@ impl Need {
             Self::Variable(_) => "the config's `env`".to_owned(),
             Self::Setup(_) => "the config's `setup`".to_owned(),
             Self::Conda(name) => format!("the conda environment `{name}`"),
+            Self::Node => "the `node` for JavaScript actions".to_owned(),
             Self::Runtime(name) => format!("the container runtime `{name}`"),
             Self::Cache(path) => format!("the image cache {path}"),
             Self::ImageFile(source) | Self::PulledImage { source, .. } => {
@@ -125,7 +135,7 @@ impl Need {
             Self::Cache(_) => "is not writable",
             Self::PulledImage { .. } => "has not been pulled yet",
             Self::Mirror(_) => "is not a git repository",
-            Self::Runtime(_) | Self::ImageFile(_) | Self::Mount(_) => "is missing",
+            Self::Node | Self::Runtime(_) | Self::ImageFile(_) | Self::Mount(_) => "is missing",
         }
     }
 
@@ -136,6 +146,7 @@ impl Need {
             Self::Conda(_) => {
                 "create it, or load the conda that has it with `modules` or `setup` in wf2slurm.toml"
             }
+            Self::Node => "in wf2slurm.toml, load Node.js with `modules`, `conda` or `setup`",
             Self::Runtime(_) => {
                 "in wf2slurm.toml, load it with `modules`, or set `runtime` under [container]"
             }

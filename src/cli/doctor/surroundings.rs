@@ -100,7 +100,10 @@ impl Surroundings {
 }
 
 fn setup_can_give(need: &Need) -> bool {
-    matches!(need, Need::Conda(_) | Need::Runtime(_) | Need::Mount(_))
+    matches!(
+        need,
+        Need::Conda(_) | Need::Node | Need::Runtime(_) | Need::Mount(_)
+    )
 }
 
 fn probe(needs: &Needs, state: &Path) -> Result<Vec<Verdict>, String> {

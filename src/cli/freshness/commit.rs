@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use crate::cli::project::text;
 use crate::shell::quote;
-use crate::source::Sources;
+use crate::source::{Entry, Sources, Tree};
 
 /// Paths start at `root`, which may lie below the top of the git repository.
 pub struct Commit {
@@ -93,11 +93,10 @@ impl Commit {
     }
 
     /// The kind of git's answer, such as `blob`, and its bytes.
-    fn object(&self, path: &str) -> io::Result<(String, Vec<u8>)> {
+    fn object(&self, name: &str) -> io::Result<(String, Vec<u8>)> {
         let mut reader = self.reader.borrow_mut();
         let requests = reader.stdin.as_mut().expect("it is piped");
-        let path = self.prefix.join(path);
-        writeln!(requests, "{}:{}", self.id, path.display())?;
+        writeln!(requests, "{name}")?;
 
         let mut answers = BufReader::new(reader.stdout.as_mut().expect("it is piped"));
         let mut heading = String::new();
@@ -120,7 +119,8 @@ impl Sources for Commit {
         if path.contains('\n') {
             return Err("its name has a line break".to_owned());
         }
-        let (kind, bytes) = self.object(path).map_err(|error| error.to_string())?;
+        let name = format!("{}:{}", self.id, self.prefix.join(path).display());
+        let (kind, bytes) = self.object(&name).map_err(|error| error.to_string())?;
         match kind.as_str() {
             "blob" => text::decode(&bytes).map(Some),
             "tree" => Err("it is a folder".to_owned()),
@@ -129,6 +129,30 @@ impl Sources for Commit {
             _ if self.is_beyond_git(path) => self.on_disk(path),
             _ => Ok(None),
         }
+    }
+
+    /// Jobs take a copy from the commit, so what is only on disk does not count.
+    fn tree(&self, folder: &str) -> Result<Tree, String> {
+        let folder = format!("{folder}/");
+        let listing = self.git(&["ls-tree", "-r", "-z", &self.id, "--", &folder]);
+        let listing = listing.ok_or("git cannot list it")?;
+        let mut files = Tree::new();
+        for line in listing.split_terminator('\0') {
+            let (about, path) = line.split_once('\t').unwrap_or_default();
+            let [mode, "blob", id] = about.split(' ').collect::<Vec<_>>()[..] else {
+                continue;
+            };
+            let (_, bytes) = self.object(id).map_err(|error| error.to_string())?;
+            let entry = match mode {
+                "120000" => Entry::Link(String::from_utf8_lossy(&bytes).into_owned()),
+                _ => Entry::File {
+                    bytes,
+                    is_executable: mode == "100755",
+                },
+            };
+            files.insert(path.strip_prefix(&folder).unwrap_or(path).to_owned(), entry);
+        }
+        Ok(files)
     }
 }
 

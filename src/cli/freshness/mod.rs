@@ -12,9 +12,10 @@ use self::commit::Commit;
 use super::project::{USUAL_FOLDER, is_workflow_name};
 use super::version::other_release;
 use crate::compile::{Compilation, compile};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Code, Diagnostics};
 use crate::site::{CONFIG_NAME, Site, build_command, read_site};
 use crate::source::{SourceMap, Sources};
+use crate::vendor::{FOLDER, LOCK_NAME};
 
 /// Each entry is a sentence for the user.
 #[derive(Default)]
@@ -94,7 +95,7 @@ impl Judge<'_> {
         if self.commit.read(source) == Ok(None) {
             return self.explain_absence(source, site);
         }
-        let (mut compilation, _) = self.compile(std::slice::from_ref(source), site);
+        let (mut compilation, diagnostics) = self.compile(std::slice::from_ref(source), site);
         // A folder's name has a suffix where it would have been another workflow's too.
         if !compilation.workflows.contains(folder) {
             let sources: Vec<String> = self.built.iter().map(|it| it.source.clone()).collect();
@@ -104,7 +105,7 @@ impl Judge<'_> {
         let table = format!("{folder}/jobs.sh");
         if compilation.files.iter().all(|file| file.path != table) {
             let reason = format!("`{source}` no longer gives any scripts");
-            return self.refuse(&reason, site);
+            return self.refuse_changed(&reason, &diagnostics, site);
         }
         let mut changed = Vec::new();
         let mut has_other_runtime = false;
@@ -126,7 +127,7 @@ impl Judge<'_> {
                 others => format!("`{first}` and {others} more are"),
             };
             let reason = format!("{files} not what the commit's `{source}` and config give");
-            self.refuse(&reason, site);
+            self.refuse_changed(&reason, &diagnostics, site);
         } else if has_other_runtime {
             let note = "the jobs are current, but the wf2slurm on PATH would write another runtime";
             self.verdict.notes.insert(note.to_owned());
@@ -194,6 +195,21 @@ impl Judge<'_> {
             }
         }
         selected
+    }
+
+    /// A build does not help if the commit lacks the vendored copies that the scripts run.
+    fn refuse_changed(&mut self, reason: &str, diagnostics: &Diagnostics, site: &Site) {
+        let find = |codes: &[Code]| diagnostics.iter().find(|it| codes.contains(&it.code));
+        let lock_is_uncommitted = self.commit.read(LOCK_NAME) != self.commit.on_disk(LOCK_NAME);
+        let unknown = find(&[Code::UnknownAction, Code::UnknownWorkflow]);
+        let error = find(&[Code::CopyDiffers, Code::InvalidLock]);
+        let Some(error) = error.or(unknown.filter(|_| lock_is_uncommitted)) else {
+            return self.refuse(reason, site);
+        };
+        self.verdict.stale.push(format!(
+            "in the commit, {}; run `wf2slurm vendor`, and commit all of `{FOLDER}` and `{LOCK_NAME}`",
+            error.message
+        ));
     }
 
     fn refuse(&mut self, reason: &str, site: &Site) {

@@ -2,13 +2,14 @@
 
 mod repository;
 pub mod text;
+pub mod tree;
 mod workflows;
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
-use self::repository::Repository;
+pub use self::repository::Repository;
 use self::workflows::Workflows;
 pub use self::workflows::{USUAL_FOLDER, is_workflow_name};
 use super::diagnostics::check_accepted;
@@ -80,6 +81,21 @@ impl Project {
         };
         files.insert(index, workflow.to_owned());
         true
+    }
+
+    /// The selected workflows, by their paths from the root.
+    pub fn paths(&self) -> &[String] {
+        &self.workflows.files
+    }
+
+    /// The selected workflows, and those in the usual folder that are not.
+    pub fn all_paths(&mut self) -> Vec<String> {
+        let (site, ignored) = (Site::default(), &mut Diagnostics::default());
+        let mut paths = Workflows::select(&[], &site, &mut self.repository, ignored).files;
+        paths.extend_from_slice(self.paths());
+        paths.sort();
+        paths.dedup();
+        paths
     }
 
     pub fn compile(&mut self) -> Compilation {

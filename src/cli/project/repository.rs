@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::env;
 use std::path::{Component, Path, PathBuf};
 
-use super::{CONFIG_NAME, text};
-use crate::source::Sources;
+use super::{CONFIG_NAME, text, tree};
+use crate::source::{Sources, Tree};
 
 pub struct Repository {
     here: PathBuf,
@@ -88,6 +88,10 @@ impl Sources for Repository {
             return Err("it lies outside the repository".to_owned());
         }
         text::read(&self.locate(path))
+    }
+
+    fn tree(&self, folder: &str) -> Result<Tree, String> {
+        tree::read(&self.locate(folder)).map_err(|error| format!("it cannot be read: {error}"))
     }
 }
 

@@ -1,10 +1,22 @@
 # shellcheck shell=bash
 # requires: runtime/container/step
 
+# The image's own node comes before one that a step has put on PATH.
+wf_find_node_in_container() {
+  local wf_node
+  : >"$WF_STEP_FILES.bare"
+  if wf_node=$(wf_container_node "$WF_STEP_FILES.bare"); then
+    wf_set_command "${WF_ARGV[@]:0:${#WF_ARGV[@]}-2}" "${wf_node##*$'\n'}" "${WF_ARGV[-1]}"
+  else
+    wf_container_node "$WF_STEP_FILES.enter" >/dev/null
+  fi
+}
+
 # An action's inputs have names that only `env -S` can set without showing their values.
-wf_container_has_node() (
+wf_container_node() (
+  local wf_entry=$1
   wf_restore_host_environment
-  wf_enter_container "$WF_STEP_FILES.enter" env -S 'node --version' &>/dev/null
+  wf_enter_container "$wf_entry" /bin/sh -c 'env -S "node --version" && command -v node' 2>/dev/null
 )
 
 # GitHub brings a node of its own into the image. The host's need not run there, so it stays outside

@@ -7,7 +7,7 @@ declare -A WF_HOST_ENV=()
 
 wf_launch_in_container() {
   wf_write_step_entry >"$WF_STEP_FILES.enter" || wf_die "cannot write to $WF_TEMP"
-  if [[ ${WF_STEP[main]-} ]] && ! wf_container_has_node; then
+  if [[ ${WF_STEP[main]-} ]] && ! wf_find_node_in_container; then
     wf_launch_node_on_host
   fi
   wf_restore_host_environment
