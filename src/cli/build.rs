@@ -8,6 +8,7 @@ use clap::{Args, ValueHint};
 use super::diagnostics::{self, Format};
 use super::output::{Changes, outdated_workflows};
 use super::project::{Project, Selection};
+use super::sharing::{include_sharers, suggest_sharing};
 use super::version::other_release;
 use super::{counted, note, print};
 use crate::compile::Compilation;
@@ -46,12 +47,13 @@ pub fn run(options: &Options) -> ExitCode {
             ));
         }
     }
-    if let Some(mismatch) = other_release(&project.site) {
-        project.diagnostics.push(mismatch);
+    let refusal = other_release(&project.site);
+    if let Some(refusal) = refusal.or_else(|| include_sharers(&mut project, &out).err()) {
+        project.diagnostics.push(refusal);
         diagnostics::show(&project, options.format);
         return ExitCode::FAILURE;
     }
-    let compilation = project.compile();
+    let compilation = project.compile(&out);
     // A script made from half a config would ask for the wrong resources.
     let may_go_on =
         !project.diagnostics.has_errors() || (options.keep_going && project.config_is_whole);
@@ -60,6 +62,9 @@ pub fn run(options: &Options) -> ExitCode {
         .flatten();
 
     diagnostics::show(&project, options.format);
+    if summary.is_some() && !options.check && !project.site.shared_runtime {
+        suggest_sharing(&compilation.output);
+    }
     match summary {
         Some(summary) => note(&summary),
         None if options.check => {}
@@ -89,6 +94,7 @@ fn update(
     let folder = out.display();
     let is_script = |path: &&str| path.ends_with(".sbatch");
     let scripts = compilation
+        .output
         .files
         .iter()
         .map(|file| file.path.as_str())

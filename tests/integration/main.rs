@@ -17,6 +17,8 @@ mod releases;
 mod run;
 mod saved_files;
 mod setup_actions;
+mod shared_runtime;
 mod site;
 mod support;
 mod untrusted_text;
+mod vendor;

@@ -98,9 +98,10 @@ impl Project {
         paths
     }
 
-    pub fn compile(&mut self) -> Compilation {
+    pub fn compile(&mut self, out: &Path) -> Compilation {
         compile(
             &self.workflows.files,
+            &self.repository.path_from_top(out),
             &self.site,
             &self.repository,
             &mut self.sources,
