@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostics;
 use crate::emit::{Emitter, Output, SHARED_RUNTIME};
 use crate::expand::names::{make_unique, slug};
 use crate::expand::{Expansion, Library, check_job_entries, expand};
+use crate::launch::Files;
 use crate::plan::{Memo, Plan, plan};
 use crate::site::Site;
 use crate::source::{SourceMap, Sources, Span};
@@ -49,13 +50,21 @@ pub fn plan_each(
 ) -> Vec<String> {
     let mut library = Library::new(sources, files);
     let mut memo = Memo::default();
+    let scripts = Files::new(sources);
     let taken = Vec::from_iter(site.shared_runtime.then(|| SHARED_RUNTIME.to_owned()));
     let folders = paths.iter().map(|path| folder_of(path, &library));
     let ids = make_unique(taken.iter().cloned().chain(folders).collect()).split_off(taken.len());
     for (id, path) in ids.iter().zip(paths) {
         if let Expansion::Workflow(workflow) = expand(id, path, site, &mut library, diagnostics) {
             check_job_entries(&workflow, site, diagnostics);
-            take(plan(&workflow, site, library.files, &mut memo, diagnostics));
+            take(plan(
+                &workflow,
+                site,
+                library.files,
+                &scripts,
+                &mut memo,
+                diagnostics,
+            ));
         }
     }
     ids

@@ -38,6 +38,7 @@ codes! {
         DeviceNotAllocated = "device-not-allocated",
         FixedPort = "fixed-port",
         LateLabelSetup = "late-label-setup",
+        LauncherInScript = "launcher-in-script",
         ScriptNotRead = "script-not-read",
         SrunNotPlanned = "srun-not-planned",
         SrunQueues = "srun-queues",
