@@ -53,6 +53,10 @@ fn command() -> impl Strategy<Value = String> {
 struct OneText<'a>(&'a str);
 
 impl crate::source::Sources for OneText<'_> {
+    fn tree(&self, _: &str) -> Result<crate::source::Tree, String> {
+        Ok(Default::default())
+    }
+
     fn read(&self, _: &str) -> Result<Option<String>, String> {
         Ok(Some(self.0.to_owned()))
     }
