@@ -87,4 +87,7 @@ pub trait Sources {
 
     /// Reads all that is under a folder, byte for byte. A folder that is missing holds nothing.
     fn tree(&self, folder: &str) -> Result<Tree, String>;
+
+    /// Whether `OWNER/NAME` is a name of this repository.
+    fn is_named(&self, repository: &str) -> bool;
 }

@@ -37,7 +37,10 @@ impl Expander<'_, '_> {
             (Some(path), Some(origin)) => beside(origin, path),
             _ => written.to_owned(),
         };
-        let local = uses.strip_prefix("./").and_then(normalise);
+        let mut local = uses.strip_prefix("./").and_then(normalise);
+        if local.is_none() && self.site.action(&uses).is_none() {
+            local = self.own_workflow(&uses, call.uses.span);
+        }
         let origin = local.is_none().then(|| uses.clone());
         let name = name_of(&uses);
         let built_in =

@@ -54,7 +54,7 @@ impl Expander<'_, '_> {
         let mut around = Surroundings::new(&job.folder, settings);
         around.origin = frame.origin.clone();
         let steps = self.steps(&written.steps, &defaults, scope, &mut around);
-        self.match_each_node(&around);
+        self.match_steps(&around);
 
         Some(Placement::Here(Work::Steps(Rc::new(Runner {
             labels,

@@ -77,9 +77,13 @@ impl Expander<'_, '_> {
                 self.fail(self.needs_docker(&name, around).at(uses.span))
             }
             (None, None) => {
-                let remote = self.vendored(&name, uses.span, |this| this.unknown_action(&name))?;
+                let unknown = |this: &Self| this.unknown_action(&name);
+                let folder = match self.own_action(&name, uses.span) {
+                    Some(folder) => folder,
+                    None => self.vendored(&name, uses.span, unknown)?.location(),
+                };
                 let with = self.entries(with, scope);
-                self.copy(&name, &remote.location(), with, uses.span, scope, around)
+                self.copy(&name, &folder, with, uses.span, scope, around)
             }
         }
     }

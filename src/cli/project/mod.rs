@@ -1,5 +1,6 @@
 //! Finds the repository, its config and its workflows, and compiles them.
 
+mod remotes;
 mod repository;
 pub mod text;
 pub mod tree;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
+pub use self::remotes::Remotes;
 pub use self::repository::Repository;
 use self::workflows::Workflows;
 pub use self::workflows::{USUAL_FOLDER, is_workflow_name};
@@ -83,7 +85,7 @@ impl Project {
         true
     }
 
-    /// The selected workflows, by their paths from the root.
+    /// The paths of the selected workflows.
     pub fn paths(&self) -> &[String] {
         &self.workflows.files
     }
@@ -96,6 +98,10 @@ impl Project {
         paths.sort();
         paths.dedup();
         paths
+    }
+
+    pub fn keep_only(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.workflows.files.retain(|path| is_wanted(path));
     }
 
     pub fn compile(&mut self, out: &Path) -> Compilation {
