@@ -27,7 +27,7 @@ pub struct SharedRuntime {
     /// From the top of the repository, or absolute if it lies outside.
     path: PathBuf,
     /// Every part there is, in an order that no workflow changes, with the hash of its text.
-    parts: Vec<(Part, u64)>,
+    parts: Vec<(Part<'static>, u64)>,
     fingerprints: HashMap<Vec<&'static str>, String>,
     /// For each fingerprint, its indices in `parts`.
     selections: BTreeMap<String, Vec<usize>>,
@@ -37,8 +37,8 @@ impl SharedRuntime {
     pub fn new(out: &Path) -> Self {
         let features = FILES.iter().filter_map(|it| it.0.strip_suffix(".sh"));
         let features = [FIRST_PART].into_iter().chain(features.filter(is_runtime));
-        let with_hash = |part: Part| {
-            let hash = hash(part.pieces.iter().map(|piece| piece.as_bytes()));
+        let with_hash = |part: Part<'static>| {
+            let hash = hash(part.pieces().iter().map(|piece| piece.as_bytes()));
             (part, hash)
         };
         Self {
@@ -70,7 +70,7 @@ impl SharedRuntime {
         let features: Vec<&str> = names.filter(is_runtime).collect();
         let loaded = names_of(&features);
         let own = parts.into_iter().filter(|it| !loaded.contains(it.feature));
-        let own = own.flat_map(|part| part.pieces).collect();
+        let own = own.flat_map(|part| part.pieces()).collect();
         (self.loader(&features), own)
     }
 
@@ -86,7 +86,7 @@ impl SharedRuntime {
         });
         context! {
             generated_by,
-            first_part => self.parts[0].0.pieces.concat(),
+            first_part => self.parts[0].0.pieces().concat(),
             selections => selections.collect::<Vec<_>>(),
         }
     }
@@ -98,7 +98,7 @@ impl SharedRuntime {
         for (index, (part, _)) in self.parts.iter().enumerate() {
             if used.contains(&index) {
                 pieces.extend(["\nif wf_wants ", label(part), "; then"]);
-                pieces.extend(&part.pieces);
+                pieces.extend(part.pieces());
                 pieces.push("fi\n");
             }
         }
@@ -122,14 +122,14 @@ fn is_runtime(feature: &&str) -> bool {
     feature.starts_with("runtime/")
 }
 
-fn label(part: &Part) -> &'static str {
+fn label(part: &Part<'static>) -> &'static str {
     part.feature.trim_start_matches("runtime/")
 }
 
 /// Leaves out a feature that only requires others, as bash allows no empty `if`.
-fn parts_of(features: impl IntoIterator<Item = &'static str>) -> Vec<Part> {
+fn parts_of(features: impl IntoIterator<Item = &'static str>) -> Vec<Part<'static>> {
     let mut parts = features::parts(features).expect("every feature is listed");
-    parts.retain(|part| part.pieces.iter().any(|piece| !piece.trim().is_empty()));
+    parts.retain(|part| part.pieces().iter().any(|piece| !piece.trim().is_empty()));
     parts
 }
 
