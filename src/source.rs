@@ -89,5 +89,7 @@ pub trait Sources {
     fn tree(&self, folder: &str) -> Result<Tree, String>;
 
     /// Whether `OWNER/NAME` is a name of this repository.
-    fn is_named(&self, repository: &str) -> bool;
+    fn is_named(&self, _repository: &str) -> bool {
+        false
+    }
 }
