@@ -63,7 +63,6 @@ impl Diagnostics {
         self.errors_pushed > 0
     }
 
-    #[cfg(test)]
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
         self.found.keys()
     }

@@ -39,7 +39,7 @@ impl Expander<'_, '_> {
         let mut name = uses.value.clone();
         if uses.value.starts_with("./") && self.site.action(&name).is_none() {
             let path = normalise(&name).unwrap_or_default();
-            if let Some(folder) = self.find_local(&uses.value, &around.checkouts) {
+            if let Some(folder) = self.find_local(&uses.value, around) {
                 let action = local_action(path, self.entries(with, scope));
                 return self.action(action, &folder, uses.span, scope, around);
             }
@@ -163,12 +163,19 @@ impl Expander<'_, '_> {
     }
 
     /// The folder in the repository that will be at this path in the workspace.
-    fn find_local(&mut self, uses: &str, checkouts: &[Checkout]) -> Option<String> {
-        let path = normalise(uses)?;
+    fn find_local(&mut self, uses: &str, around: &Surroundings) -> Option<String> {
+        let (path, checkouts) = (normalise(uses)?, &around.checkouts);
+        // A copy that checks out its own repository means the action there, also if we have one too.
+        if let (Some(_), Some((checkout, _))) = (&around.origin, innermost(&path, checkouts))
+            && let Some(repository) = &checkout.repository
+            && !self.library.is_named(repository)
+        {
+            return None;
+        }
         let mut folders = Vec::new();
         // The files of another repository cannot be seen from here, and ours may not stand in.
         if remote_name(&path, checkouts).is_none() {
-            let latest_first = checkouts.iter().rev();
+            let latest_first = checkouts.iter().rev().filter(|it| !it.folder.is_empty());
             folders.extend(latest_first.filter_map(|it| inside(&path, &it.folder)));
         }
         folders.push(&path);
@@ -275,11 +282,13 @@ fn variables(entries: Entries) -> Variables {
 }
 
 fn checkout(with: &Variables) -> Option<Checkout> {
-    let folder = normalise(&with.get("path")?.as_text()?)?;
+    let text_of = |name: &str| {
+        with.get(name)
+            .map_or(Some(String::new()), Template::as_text)
+    };
+    let folder = normalise(&text_of("path")?)?;
     let repository = with.get("repository").and_then(Template::as_text);
-    let git_ref = with
-        .get("ref")
-        .map_or(Some(String::new()), Template::as_text);
+    let git_ref = text_of("ref");
     Some(Checkout {
         git_ref: git_ref.map(|it| if it.is_empty() { "HEAD".to_owned() } else { it }),
         folder,
@@ -289,20 +298,26 @@ fn checkout(with: &Variables) -> Option<Checkout> {
 
 /// How `uses` would name the action that the checkout of another repository puts at `path`.
 fn remote_name(path: &str, checkouts: &[Checkout]) -> Option<String> {
-    checkouts.iter().rev().find_map(|checkout| {
-        let rest = inside(path, &checkout.folder)?;
-        let name = format!("{}/{rest}", checkout.repository.as_ref()?);
-        let name = name.trim_end_matches('/');
-        Some(match &checkout.git_ref {
-            Some(git_ref) => format!("{name}@{git_ref}"),
-            None => name.to_owned(),
-        })
+    let (checkout, rest) = innermost(path, checkouts)?;
+    let name = format!("{}/{rest}", checkout.repository.as_ref()?);
+    let name = name.trim_end_matches('/');
+    Some(match &checkout.git_ref {
+        Some(git_ref) => format!("{name}@{git_ref}"),
+        None => name.to_owned(),
     })
+}
+
+/// The checkout that puts `path` there, and the path inside it.
+fn innermost<'a>(path: &'a str, checkouts: &'a [Checkout]) -> Option<(&'a Checkout, &'a str)> {
+    let around = checkouts.iter();
+    let around = around.filter_map(|it| Some((it, inside(path, &it.folder)?)));
+    around.max_by_key(|(checkout, _)| checkout.folder.len())
 }
 
 fn inside<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
     match path.strip_prefix(folder)? {
         "" => Some(""),
+        rest if folder.is_empty() => Some(rest),
         rest => rest.strip_prefix('/'),
     }
 }

@@ -53,6 +53,10 @@ fn command() -> impl Strategy<Value = String> {
 struct OneText<'a>(&'a str);
 
 impl crate::source::Sources for OneText<'_> {
+    fn is_named(&self, _: &str) -> bool {
+        false
+    }
+
     fn tree(&self, _: &str) -> Result<crate::source::Tree, String> {
         Ok(Default::default())
     }
