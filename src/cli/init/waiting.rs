@@ -117,7 +117,11 @@ impl<'a> Waiting<'a> {
             }
         }
         for (job, &line) in &self.jobs {
-            if !skipped.contains_key(job) {
+            let is_named = |it: &Reason| self.lines[line].contains(&it.to_string());
+            let need = skipped.keys().cloned().map(Reason::Needs).find(is_named);
+            if let Some(need) = need {
+                skipped.insert(job.clone(), need);
+            } else if !skipped.contains_key(job) {
                 self.remove_skip(line, &mut lines);
                 news.push(format!("Brought back the job {job}."));
             }
@@ -159,7 +163,10 @@ impl<'a> Waiting<'a> {
         let is_its_heading =
             |line: &&str| job_of_heading(line).is_some_and(|it| it.eq_ignore_ascii_case(job));
         if let Some(&line) = self.jobs.get(job) {
-            lines[line] = entry;
+            // A job that has another error gets no copies, and is not to ask for them again.
+            if self.waits(line) || !reason.wants_copy() {
+                lines[line] = entry;
+            }
         } else if let Some(line) = self.lines.iter().position(is_its_heading) {
             lines[line] = self.line(self.lines[line].trim_end()) + &entry;
         } else {

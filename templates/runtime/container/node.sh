@@ -3,10 +3,10 @@
 
 # The image's own node comes before one that a step has put on PATH.
 wf_find_node_in_container() {
-  local wf_node
+  local wf_found
   : >"$WF_STEP_FILES.bare"
-  if wf_node=$(wf_container_node "$WF_STEP_FILES.bare"); then
-    wf_set_command "${WF_ARGV[@]:0:${#WF_ARGV[@]}-2}" "${wf_node##*$'\n'}" "${WF_ARGV[-1]}"
+  if wf_found=$(wf_container_node "$WF_STEP_FILES.bare"); then
+    wf_set_command "${WF_ARGV[@]:0:${#WF_ARGV[@]}-2}" "${wf_found##*$'\n'}" "${WF_ARGV[-1]}"
   else
     wf_container_node "$WF_STEP_FILES.enter" >/dev/null
   fi
