@@ -16,6 +16,7 @@ mod schema;
 mod sharing;
 mod state;
 mod store;
+mod vendor;
 mod version;
 mod words;
 
@@ -46,6 +47,8 @@ enum Command {
     Report(report::Options),
     /// Write a first wf2slurm.toml from the workflows and from sinfo
     Init,
+    /// Fetch the actions and workflows of other repositories into .github/vendor
+    Vendor(vendor::Options),
     /// Print the JSON Schema of wf2slurm.toml
     Schema,
     /// Print completions for a shell
@@ -63,6 +66,7 @@ pub fn run() -> ExitCode {
         Command::Doctor(options) => doctor::run(&options),
         Command::Report(options) => report::run(&options),
         Command::Init => init::run(),
+        Command::Vendor(options) => vendor::run(&options),
         Command::Schema => schema::run(),
         Command::Completions(options) => completions::run(&options),
         Command::CheckScripts(options) => freshness::command::run(&options),

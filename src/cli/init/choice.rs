@@ -77,7 +77,21 @@ impl Candidate {
         self.left_out.is_none() && self.standing == Standing::AwaitsConfig
     }
 
-    fn weigh(id: &str, path: &str, site: Site, sources: &dyn Sources) -> Option<Self> {
+    /// The error that keeps it from being built, whichever jobs are left out.
+    pub fn obstacle(&self) -> Option<&Diagnostic> {
+        match &self.left_out {
+            Some(Reason::Error(error)) if self.standing == Standing::Unbuildable => Some(error),
+            _ => None,
+        }
+    }
+
+    /// Whether it would be chosen beside these.
+    pub fn would_join(&self, chosen: &[Self]) -> bool {
+        self.standing > Standing::Unbuildable
+            && chosen.iter().all(|it| it.standing <= self.standing)
+    }
+
+    pub fn weigh(id: &str, path: &str, site: Site, sources: &dyn Sources) -> Option<Self> {
         let first = try_out(id, path, &site, sources);
         let mut candidate = Self {
             id: id.to_owned(),
