@@ -3,7 +3,7 @@
 use super::Request;
 use super::late_label::{ANY_GRES, UnseenLabel, known_in_part};
 use super::sizes::Asked;
-use crate::launch::Size;
+use crate::launch::{Need, Size};
 use crate::site::{Gpus, JobSettings, KnownLabel, Site, gres_of_image, known_label};
 
 #[derive(Default)]
@@ -61,6 +61,16 @@ impl<'a> Runner<'a> {
         if let Some(image) = request.image.filter(|_| !runner.lacks_gpus) {
             runner.add_image(image, request.site);
         }
+        // A site may call any accelerator `gpu`, and a job with a launcher may already run there.
+        let has_launcher = request.demands.iter().any(|demand| {
+            matches!(
+                demand.need,
+                Need::Workers(_) | Need::Gpus(_) | Need::AnyGpus
+            )
+        });
+        runner
+            .gres
+            .take_if(|(gres, _)| has_launcher && *gres != ANY_GRES);
         runner
     }
 

@@ -50,6 +50,7 @@ fn the_header_names_the_label_or_image_and_says_what_is_a_guess() {
     let in_image = |id, label| job(id, label, "true") + "    container: acme/cann:8\n";
     let repo = with_jobs(&[
         job("npu", "910b-4npu", "true"),
+        job("launches", "910b", "torchrun --nproc-per-node 2 a.py"),
         job("multi", "multi-gpu", "true"),
         job("part", "${{ vars.FLEET }}linux.g5.12xlarge", "true"),
         in_image("image", "attic"),
@@ -74,6 +75,11 @@ fn the_header_names_the_label_or_image_and_says_what_is_a_guess() {
         assert_eq!(gres_line(&repo, id).as_deref(), Some(line));
     }
     assert_eq!(gres_line(&repo, "compiles"), None);
+    assert!(
+        gres_line(&repo, "launches")
+            .unwrap()
+            .starts_with("--gres=gpu:2 ")
+    );
 }
 
 fn with_late_label(repo: &Repo, script: &str) {
