@@ -8,6 +8,7 @@ pub mod facts;
 mod features;
 mod function;
 mod job_outputs;
+mod label_warnings;
 mod labels;
 mod leg;
 mod memo;

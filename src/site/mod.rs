@@ -15,7 +15,10 @@ mod vendors;
 use indexmap::IndexMap;
 
 pub use self::format::minutes_of;
-pub use self::labels::{Gpus, KnownLabel, Os, is_hosted, known_label, label_rules};
+pub use self::labels::{
+    Gpus, KnownLabel, Os, gres_of_image, is_generic_label, is_hosted, known_label, label_rules,
+    other_processor,
+};
 pub use self::name::{CONFIG_NAME, advice_for, build_command};
 pub use self::read::read_site;
 pub use self::refusals::{key_to_mend, refusal_rules};
@@ -167,6 +170,11 @@ impl Site {
     pub fn action(&self, uses: &str) -> Option<&Spanned<ActionRule>> {
         let name = uses.split_once('@').map_or(uses, |(name, _)| name);
         get_ignoring_case(&self.actions, uses).or_else(|| get_ignoring_case(&self.actions, name))
+    }
+
+    /// The path or URL that stands for `OWNER/NAME`.
+    pub fn mirror(&self, repository: &str) -> Option<&String> {
+        get_ignoring_case(&self.repositories, repository)
     }
 
     pub fn accepts(&self, code: Code) -> bool {

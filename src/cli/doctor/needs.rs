@@ -2,6 +2,7 @@
 
 use super::activated;
 use super::tools::{Tool, tools};
+use crate::expand::StepBody;
 use crate::plan::{Container, Script};
 use crate::site::{ContainerRuntime, Site};
 
@@ -13,6 +14,8 @@ pub enum Need {
     Variable(String),
     Setup(String),
     Conda(String),
+    /// For JavaScript actions. It may come from the config's `conda`, if that is not empty.
+    Node(String),
     Tool(Tool),
     Runtime(&'static str),
     Cache(String),
@@ -45,6 +48,13 @@ pub fn expectations(script: &Script, site: &Site) -> Vec<Need> {
             needs.extend(environments.into_iter().map(Need::Conda));
             needs.extend(tools(script).into_iter().map(Need::Tool));
         }
+    }
+    let mut steps = script.runner.all_steps();
+    // An image may bring its own.
+    if script.container.is_none() && steps.any(|it| matches!(it.body, StepBody::JavaScript(_))) {
+        needs.push(Need::Node(
+            script.resources.conda.clone().unwrap_or_default(),
+        ));
     }
     let folders = script.mirrors.values().filter(|it| !it.contains(':'));
     needs.extend(folders.cloned().map(Need::Mirror));
@@ -93,6 +103,7 @@ impl Need {
             Self::Variable(entry) => ("variable", entry.clone()),
             Self::Setup(script) => ("setup", script.clone()),
             Self::Conda(name) => ("conda", name.clone()),
+            Self::Node(conda) => ("node", conda.clone()),
             Self::Tool(tool) => ("tool", tool.subject()),
             Self::Runtime(name) => ("runtime", (*name).to_owned()),
             Self::Cache(path) => ("cache", path.clone()),
@@ -109,6 +120,7 @@ impl Need {
             Self::Variable(_) => "the config's `env`".to_owned(),
             Self::Setup(_) => "the config's `setup`".to_owned(),
             Self::Conda(name) => format!("the conda environment `{name}`"),
+            Self::Node(_) => "the `node` for JavaScript actions".to_owned(),
             Self::Tool(tool) => tool.name(),
             Self::Runtime(name) => format!("the container runtime `{name}`"),
             Self::Cache(path) => format!("the image cache {path}"),
@@ -129,7 +141,11 @@ impl Need {
             Self::Cache(_) => "is not writable",
             Self::PulledImage { .. } => "has not been pulled yet",
             Self::Mirror(_) => "is not a git repository",
-            Self::Tool(_) | Self::Runtime(_) | Self::ImageFile(_) | Self::Mount(_) => "is missing",
+            Self::Node(_)
+            | Self::Tool(_)
+            | Self::Runtime(_)
+            | Self::ImageFile(_)
+            | Self::Mount(_) => "is missing",
         }
     }
 
@@ -140,6 +156,7 @@ impl Need {
             Self::Conda(_) => {
                 "create it, or load the conda that has it with `modules` or `setup` in wf2slurm.toml"
             }
+            Self::Node(_) => "in wf2slurm.toml, load Node.js with `modules`, `conda` or `setup`",
             Self::Tool(_) => "install it, or load it with `modules` or `setup` in wf2slurm.toml",
             Self::Runtime(_) => {
                 "in wf2slurm.toml, load it with `modules`, or set `runtime` under [container]"

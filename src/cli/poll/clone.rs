@@ -13,7 +13,7 @@ const ACCESS_KEYS: &str = r"^(credential\.|http\.|url\.|core\.sshcommand$)";
 
 /// Nothing runs on a checkout or stays in the background, and no run loses its commit.
 const OWN_CONFIG: &str = "\
-[core]\nhooksPath = /dev/null\nfsmonitor =\n\
+[core]\nhooksPath = /dev/null\nfsmonitor =\nautocrlf = false\n\
 [gc]\npruneExpire = never\nautoDetach = false\n\
 [maintenance]\nautoDetach = false\n\
 [log]\nshowSignature = false\n";

@@ -60,10 +60,7 @@ fn make_pass(options: &Options) -> Result<Vec<String>, String> {
     }
     let settings = Settings::find(&project.site.github.clone().unwrap_or_default(), &top)?;
     let out = options.out.clone().unwrap_or_else(|| project.default_out());
-    let out = project.repository.path_from_top(&out);
-    if out.is_absolute() || out.starts_with("..") {
-        return Err(format!("`{}` is outside the repository", out.display()));
-    }
+    let out = path_from(&top, &out)?;
 
     let state = State::find(project.site.state.as_deref(), &top)?;
     let Some(home) = Home::enter(state)? else {
@@ -71,6 +68,18 @@ fn make_pass(options: &Options) -> Result<Vec<String>, String> {
         return Ok(Vec::new());
     };
     Ok(Pass::prepare(&settings, &home, &top, out, options.dry_run)?.make())
+}
+
+/// A mistaken folder would otherwise make every commit look as if it had nothing to run.
+fn path_from(top: &Path, out: &Path) -> Result<PathBuf, String> {
+    let name = out.display();
+    let whole = out.canonicalize().map_err(|_| {
+        format!(
+            "this checkout has no `{name}`; run `wf2slurm build`, or name the folder with --out"
+        )
+    })?;
+    let inner = whole.strip_prefix(top).map(Path::to_owned);
+    inner.map_err(|_| format!("`{name}` is outside the repository, so no commit has it"))
 }
 
 /// Seconds since 1970.

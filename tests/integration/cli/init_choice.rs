@@ -35,7 +35,7 @@ fn workflows_with_cluster_jobs_are_chosen_and_the_others_get_a_reason() {
     for (name, reason) in [
         ("main", "it has no job for a cluster"),
         ("remote", "`acme/bench`"),
-        ("remote", "switch this line on and run `wf2slurm vendor`"),
+        ("remote", "`wf2slurm vendor` brings it back"),
         ("misspelt", "stepz"),
         ("off", "only comments"),
     ] {

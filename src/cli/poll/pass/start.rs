@@ -140,6 +140,10 @@ impl Pass<'_> {
             .map(|it| it.folder)
             .collect();
         if built.is_empty() {
+            self.say(&format!(
+                "There are no scripts in {}.",
+                event.subject.title()
+            ));
             return Ok(built);
         }
         let mut unclaimed = judge(&out, &event.commit, None)?.stale;
