@@ -71,6 +71,7 @@ functions! {
     SiteEnv = "wf_site_env" in Script(CORE),
     Setup = "wf_setup" in Script(CORE),
     Conda = "wf_conda" in Script("runtime/conda"),
+    Offline = "wf_offline" in Script("runtime/offline/main"),
     Srun = "wf_srun" in Script("runtime/launch/srun"),
     EachNode = "wf_each_node" in Script("runtime/launch/each-node"),
     Sudo = "wf_sudo" in Script("runtime/launch/sudo"),
@@ -91,6 +92,7 @@ functions! {
     EndComposite = "wf_end_composite" in Script("runtime/composite"),
     Node = "wf_node" in Script("runtime/node"),
     LeftOut = "wf_left_out" in Script(CORE),
+    WhenPulling = "wf_when_pulling" in Script("runtime/offline/pull/main"),
     Output = "wf_output" in Script(CORE),
     CallOutput = "wf_call_output" in Driver,
 }

@@ -94,6 +94,8 @@ impl Planner<'_> {
             features.extend(&container.features);
         }
         body.extend(steps.calls);
+        let when_pulling = |text| Call::new(Function::WhenPulling).document("PULL", text);
+        push_paragraph(&mut body, resources.pull.iter().map(when_pulling));
         push_paragraph(&mut body, output_calls(&runner.outputs, 0));
         if let Some(given) = runner.secrets.as_ref().filter(|_| reads(&body, "secrets")) {
             body.splice(
@@ -166,6 +168,9 @@ fn surroundings(
     }
     if steps.uses_conda || resources.conda.is_some() {
         calls.push(Call::new(Function::Conda).words(&resources.conda));
+    }
+    if resources.is_offline {
+        calls.push(Call::new(Function::Offline).flag_if(!resources.pull.is_empty(), "--models"));
     }
     if let Some(srun) = resources.srun {
         calls.push(Call::new(Function::Srun).flag_if(srun == Srun::Queues, "--queue"));

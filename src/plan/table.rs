@@ -143,4 +143,5 @@ fn leg_row(leg: &LegPlan) -> Call {
         )
         .flag_if(needs_slurm, "--needs-slurm")
         .flag_if(container.is_some(), "--pulls")
+        .flag_if(resources.is_offline, "--offline")
 }

@@ -171,6 +171,16 @@ const SETTINGS: &[Key] = &[
         Shape::Text(Format::Text),
         "Bash to run before the first step.",
     ),
+    key(
+        "offline",
+        Shape::Bool,
+        "Install only what `make pull` has fetched, for nodes without internet.",
+    ),
+    key(
+        "pull",
+        Shape::Text(Format::Text),
+        "Bash that `make pull` runs on the login node, for models and data.",
+    ),
 ];
 
 const GPU_DEFAULTS: Key = key(

@@ -81,6 +81,9 @@ pub struct JobSettings {
     pub conda: Option<String>,
     pub env: IndexMap<String, String>,
     pub setup: Option<String>,
+    pub offline: Option<bool>,
+    /// Shell that `make pull` runs.
+    pub pull: Option<String>,
     /// Names of steps that run once per node. Only under `jobs`.
     pub each_node: Vec<Spanned<String>>,
     /// Only under `jobs` and `labels`.

@@ -92,6 +92,8 @@ fn job_settings(config: &str, table: String, section: Section) -> JobSettings {
         conda: section.text("conda"),
         env: section.texts("env"),
         setup: section.text("setup"),
+        offline: section.get("offline").map(|_| section.flag("offline")),
+        pull: section.text("pull"),
         each_node: section.list("each-node"),
         skip: section.flag("skip"),
     }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/options driver/caller store/runs runtime/core/workflow
+# requires: driver/options driver/caller driver/pulled store/runs runtime/core/workflow
 
 # Removes this workflow's finished runs, or only the one that RUN names.
 clean_runs() {
@@ -28,4 +28,11 @@ clean_runs() {
     remove_old_run_numbers "$WF_WORKFLOW"
   fi
   echo "Finished runs removed: $removed. Unfinished runs kept: $kept."
+  if ! option_is_on PULLED; then
+    show_pulled_size
+  elif ((kept > 0)); then
+    wf_die 'the pulled packages stay, as an unfinished run may need them'
+  else
+    remove_pulled
+  fi
 }

@@ -32,7 +32,7 @@ Targets:
   cancel    cancel it
   rerun     run again what did not succeed, with its dependents
   shell     open a shell with a failed leg's resources, workspace and variables
-  pull      fetch the container images, for nodes without internet
+  pull      fetch images, and the packages of offline jobs, for nodes without internet
   clean     remove this workflow's finished runs
   help      show this
 
@@ -51,6 +51,7 @@ Variables, on make's command line:
   RUN=ID                       act on this run, not the latest
   FORMAT=tsv                   with \`make -s status\`: job, leg, state, Slurm id, reason
   FOLLOW=1                     with \`logs\`: keep printing until the legs end
+  PULLED=1                     with \`clean\`: also remove the packages that \`pull\` has stored
 
 Jobs and their legs:
 HELP

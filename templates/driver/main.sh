@@ -29,7 +29,7 @@ serve_make() {
   wf_find_state
   case $target in
     run | submit | local) read_options && start_run "$target" "$folder" ;;
-    pull) read_options && pull_images "$folder" ;;
+    pull) read_options && pull_for_legs "$folder" ;;
     clean) read_options && clean_runs ;;
     *) find_run "$folder" && hand_over_to_run "$REPLY" "$target" "$folder" ;;
   esac

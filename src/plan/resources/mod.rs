@@ -70,6 +70,10 @@ pub struct Resources {
     pub conda: Option<String>,
     pub env: IndexMap<String, String>,
     pub setup: Vec<String>,
+    /// Whether steps install from what `make pull` has stored.
+    pub is_offline: bool,
+    /// Shell that `make pull` runs for such a job.
+    pub pull: Vec<String>,
     pub srun: Option<Srun>,
     /// Whether a step runs a command on each node.
     pub uses_each_node: bool,
@@ -105,6 +109,9 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         .iter()
         .flat_map(|table| table.modules.clone())
         .collect();
+    let pull = tables.iter().filter_map(|table| table.pull.clone());
+    let offline = tables.iter().rev().find_map(|table| table.offline);
+    let pull: Vec<_> = pull.filter(|_| offline != Some(false)).collect();
     Resources {
         directives,
         late,
@@ -126,6 +133,8 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
             .iter()
             .filter_map(|table| table.setup.clone())
             .collect(),
+        is_offline: offline.unwrap_or(!pull.is_empty()),
+        pull,
         srun,
         uses_each_node: job.needs(Helper::EachNode) || job.needs(Helper::EachNodeStep),
         uses_sudo: job.needs(Helper::Sudo),

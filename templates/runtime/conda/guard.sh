@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/conda/commands
+# if-present: runtime/offline/environment
 
 # Gives the leg a folder for its environments, and sends every call of conda through wf_conda_run.
 wf_keep_environments_apart() {
@@ -61,7 +62,7 @@ wf_conda_run() {
     *:init) return 0 ;;         # That would edit the user's own .bashrc.
   esac
   if [ -z "${WF_CONDA_ENVS-}" ] || wf_conda_guard "$@"; then
-    command "$@"
+    "${WF_CONDA_THROUGH:-command}" "$@"
   fi
 }
 

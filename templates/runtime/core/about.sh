@@ -8,6 +8,7 @@ WF_NOT_ALONE=
 WF_PULLING= # The script only fetches what its job will need.
 
 wf_start_pulling() { WF_PULLING=1; }
+wf_stop_pulling() { WF_PULLING=; }
 
 # wf_job ID [FOLDER LEG]: enters the next job on the leg's path.
 wf_job() {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 
-# Optional features join in at four moments: as a step is to `begin`, in its process before its
-# `launch`, for the `post` steps, and at the job's `end`.
+# Optional features join in at five moments: as a step is to `begin`, in its process before its
+# `launch`, on its `failure`, for the `post` steps, and at the job's `end`.
 declare -A WF_HOOKS=()
 
 wf_add_hook() {

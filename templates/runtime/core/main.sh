@@ -3,7 +3,7 @@
 # requires: runtime/core/workspace runtime/core/step runtime/core/script runtime/core/alone
 # requires: runtime/core/join
 # requires: runtime/core/ending runtime/leave-conda runtime/launch/port runtime/launch/variables
-# if-present: runtime/container/image
+# if-present: runtime/container/image runtime/offline/pull/main
 
 # Runs this job: as a leg of a run (--leg RUN ATTEMPT PLACE TRY), or alone.
 wf_main() {
@@ -14,6 +14,7 @@ wf_main() {
     --leg) wf_join_run "${@:2}" ;;
     --source) source "$2" ;; # The driver's own way in, for `make shell`.
     --pull) wf_pull ;;
+    --rehearse) wf_start_rehearsal ;;
     '') wf_start_alone ;;
     *) wf_die "unknown argument '$1'; this script takes none" ;;
   esac

@@ -6,7 +6,7 @@ WF_NO_NETWORK+='|dns error|ConnectTimeoutError|CondaHTTPError|Temporary failure 
 WF_NETWORK_ADVICE="$HOSTNAME may have no internet. Set \`offline = true\` in the config and run \`make pull\`, or set \
 your site's https_proxy under \`env\` there."
 
-wf_set_network_advice() { WF_NO_NETWORK+="|$1" WF_NETWORK_ADVICE=$2; }
+wf_set_network_advice() { WF_NO_NETWORK+=${1:+|$1} WF_NETWORK_ADVICE=$2; }
 
 # Looks at the end of what the step that has failed wrote to the log.
 wf_explain_missing_network() {

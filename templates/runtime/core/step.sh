@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/core/current runtime/core/hooks runtime/core/process runtime/core/setup store/leg
+# requires: runtime/core/network
 # if-present: runtime/composite
 
 WF_FAILED_ENV=()
@@ -106,6 +107,8 @@ wf_end_failed_step() {
   fi
 
   wf_say "step failed: ${WF_STEP[title]}: $reason"
+  wf_explain_missing_network
+  wf_run_hooks failure
   if wf_text "${WF_STEP[continue-on-error]-}" && [[ $REPLY == true ]]; then
     conclusion=success
     wf_say 'going on, as the step has continue-on-error'

@@ -15,7 +15,7 @@ wf_gate_conda() {
   fi
   case "${*:2} " in
     'run '*) wf_gate_read_wrapper 2 "$@" && wf_gate_wrap "${WF_GATE_WRAPPER[@]}" ;;
-    'remove '* | 'uninstall '* | 'env remove '* | 'config '*@(--system|--env)*)
+    'remove '* | 'uninstall '* | 'env remove '* | 'config '*--system* | 'config '*--env*)
       if wf_gate_owns_environment "$@"; then "$@"; else wf_gate_skip outside "$@"; fi
       ;;
     shell* | 'config '* | 'info '* | 'list '* | 'env list '* | 'search '* | -*) "$@" ;;

@@ -40,17 +40,17 @@ wf_gate_within() {
 wf_gate_file_tool() {
   local wf_word wf_paths=()
   case "${1##*/} ${*:2} " in
-    'find '*' -'@(exec|ok|delete|fprint|fls)* | 'tail'*' -'@(f|F|-follow)*)
+    find*' -exec'* | find*' -ok'* | find*' -delete'* | find*' -f'[pl]* | tail*' -'[fF]* | tail*' --follow'*)
       wf_gate_skip other "$@"
       return
       ;;
-    'sed'*' -'@(i|[Enr]i|-in-place)*)
+    sed*' -i'* | sed*' -'[Enr]i* | sed*' --in-place'*)
       for wf_word in "${@:2}"; do
         [[ ! -f $wf_word ]] || wf_paths+=("$wf_word")
       done
       ;;
     'find '* | 'tail '* | 'sed '*) ;;
-    @(cp|ln)*' -'@(t|-target)*) wf_paths=("${@:2}") ;;
+    *' -t '* | *' --target'*) wf_paths=("${@:2}") ;;
     'cp '* | 'ln '*)
       wf_paths=("${!#}")
       for wf_word in "${@:2:$#-2}"; do

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/core/alone runtime/core/ending runtime/core/script runtime/offline/store
-# requires: runtime/offline/pull/rules
+# requires: runtime/offline/pull/rules runtime/core/network
 # if-present: runtime/offline/main runtime/container/config runtime/container/image
 
 # `make pull` rehearses a leg: it goes through the steps in a workspace that is thrown away, behind
@@ -25,6 +25,7 @@ wf_prepare_rehearsal() {
   mkdir -p "$WF_OFFLINE"/{tmp,compilers}
   wf_refuse_compilers
   wf_skip_other_actions
+  wf_set_network_advice '' "$HOSTNAME may have no way to that server; \`make pull\` needs one, or the site's https_proxy"
   wf_add_hook begin wf_begin_rehearsed_step
   wf_add_hook failure wf_go_on_rehearsing
 }

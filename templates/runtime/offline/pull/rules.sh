@@ -11,7 +11,7 @@ wf_gate_run() {
     --open) wf_gate_make_home && wf_gate_open "${@:2}" ;;
     exec) wf_gate_run "${@:2}"; builtin exit ;;
     command) if [[ ${2-} == -[vV] ]]; then builtin command "${@:2}"; else wf_gate_run "${@:2}"; fi ;;
-    sudo) wf_gate_read_wrapper 1 "$@" && wf_gate_wrap env "${WF_GATE_SETTINGS[@]}" -- ;;
+    sudo) wf_gate_read_wrapper 1 "$@" && wf_gate_wrap env "${WF_GATE_SETTINGS[@]}" ;;
     env | timeout | nice | nohup | time | stdbuf | xargs)
       wf_gate_read_wrapper 1 "$@"
       wf_gate_wrap "${WF_GATE_WRAPPER[@]}"
@@ -67,11 +67,11 @@ wf_gate_read_wrapper() {
   WF_GATE_WRAPPER=("${@:2:$1}") WF_GATE_SETTINGS=()
   shift "$(($1 + 1))"
   while (($#)); do
-    case ${WF_GATE_WRAPPER[-1]}:$1 in
-      *:-* | -[adgnpsuCI]:* | --name:* | --prefix:* | --cwd:* | *:[0-9]*) ;;
-      *:*=*) WF_GATE_SETTINGS+=("$1") ;;
-      *) break ;;
+    case ${WF_GATE_WRAPPER[0]##*/}:${WF_GATE_WRAPPER[-1]} in
+      env:-[uC] | sudo:-[ug] | timeout:-s | xargs:-[adI] | *conda:-[np] | *mamba:-[np] | *:--name | *:--prefix | *:--cwd) ;;
+      *) [[ $1 == [-0-9]* || $1 == *=* ]] || break ;;
     esac
+    [[ $1 != [^-]*=* ]] || WF_GATE_SETTINGS+=("$1")
     WF_GATE_WRAPPER+=("$1")
     shift
   done
@@ -80,9 +80,6 @@ wf_gate_read_wrapper() {
 
 # Runs a wrapper, with the gate between it and its command.
 wf_gate_wrap() {
-  if [[ ${!#} == -- ]]; then
-    set -- "${@:1:$#-1}"
-  fi
   if [[ " $* " == *' -S'* ]]; then
     wf_gate_skip other "$@" "${WF_GATE_WRAPPED[@]}"
   else
@@ -138,7 +135,7 @@ wf_gate_python() {
 # The hook in pip itself keeps it from building, and from changing a Python that is not the job's.
 wf_gate_pip() {
   case " ${*:2} " in
-    *' config '*@(--global|--site)*) wf_gate_skip outside "$@" ;;
+    *' config '*--global* | *' config '*--site*) wf_gate_skip outside "$@" ;;
     *' config '*) wf_gate_within "${XDG_CONFIG_HOME:-$HOME/.config}/pip" -- wf_gate_open "$@" ;;
     *' cache '*) wf_gate_skip other "$@" ;;
     *' install '* | *' download '* | *' wheel '*) wf_gate_install "$@" ;;
