@@ -11,6 +11,7 @@ mod faults;
 mod launchers;
 mod limits;
 mod messages;
+mod offline;
 mod old_shell;
 mod projects;
 mod releases;

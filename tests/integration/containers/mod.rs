@@ -5,6 +5,7 @@ mod files;
 mod images;
 mod messages;
 mod nodes;
+mod offline;
 mod options;
 mod pyxis;
 mod reference;

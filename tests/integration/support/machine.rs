@@ -45,6 +45,15 @@ pub fn libraries() -> Option<PathBuf> {
     prefix.exists().then_some(prefix)
 }
 
+/// The prefix of a Python environment with the `oldest` or the `newest` pip and uv.
+pub fn installers(age: &str) -> Option<PathBuf> {
+    let prefix = torch()?.with_file_name(format!("{age}-installers"));
+    if !prefix.exists() {
+        skip("other versions of pip and uv are missing; `.ci/install FOLDER --all` adds them");
+    }
+    prefix.exists().then_some(prefix)
+}
+
 /// The prefix of an Apptainer installation.
 pub fn apptainer() -> Option<PathBuf> {
     component("WF2SLURM_APPTAINER")
