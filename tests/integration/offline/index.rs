@@ -87,15 +87,6 @@ impl Index {
     }
 
     pub fn stop(&mut self) {
-        if let Some(server) = self.server.take() {
-            server.signal("KILL");
-            server.wait();
-        }
-    }
-}
-
-impl Drop for Index {
-    fn drop(&mut self) {
-        self.stop();
+        self.server = None;
     }
 }
