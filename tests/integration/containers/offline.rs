@@ -7,8 +7,12 @@ use crate::support::conda;
 #[test]
 fn a_pull_rehearses_in_the_container_and_the_job_installs_there() {
     let Some(conda) = conda() else { return };
-    let Some(mut site) = Site::as_root() else { return };
-    let Some(mut index) = Index::serve_to(&mut site) else { return };
+    let Some(mut site) = Site::as_root() else {
+        return;
+    };
+    let Some(mut index) = Index::serve_to(&mut site) else {
+        return;
+    };
     site.configure("[defaults]\noffline = true\n");
     site.write(site.root.join("data/file"), "");
     let (conda, url) = (conda.display(), index.url.clone());
@@ -30,6 +34,9 @@ fn a_pull_rehearses_in_the_container_and_the_job_installs_there() {
     assert!(site.exists(site.root.join("data/file")));
     index.stop();
     let outcome = site.run_here(&[]).succeeds();
-    assert_eq!(reports(&outcome), ["/opt/packages/leaf.py /opt/packages/top.py"]);
+    assert_eq!(
+        reports(&outcome),
+        ["/opt/packages/leaf.py /opt/packages/top.py"]
+    );
     site.assert_nothing_is_left();
 }

@@ -20,8 +20,14 @@ fn offline_repo() -> Repo {
 #[test]
 fn installs_are_found_however_they_are_started_and_nothing_else_runs() {
     let repo = offline_repo();
-    repo.write("ci/outer.sh", "#!/bin/sh\npytest\n\"$(dirname \"$0\")/inner.sh\" \"$@\"\n");
-    repo.write("ci/inner.sh", "#!/bin/bash\nset -eu\npython train.py\nexec pip install \"$1\"\n");
+    repo.write(
+        "ci/outer.sh",
+        "#!/bin/sh\npytest\n\"$(dirname \"$0\")/inner.sh\" \"$@\"\n",
+    );
+    repo.write(
+        "ci/inner.sh",
+        "#!/bin/bash\nset -eu\npython train.py\nexec pip install \"$1\"\n",
+    );
     script(
         &repo,
         r#"
@@ -53,7 +59,9 @@ fn installs_are_found_however_they_are_started_and_nothing_else_runs() {
         .succeeds()
         .says("skipped: python train.py")
         .says("\n  apt-get install -y libaio-dev\n  curl -L https://example.com/data.tar\n");
-    let wanted = ["function", "variable", "match-1", "wrapped", "sudo", "piped", "script", "string", "it's"];
+    let wanted = [
+        "function", "variable", "match-1", "wrapped", "sudo", "piped", "script", "string", "it's",
+    ];
     assert_eq!(repo.trace(), wanted);
 }
 
@@ -76,7 +84,9 @@ fn a_pull_changes_nothing_outside_the_state_folder() {
         cd "$REAL" && git init && touch other
         "#,
     );
-    pull(&repo).succeeds().says("they would write outside the state folder");
+    pull(&repo)
+        .succeeds()
+        .says("they would write outside the state folder");
     assert_eq!(repo.files(&home), [".bashrc", "data/file"]);
     assert_eq!(repo.read(home.join(".bashrc")), "# Mine.\n");
     assert_eq!(repo.read(home.join("data/file")), "mine\n");
@@ -100,7 +110,12 @@ fn other_shells_and_actions_are_skipped_and_a_failed_install_fails_the_pull() {
         .says("a loop that waits for a skipped command")
         .says("these failed:\n  pip install missing\n");
     assert_eq!(repo.trace(), ["missing", "later"]);
-    assert!(!repo.files(repo.state()).iter().any(|it| it.contains("cache")));
+    assert!(
+        !repo
+            .files(repo.state())
+            .iter()
+            .any(|it| it.contains("cache"))
+    );
 }
 
 #[test]

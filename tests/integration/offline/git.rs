@@ -14,7 +14,9 @@ const PROJECT: &str = r#"
 #[test]
 fn clones_checkouts_and_requirements_come_from_mirrors() {
     let Some(_) = program("uv") else { return };
-    let Some((repo, mut index)) = served() else { return };
+    let Some((repo, mut index)) = served() else {
+        return;
+    };
     index.commit(&repo, "data", "file", "first\n");
     index.commit(&repo, "tool", "pyproject.toml", PROJECT);
     let url = index.url.clone();
@@ -39,7 +41,10 @@ fn clones_checkouts_and_requirements_come_from_mirrors() {
 
     repo.run_here(&[]).succeeds();
     let origin = format!("{url}/acme/data");
-    assert_eq!(repo.trace(), ["second", "second", &origin, "built tool", "built tool"]);
+    assert_eq!(
+        repo.trace(),
+        ["second", "second", &origin, "built tool", "built tool"]
+    );
 
     repo.run_steps("- run: git clone \"$SERVER/acme/late.git\"")
         .fails()

@@ -24,7 +24,10 @@ pub struct Index {
 impl Index {
     /// Steps find the server at `$SERVER`, and every job is offline.
     pub fn serve_to(repo: &mut Repo) -> Option<Self> {
-        let ask = repo.run(program("python3")?, &["-c", "import sys; print(sys.executable)"]);
+        let ask = repo.run(
+            program("python3")?,
+            &["-c", "import sys; print(sys.executable)"],
+        );
         let python = PathBuf::from(ask.succeeds().stdout.trim());
         let folder = repo.root.join("index");
         let mut serve = repo.command(&python);
@@ -52,7 +55,12 @@ impl Index {
         repo.write("show.py", SHOW);
         repo.config("[defaults]\noffline = true\n");
         let server = Some(server);
-        Some(Self { url, folder, python, server })
+        Some(Self {
+            url,
+            folder,
+            python,
+            server,
+        })
     }
 
     /// The package is NAME, VERSION and what it needs.

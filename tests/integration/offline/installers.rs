@@ -37,8 +37,15 @@ fn pulls_and_replays(repo: &Repo, index: &mut Index, wanted: &[&str]) {
 
 /// With a prefix, the job's Python gets that one's pip.
 fn pip_replays(prefix: Option<&Path>) {
-    let Some((repo, mut index)) = served() else { return };
-    let copy = |prefix: &Path| format!("cp -r {}/lib/*/site-packages/pip* env/lib/*/site-packages", prefix.display());
+    let Some((repo, mut index)) = served() else {
+        return;
+    };
+    let copy = |prefix: &Path| {
+        format!(
+            "cp -r {}/lib/*/site-packages/pip* env/lib/*/site-packages",
+            prefix.display()
+        )
+    };
     let steps = r#"
         @VENV
         @COPY
@@ -47,13 +54,22 @@ fn pip_replays(prefix: Option<&Path>) {
         python -m pip install --target other --index-url "$SERVER/other" leaf
         PYTHONPATH=other python show.py leaf
     "#;
-    script(&repo, &steps.replace("@COPY", &prefix.map(copy).unwrap_or_default()));
+    script(
+        &repo,
+        &steps.replace("@COPY", &prefix.map(copy).unwrap_or_default()),
+    );
     let shown = "project=built source=built extra=1.0 leaf=1.0";
-    pulls_and_replays(&repo, &mut index, &["built project", "built source", "leaf=other", shown]);
+    pulls_and_replays(
+        &repo,
+        &mut index,
+        &["built project", "built source", "leaf=other", shown],
+    );
 }
 
 fn uv_replays(uv: &Path) {
-    let Some((mut repo, mut index)) = served() else { return };
+    let Some((mut repo, mut index)) = served() else {
+        return;
+    };
     repo.stand_in("uv", &format!("exec {} \"$@\"", uv.display()));
     repo.set_env("UV_CACHE_DIR", repo.root.join("home/own-cache"));
     script(
@@ -66,15 +82,23 @@ fn uv_replays(uv: &Path) {
         uv run --with extra python show.py project extra
         ",
     );
-    let wanted = ["built project", "built source", "project=built extra=1.0", "source=built leaf=1.0"];
+    let wanted = [
+        "built project",
+        "built source",
+        "project=built extra=1.0",
+        "source=built leaf=1.0",
+    ];
     pulls_and_replays(&repo, &mut index, &wanted);
 }
 
 fn conda_replays(program: &Path) {
-    let Some((mut repo, mut index)) = served() else { return };
+    let Some((mut repo, mut index)) = served() else {
+        return;
+    };
     repo.hide_programs(&["conda", "mamba", "micromamba"]);
     let name = program.file_name().expect("it is a file");
-    std::os::unix::fs::symlink(program, repo.root.join("bin").join(name)).expect("the folder is ours");
+    std::os::unix::fs::symlink(program, repo.root.join("bin").join(name))
+        .expect("the folder is ours");
     script(
         &repo,
         r#"
@@ -100,7 +124,9 @@ fn uv_installs_what_was_pulled() {
 
 #[test]
 fn micromamba_installs_what_was_pulled() {
-    let Some(micromamba) = program("micromamba") else { return };
+    let Some(micromamba) = program("micromamba") else {
+        return;
+    };
     conda_replays(&micromamba);
 }
 
@@ -114,7 +140,9 @@ fn conda_installs_what_was_pulled() {
 #[test]
 #[ignore = "needs `.ci/install FOLDER --all`"]
 fn so_do_the_oldest_pip_and_uv() {
-    let Some(prefix) = installers("oldest") else { return };
+    let Some(prefix) = installers("oldest") else {
+        return;
+    };
     pip_replays(Some(&prefix));
     uv_replays(&prefix.join("bin/uv"));
 }
@@ -122,7 +150,9 @@ fn so_do_the_oldest_pip_and_uv() {
 #[test]
 #[ignore = "needs `.ci/install FOLDER --all`"]
 fn so_do_the_newest_pip_and_uv() {
-    let Some(prefix) = installers("newest") else { return };
+    let Some(prefix) = installers("newest") else {
+        return;
+    };
     pip_replays(Some(&prefix));
     uv_replays(&prefix.join("bin/uv"));
 }
@@ -130,7 +160,9 @@ fn so_do_the_newest_pip_and_uv() {
 #[test]
 fn a_pull_leaves_the_users_own_environment_as_it_is() {
     let Some(_) = program("uv") else { return };
-    let Some((mut repo, mut index)) = served() else { return };
+    let Some((mut repo, mut index)) = served() else {
+        return;
+    };
     let own = repo.root.join("own");
     let options = ["-m", "venv", "--without-pip", "--system-site-packages"];
     let arguments = [&options[..], &[own.to_str().expect("it is UTF-8")]].concat();

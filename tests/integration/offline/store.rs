@@ -8,7 +8,9 @@ use crate::support::{Running, program, wait_until};
 #[test]
 fn one_legs_pull_changes_nothing_for_another_and_they_share_files() {
     let Some(_) = program("uv") else { return };
-    let Some((repo, mut index)) = served() else { return };
+    let Some((repo, mut index)) = served() else {
+        return;
+    };
     let workflow = format!(
         "
         on: push
@@ -36,20 +38,30 @@ fn one_legs_pull_changes_nothing_for_another_and_they_share_files() {
 
     index.stop();
     repo.make("main", &["local"]).succeeds();
-    assert_eq!(repo.sorted_trace(), ["top=1.0 leaf=1.0", "top=1.0 leaf=2.0"]);
+    assert_eq!(
+        repo.sorted_trace(),
+        ["top=1.0 leaf=1.0", "top=1.0 leaf=2.0"]
+    );
 }
 
 #[test]
 fn a_pull_that_is_killed_leaves_the_last_one_in_use() {
-    let Some((repo, index)) = served() else { return };
-    script(&repo, "@VENV\npython -m pip install leaf\npython show.py leaf\n");
+    let Some((repo, index)) = served() else {
+        return;
+    };
+    script(
+        &repo,
+        "@VENV\npython -m pip install leaf\npython show.py leaf\n",
+    );
     pull(&repo).succeeds();
 
     index.release(&repo, &["leaf", "2.0"]);
     let stalled = repo.write(index.folder.join("stalled"), "");
     let mut make = repo.command("make");
     let pulling = Running::start(make.args(["-sC", "slurm/main", "pull"]));
-    wait_until("the download has begun", || repo.read(&stalled).contains("leaf-2.0"));
+    wait_until("the download has begun", || {
+        repo.read(&stalled).contains("leaf-2.0")
+    });
     pulling.signal("KILL");
     fs::remove_file(stalled).expect("the file is ours");
     pulling.wait().fails();
@@ -65,9 +77,15 @@ fn clean_shows_the_size_and_frees_it_when_asked() {
     let repo = crate::support::Repo::new();
     repo.config("[defaults]\npull = 'echo weights >\"$WF2SLURM_DATA/model\"'\n");
     script(&repo, "true\n");
-    let has_model = || repo.files(repo.state()).iter().any(|it| it.ends_with("/model"));
+    let has_model = || {
+        repo.files(repo.state())
+            .iter()
+            .any(|it| it.ends_with("/model"))
+    };
     pull(&repo).succeeds().says("Pulled packages take");
-    repo.make("main", &["clean"]).succeeds().says("make clean PULLED=1");
+    repo.make("main", &["clean"])
+        .succeeds()
+        .says("make clean PULLED=1");
     assert!(has_model());
     repo.make("main", &["clean", "PULLED=1"]).succeeds();
     assert!(!has_model());
