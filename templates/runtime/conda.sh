@@ -25,6 +25,8 @@ wf_ask_conda_function() {
 # Every bash under a step reads hook.sh, which defines `conda activate` but activates nothing.
 wf_offer_conda() {
   local wf_folder=$WF_TEMP/.conda wf_script
+  # sh would drop the inputs of a JavaScript action, which may also leave the container.
+  [[ -z $WF_CONTAINER || -z ${WF_STEP[main]-} ]] || return 0
   [[ -e $wf_folder/hook.sh ]] || wf_write_conda_hook "$wf_folder"
   wf_script=$(cat "$WF_SCRIPT" 2>/dev/null) || wf_script=
   if [[ ${WF_ARGV[-1]} == *.sh && $wf_script == *activate* ]] && wf_ignores_bash_env "${WF_ARGV[0]}"; then

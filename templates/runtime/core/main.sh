@@ -14,7 +14,7 @@ wf_main() {
     --leg) wf_join_run "${@:2}" ;;
     --source) source "$2" ;; # The driver's own way in, for `make shell`.
     --pull) wf_pull ;;
-    --rehearse) wf_start_rehearsal ;;
+    --rehearse) wf_start_rehearsal "${@:2}" ;;
     '') wf_start_alone ;;
     *) wf_die "unknown argument '$1'; this script takes none" ;;
   esac

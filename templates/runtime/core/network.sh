@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/log
+# requires: runtime/core/log runtime/core/shell
 
 WF_NO_NETWORK='failure in name resolution|Could not resolve host|Name or service not known|Network is unreachable'
 WF_NO_NETWORK+='|dns error|ConnectTimeoutError|CondaHTTPError|Temporary failure resolving'

@@ -5,7 +5,7 @@
 # The functions here run where the step does, so they keep to what dash can read.
 
 wf_offline_enter() {
-  local wf_name wf_program
+  local wf_name
   wf_offline_set_variables
   command -v bash >/dev/null || return 0
   wf_offline_route_git
@@ -15,10 +15,6 @@ wf_offline_enter() {
     fi
   done
   export PATH="$WF_OFFLINE/bin:$PATH" WF_CONDA_THROUGH="$WF_OFFLINE/commands/conda"
-  # In a container, this is how conda's own conda.sh names the program.
-  if [ -z "${WF_CONDA_PROGRAMS-}" ] && wf_program=$(command -v conda); then
-    export WF_CONDA_PROGRAMS="${wf_program%/*/*}/bin/conda"
-  fi
 }
 
 # These win over the workflow's own, which would lead past the store.

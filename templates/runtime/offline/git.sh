@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/offline/installers runtime/offline/pull/rules
+# if-present: runtime/offline/main runtime/offline/pull/main
 
 # Git starts this for each repository on a server, and talks to a mirror through it.
 # See gitremote-helpers(7).

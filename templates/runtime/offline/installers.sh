@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/offline/environment runtime/offline/pull/gate runtime/offline/pull/uv runtime/offline/pull/conda
+# requires: runtime/conda/guard
 # if-present: runtime/offline/main runtime/offline/pull/main
 
 # What variables alone cannot do: calls of uv and conda are kept from going past the store.
@@ -8,12 +9,19 @@
 # but must not make a step believe in a program that is not there.
 wf_offline_start_bash() {
   local wf_name
+  # In a container, conda's own conda.sh would call the program by this path, and so past us.
+  if [[ -z ${WF_CONDA_PROGRAMS-} && ${WF_CONDA_FOUND-} == /*/conda && $WF_CONDA_FOUND != *[^A-Za-z0-9_./+-]* ]]; then
+    wf_name=${WF_CONDA_FOUND%/*/*}/bin/conda
+    shopt -oq posix || eval "function $wf_name { wf_conda_run $wf_name \"\$@\"; }"
+  fi
   if [[ ${WF_GATE-} ]]; then
     wf_gate_close
     return 0
   fi
   if type -P uv >/dev/null || { [[ $0 == *.sh && -f $0 ]] && command grep -qE 'install.* uv\b' "$0"; }; then
-    eval 'uv() { wf_offline_uv uv "$@"; }; uvx() { wf_offline_uv uvx "$@"; }'
+    for wf_name in uv uvx; do
+      eval "$wf_name() { wf_offline_uv $wf_name \"\$@\"; }"
+    done
   fi
   if [[ $0 == *.sh && -f $0 ]] && command grep -q PYTHONPATH= "$0"; then
     for wf_name in pip pip3; do

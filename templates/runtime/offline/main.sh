@@ -7,6 +7,7 @@
 # embed: WF_PYTHON_PIP runtime/offline/python/wf2slurm_pip.py
 # embed: WF_PYTHON_UV runtime/offline/python/wf2slurm_uv.py
 
+WF_OFFLINE_VARIABLES=(WF_REHEARSING WF_OFFLINE{,_STORE,_LEG,_PULL,_MODELS,_COMMAND})
 WF_NOT_PULLED='network was disabled|connectivity is disabled|set to offline mode|Git fetches are not allowed'
 WF_NOT_PULLED+='|OfflineError|LocalEntryNotFoundError|OfflineModeIsEnabled|find them in the cached files'
 
@@ -24,6 +25,7 @@ wf_offline() {
     wf_set_network_advice "$WF_NOT_PULLED" "the step needs something that has not been pulled. On the login node, \
 run: $WF_OFFLINE_COMMAND. What that skips or cannot see goes under \`pull\` in the config."
   fi
+  export "${WF_OFFLINE_VARIABLES[@]?}"
   wf_write_offline_files || wf_fail_job "cannot write to $WF_TEMP; is the state folder full?"
   if declare -F wf_ask_for_volume >/dev/null; then
     wf_ask_for_volume "$WF_OFFLINE_STORE:$WF_OFFLINE_STORE"
@@ -64,7 +66,7 @@ wf_write_offline_files() {
 
 wf_print_offline_variables() {
   local name
-  for name in WF_REHEARSING WF_OFFLINE{,_STORE,_LEG,_PULL,_MODELS,_COMMAND}; do
+  for name in "${WF_OFFLINE_VARIABLES[@]}"; do
     printf "export %s='%s'\n" "$name" "${!name//\'/\'\\\'\'}"
   done
 }

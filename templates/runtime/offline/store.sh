@@ -29,6 +29,9 @@ wf_begin_pull() {
     wf_say 'waiting for another pull of this leg'
     flock "$lock"
   fi
+  # A pull that was killed has left its workspace.
+  [[ ! -L $WF_OFFLINE_LEG/rehearsal ]] || wf_remove "$WF_HOME/alone/$(basename "$(readlink "$WF_OFFLINE_LEG/rehearsal")")"
+  ln -sfn "$WF_RUN" "$WF_OFFLINE_LEG/rehearsal"
   wf_find_last_pull ''
   last=$WF_OFFLINE_PULL
   wf_remove_pulls_but "$last"

@@ -100,7 +100,7 @@ impl Topic<'_> {
             Check::Submit => checkup.note(&what("may not submit jobs"), FOLLOW),
             Check::Internet => checkup.note(
                 &what(&format!("does not reach {}", self.url)),
-                "steps that download will fail; run `make pull` for images, and give [repositories] mirrors",
+                "steps that download will fail; set `offline = true` in the config, and run `make pull`",
             ),
             Check::Log => checkup.problem(
                 &what("cannot run the log filter"),

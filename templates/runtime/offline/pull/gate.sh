@@ -4,6 +4,8 @@
 # The gate sees the text of each command before bash runs it. For a program, it defines a function
 # of that name for this one call, so that wf_gate_run gets the expanded arguments.
 
+wf_gate_exec_bash() { WF_GATE=closed builtin exec bash --noprofile "$@"; }
+
 wf_gate_close() {
   unset WF_GATE
   WF_GATE_STAND_IN=

@@ -10,10 +10,14 @@ WF_REHEARSED_ACTIONS='checkout setup_python setup_uv setup_miniconda setup_micro
 WF_REHEARSED_ACTIONS+=' pre_commit changed_files paths_filter ssh_agent'
 
 wf_start_rehearsal() {
+  local commit=$1 event=$2
   WF_REHEARSING=1
+  wf_choose_event "$event"
   wf_start_pulling
   wf_start_alone
   wf_stop_pulling
+  wf_read_commit "$commit"
+  wf_set github sha "$WF_COMMIT"
   wf_say "pulling for $WF_WORKFLOW/$WF_FOLDER/$WF_LEG_NAME"
   [[ -z $WF_NOT_ALONE ]] || wf_warn "what this job reads from other jobs is empty here, and may change what it installs"
   wf_add_hook post wf_end_rehearsal

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/conda/commands runtime/offline/installers runtime/offline/pull/files
+# requires: runtime/conda/commands runtime/offline/installers runtime/offline/pull/files runtime/offline/pull/gate
 # if-present: runtime/offline/main
 
 # Which programs run in a rehearsal. One that is skipped succeeds, and prints nothing.
@@ -39,8 +39,15 @@ wf_gate_run() {
 wf_gate_skip() {
   local wf_text=${*:2}
   wf_gate_note "$1" "$wf_text"
-  ((++WF_GATE_SKIPPED < 2000)) || { wf_say 'this looks like a loop that waits for a skipped command' && builtin exit 1; }
-  [[ ${2##*/} == sleep ]] || wf_say "skipped: ${wf_text:0:200}"
+  if [[ ${2##*/} == sleep ]]; then
+    ((WF_GATE_SKIPPED += 50))
+  else
+    wf_say "skipped: ${wf_text:0:200}"
+  fi
+  if ((++WF_GATE_SKIPPED > 1000)); then
+    wf_say 'this looks like a loop that waits for a skipped command'
+    builtin exit 1
+  fi
 }
 
 # The kind is `downloads`, `outside`, `unfinished`, `failed` or `other`. All but the last are listed at the end.
@@ -101,14 +108,15 @@ wf_gate_bash() (
   done
   unset POSIXLY_CORRECT
   wf_conda_enter "${WF_OFFLINE%/*}/.conda" "${WF_CONDA_EXPECTED-}"
-  WF_GATE=closed builtin exec bash --noprofile "${wf_options[@]}" "$@"
+  wf_gate_exec_bash "${wf_options[@]}" "$@"
 )
 
 # Of the programs that have no rule, only the job's own shell scripts run.
 wf_gate_script() {
   local wf_file wf_start=''
   wf_file=$(builtin type -P -- "$1") && IFS= read -rn 200 wf_start <"$wf_file"
-  if [[ $1 != srun && $1 != */wf-* && $1 != wf-* && $1 != sbatch && $1 != salloc ]] &&
+  # Our own commands, such as srun, are scripts too.
+  if [[ $wf_file != */.bin/* && $wf_file != */.container/* ]] &&
     [[ $wf_start =~ ^#!.*[/\ ](ba|da)?sh( |$) || ($wf_file == *.sh && $wf_start != '#!'*) ]] &&
     wf_gate_owns "$wf_file"; then
     wf_gate_bash "$wf_file" "${@:2}"

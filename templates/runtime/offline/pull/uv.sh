@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/offline/pull/rules runtime/offline/installers
+# if-present: runtime/offline/main
 
 # Rehearses the call that wf_offline_read_uv has read.
 wf_gate_uv() {
