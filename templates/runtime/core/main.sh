@@ -15,6 +15,7 @@ wf_main() {
     --source) source "$2" ;; # The driver's own way in, for `make shell`.
     # only-for: runtime/container/image
     --pull) wf_pull ;;
+    # only-for: runtime/offline/main
     --rehearse) wf_start_rehearsal "${@:2}" ;;
     '') wf_start_alone ;;
     *) wf_die "unknown argument '$1'; this script takes none" ;;

@@ -115,6 +115,7 @@ wf_end_failed_step() {
 
   wf_say "step failed: ${WF_STEP[title]}: $reason"
   wf_explain_missing_network
+  # only-for: runtime/offline/main
   wf_run_hooks failure
   if wf_text "${WF_STEP[continue-on-error]-}" && [[ $REPLY == true ]]; then
     conclusion=success

@@ -9,6 +9,7 @@ wf_offline_enter() {
   wf_offline_set_variables
   command -v bash >/dev/null || return 0
   wf_offline_route_git
+  [ -z "$WF_REHEARSING" ] || PATH=$PATH$(wf_offline_list_aside)
   for wf_name in uv uvx; do
     if command -v "$wf_name" >/dev/null; then
       ln -sf "../commands/$wf_name" "$WF_OFFLINE/bin"
@@ -27,7 +28,10 @@ wf_offline_set_variables() {
   if [ -n "$WF_OFFLINE_MODELS" ]; then
     export HF_HUB_CACHE="$WF_OFFLINE_STORE/huggingface/hub" HF_DATASETS_CACHE="$WF_OFFLINE_STORE/huggingface/datasets"
   fi
-  [ -z "$WF_REHEARSING" ] || return 0
+  if [ -n "$WF_REHEARSING" ]; then
+    export PIP_NO_CACHE_DIR=1 HF_XET_CACHE="$WF_OFFLINE/tmp/xet"
+    return
+  fi
   export UV_OFFLINE=1 CONDA_OFFLINE=true MAMBA_OFFLINE=true HF_HUB_OFFLINE=1 HF_DATASETS_OFFLINE=1
   # With links, a job that edits an installed file would change the store.
   export UV_LINK_MODE=copy CONDA_ALWAYS_COPY=true MAMBA_ALWAYS_COPY=true
@@ -38,6 +42,11 @@ wf_offline_load_hook() {
     "$WF_OFFLINE/python":*) ;;
     *) export PYTHONPATH="$WF_OFFLINE/python${PYTHONPATH:+:$PYTHONPATH}" ;;
   esac
+}
+
+# Prints more of PATH: the commands that a rehearsal has put aside, as their Python is not the job's.
+wf_offline_list_aside() {
+  command find "$WF_OFFLINE/aside" -name '*-packages' -prune -o -name bin -printf ':%p' 2>/dev/null || true
 }
 
 # Prints the path of a program, and passes over our own stand-in for it.

@@ -43,7 +43,7 @@ wf_write_offline_files() {
   printf %s "$WF_PYTHON_UV" >"$WF_OFFLINE/python/wf2slurm_uv.py"
   {
     wf_print_offline_variables
-    declare -f wf_offline_{enter,set_variables,load_hook,find,route_git}
+    declare -f wf_offline_{enter,set_variables,load_hook,list_aside,route_git}
     echo 'wf_offline_enter; exec "$@"'
   } >"$WF_OFFLINE/enter.sh"
   {

@@ -81,7 +81,7 @@ wf_go_on_rehearsing() {
 
 # wf_when_pulling: the config's `pull`, which is the standard input. It runs last, and with no gate.
 wf_when_pulling() {
-  [[ -z $WF_REHEARSING ]] || wf_step "The config's \`pull\`" --state pull
+  [[ -z $WF_REHEARSING ]] || wf_step "The config's \`pull\`" --state pull --shell bash
 }
 
 wf_launch_rehearsed() {

@@ -20,7 +20,7 @@ wf_gate_run() {
     pip | pip[0-9]*) wf_gate_pip "$@" ;;
     python | python[0-9]* | pypy*) wf_gate_python "$@" ;;
     virtualenv) wf_gate_within "${@:2}" -- wf_gate_open "$@" ;;
-    uv | uvx) PATH=$PATH$(wf_gate_list_installed_commands) wf_offline_uv "$@" ;;
+    uv | uvx) PATH=$PATH$(wf_offline_list_aside) wf_offline_uv "$@" ;;
     conda | mamba | micromamba) builtin command "$WF_OFFLINE/commands/conda" "$@" ;;
     git) wf_gate_git "$@" ;;
     mkdir | touch | rm | rmdir | chmod | tee | mv | cp | ln | sed | find | tail) wf_gate_file_tool "$@" ;;
@@ -59,7 +59,8 @@ wf_gate_note() {
 # Runs a program whose own commands the gate is not to see.
 wf_gate_open() (
   wf_offline_set_variables
-  export PATH=$WF_OFFLINE/compilers:$PATH CC=cc CXX=c++ PIP_NO_CACHE_DIR=1
+  PATH=$WF_OFFLINE/compilers:$PATH$(wf_offline_list_aside)
+  export CC=cc CXX=c++
   builtin exec "$@"
 )
 
@@ -149,11 +150,6 @@ wf_gate_pip() {
     *' install '* | *' download '* | *' wheel '*) wf_gate_install "$@" ;;
     *) wf_gate_open "$@" ;;
   esac
-}
-
-# Prints more of PATH: the commands of packages that were put aside for such a Python.
-wf_gate_list_installed_commands() {
-  builtin command find "$WF_OFFLINE/aside" -name '*-packages' -prune -o -path '*/bin/uv' -printf ':%h' 2>/dev/null
 }
 
 wf_gate_git() {
