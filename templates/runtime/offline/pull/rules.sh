@@ -58,7 +58,7 @@ wf_gate_note() {
 
 # Runs a program whose own commands the gate is not to see.
 wf_gate_open() (
-  wf_offline_set_variables
+  wf_offline_load_hook
   PATH=$WF_OFFLINE/compilers:$PATH$(wf_offline_list_aside)
   export CC=cc CXX=c++
   builtin exec "$@"
