@@ -54,14 +54,17 @@ codes! {
         ConflictingFilters = "conflicting-filters",
         ContainerOption = "container-option",
         ContainerPorts = "container-ports",
+        EmptyWorkflow = "empty-workflow",
         EnvironmentLeftOut = "environment-left-out",
         IgnoredActionInput = "ignored-action-input",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",
+        OwnAction = "own-action",
         PermissionsLeftOut = "permissions-left-out",
         StandaloneOnSeveralNodes = "standalone-on-several-nodes",
         Sudo = "sudo",
+        TokenByDefault = "token-by-default",
         UnknownActionInput = "unknown-action-input",
         UnknownActionOutput = "unknown-action-output",
         UnknownSrunFlag = "unknown-srun-flag",
@@ -75,16 +78,19 @@ codes! {
         ConfigUnreadable = "config-unreadable",
         ConfigValue = "config-value",
         ContextNotAllowed = "context-not-allowed",
+        CopyDiffers = "copy-differs",
         DuplicateId = "duplicate-id",
         DuplicateKey = "duplicate-key",
         EachNodeOnOneNode = "each-node-on-one-node",
         EmptyRunsOn = "empty-runs-on",
         ExpressionNotAllowed = "expression-not-allowed",
+        FetchFailed = "fetch-failed",
         FileTooLarge = "file-too-large",
         InvalidContainer = "invalid-container",
         InvalidCron = "invalid-cron",
         InvalidExpression = "invalid-expression",
         InvalidId = "invalid-id",
+        InvalidLock = "invalid-lock",
         InvalidMatrix = "invalid-matrix",
         InvalidUses = "invalid-uses",
         InvalidYaml = "invalid-yaml",
@@ -118,6 +124,7 @@ codes! {
         UnknownJobEntry = "unknown-job-entry",
         UnknownKey = "unknown-key",
         UnknownSecret = "unknown-secret",
+        UnknownLeg = "unknown-leg",
         UnknownStep = "unknown-step",
         UnknownValue = "unknown-value",
         UnknownWorkflow = "unknown-workflow",
@@ -152,7 +159,6 @@ impl Code {
         CODES[self as usize].1.severity()
     }
 
-    #[allow(dead_code)]
     pub fn needs_decision(self) -> bool {
         CODES[self as usize].1 != Kind::Remark
     }

@@ -11,7 +11,7 @@ use super::strategy::Variant;
 use super::uses::left_out_warning;
 use super::values::is_never;
 use super::{Expander, LeftOut};
-use crate::actions::{self, Known};
+use crate::actions::Known;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::ActionRule;
 use crate::workflow::{self, JobBody};
@@ -34,8 +34,8 @@ pub struct Frame<'w> {
     pub folder: Option<String>,
     /// The stem of the leg that called it, if a matrix tells several apart.
     pub stem: Option<String>,
-    /// `OWNER/NAME`, if the file is a copy from another repository.
-    pub repository: Option<String>,
+    /// The `uses` that named the file, if it is a copy from another repository.
+    pub origin: Option<String>,
 }
 
 impl<'w> Frame<'w> {
@@ -47,7 +47,7 @@ impl<'w> Frame<'w> {
             paths: vec![path.to_owned()],
             folder: None,
             stem: None,
-            repository: None,
+            origin: None,
         }
     }
 }
@@ -56,6 +56,15 @@ impl<'w> Frame<'w> {
 enum Body<'w> {
     Steps(&'w workflow::StepsJob),
     Call(&'w workflow::Call, Callee),
+}
+
+/// A leg before its work is known. One that is left out keeps its name from the others.
+struct NamedLeg<'v> {
+    name: String,
+    stem: String,
+    /// Whether its own matrix, or a caller's, tells it from others.
+    is_of_matrix: bool,
+    scope: &'v Scope,
 }
 
 impl Expander<'_, '_> {
@@ -74,7 +83,7 @@ impl Expander<'_, '_> {
             self.turn_to(&job.id.value, frame);
             self.job(job, frame);
             if frame.callers.is_empty() {
-                self.report_unmatched_steps();
+                self.report_unmatched();
             }
             if self.failures() > failures {
                 broken.push(job.id.value.clone());
@@ -145,12 +154,24 @@ impl Expander<'_, '_> {
 
         // A called workflow's jobs are added while its caller's legs are still being made.
         let position = self.jobs.len();
+        let mut names = Vec::new();
         for (index, variant) in variants.iter().enumerate() {
             if index > 0 {
                 self.count_leg(written.id.span)?;
             }
-            self.leg(&mut job, written, &body, variant, frame);
+            let leg = self.name_leg(&job, variant, frame);
+            names.push(leg.name.clone());
+            if self
+                .skipped_legs(&job.folder)
+                .iter()
+                .any(|it| it.value == leg.name)
+            {
+                job.left_out = Some(LeftOut::ByConfig);
+            } else {
+                self.leg(&mut job, written, &body, leg, frame);
+            }
         }
+        self.match_legs(&job, &names);
         if !job.legs.is_empty() {
             job.left_out = None;
         }
@@ -158,15 +179,7 @@ impl Expander<'_, '_> {
         Some(())
     }
 
-    fn leg(
-        &mut self,
-        job: &mut Job,
-        written: &workflow::Job,
-        body: &Body,
-        variant: &Variant,
-        frame: &Frame,
-    ) -> Option<()> {
-        let scope = &variant.scope;
+    fn name_leg<'v>(&mut self, job: &Job, variant: &'v Variant, frame: &Frame) -> NamedLeg<'v> {
         let matrix_stem = match &variant.name {
             Some(name) => Some(join(frame.stem.as_deref(), '.', name)),
             None => frame.stem.clone(),
@@ -176,7 +189,28 @@ impl Expander<'_, '_> {
             Some(_) => ANY_LEG.to_owned(),
             None => stem.clone(),
         };
+        NamedLeg {
+            name,
+            stem,
+            is_of_matrix: matrix_stem.is_some(),
+            scope: &variant.scope,
+        }
+    }
 
+    fn leg(
+        &mut self,
+        job: &mut Job,
+        written: &workflow::Job,
+        body: &Body,
+        leg: NamedLeg,
+        frame: &Frame,
+    ) -> Option<()> {
+        let NamedLeg {
+            name,
+            stem,
+            is_of_matrix,
+            scope,
+        } = leg;
         let placement = match body {
             Body::Steps(steps) => self.runner(steps, job, frame, scope)?,
             Body::Call(call, Callee::BuiltIn(callee)) => {
@@ -187,7 +221,7 @@ impl Expander<'_, '_> {
             }
             Body::Call(call, Callee::File(callee)) => {
                 let inside = Frame {
-                    stem: matrix_stem.map(|_| stem.clone()),
+                    stem: is_of_matrix.then(|| stem.clone()),
                     ..frame.clone()
                 };
                 let caller = self.call(call, callee, job, &name, inside, scope)?;
@@ -221,7 +255,7 @@ impl Expander<'_, '_> {
             return None;
         };
         let rule = self.site.action(&uses.value);
-        let (None, Some(Known::LeftOut(reason))) = (rule, actions::lookup(&uses.value)) else {
+        let (None, Some(Known::LeftOut(reason))) = (rule, self.known(&uses.value)) else {
             return None;
         };
         self.report(left_out_warning(&uses.value, reason).at(uses.span));

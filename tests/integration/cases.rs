@@ -39,8 +39,13 @@ fn check(name: &str, target: &str, is_shared: bool) {
         };
         repo.stand_in("python", &format!("exec {} \"$@\"", python.display()));
     }
+    let has_javascript = repo.files("").iter().any(|path| path.ends_with(".js"));
+    if has_javascript && program("node").is_none() {
+        return;
+    }
     if is_shared {
-        repo.config("shared-runtime = true");
+        let config = fs::read_to_string(repo.dir.join("wf2slurm.toml")).unwrap_or_default();
+        repo.config(&format!("shared-runtime = true\n{config}"));
     }
     repo.commit();
     // With some history, a shallow checkout differs from a full one.
@@ -160,11 +165,13 @@ cases! {
     within_a_job {
         composite_failure,
         composite_inputs_outputs,
+        copy_in_subfolder,
         expr_comparison,
         expr_dispatch_inputs,
         expr_event_payload,
         expr_logic,
         expr_string_functions,
+        js_action_own_node,
         json_hashfiles,
         json_values,
         steps_awkward_text,

@@ -1,14 +1,17 @@
 //! Finds the repository, its config and its workflows, and compiles them.
 
+mod remotes;
 mod repository;
 pub mod text;
+pub mod tree;
 mod workflows;
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
-use self::repository::Repository;
+pub use self::remotes::Remotes;
+pub use self::repository::Repository;
 use self::workflows::Workflows;
 pub use self::workflows::{USUAL_FOLDER, is_workflow_name};
 use super::diagnostics::check_accepted;
@@ -80,6 +83,25 @@ impl Project {
         };
         files.insert(index, workflow.to_owned());
         true
+    }
+
+    /// The paths of the selected workflows.
+    pub fn paths(&self) -> &[String] {
+        &self.workflows.files
+    }
+
+    /// The selected workflows, and those in the usual folder that are not.
+    pub fn all_paths(&mut self) -> Vec<String> {
+        let (site, ignored) = (Site::default(), &mut Diagnostics::default());
+        let mut paths = Workflows::select(&[], &site, &mut self.repository, ignored).files;
+        paths.extend_from_slice(self.paths());
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
+    pub fn keep_only(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.workflows.files.retain(|path| is_wanted(path));
     }
 
     pub fn compile(&mut self, out: &Path) -> Compilation {
