@@ -34,6 +34,7 @@ macro_rules! codes {
 
 codes! {
     Decision {
+        AcceleratorNotGiven = "accelerator-not-given",
         CallsDocker = "calls-docker",
         DeviceNotAllocated = "device-not-allocated",
         FixedPort = "fixed-port",

@@ -1,7 +1,7 @@
 //! What a step asks of its job's allocation.
 
-use super::Size;
 use super::value::Value;
+use super::{Sign, Size};
 use crate::source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,17 @@ pub struct Demand {
     pub span: Span,
     /// An `srun` asks, or something that it starts. If that queues for itself, the job need not.
     pub through_srun: bool,
+    pub place: Place,
+}
+
+/// Where the words stand that ask, the surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    Step,
+    /// In a script or a Makefile that the step calls.
+    File,
+    /// In such a file, where the step may never get.
+    Branch,
 }
 
 /// Counts are per node.
@@ -29,6 +40,12 @@ pub enum Need {
     Ranks(Size),
     /// As many GPUs as there happen to be.
     AnyGpus,
+    /// Something that hints at an accelerator.
+    Sign(Sign),
+    /// The step runs tests, so what it sets up for an accelerator is likely to be used.
+    Tests,
+    /// Workers that each want a CPU, and can do with fewer.
+    Threads(u64),
     /// A node count that only running the step would tell.
     UnknownNodes,
     /// What Slurm calls the GPUs, such as `gpu:a100` or `mlu`.
@@ -43,6 +60,19 @@ pub enum Need {
     /// An `srun` cannot be planned for, and why.
     OwnAllocation(String),
     Helper(Helper),
+}
+
+impl Need {
+    /// A line that may never run must not make the job too large for any node.
+    pub(super) fn in_branch(self) -> Self {
+        const MOST_PROCESSES: u64 = 16;
+        match self {
+            Self::Workers(Size::Known(count)) if count > MOST_PROCESSES => Self::AnyGpus,
+            Self::Tasks(Size::Known(count)) | Self::Ranks(Size::Known(count))
+                if count > MOST_PROCESSES => Self::Threads(count),
+            need => need,
+        }
+    }
 }
 
 /// In megabytes.

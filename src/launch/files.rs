@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::makefile::Makefile;
 use crate::expr::{Part, Template};
 use crate::shell::Script;
-use crate::source::Sources;
+use crate::source::{GENERATED_BY, Sources};
 
 /// A larger file is an installer with its payload, or is generated.
 const MOST_BYTES: usize = 256 << 10;
@@ -56,7 +56,10 @@ impl<'a> Files<'a> {
         let mut cache = cache.borrow_mut();
         let entry = cache.entry(path.to_owned()).or_insert_with(|| {
             let text = self.sources.read(path).ok()??;
-            (text.len() <= MOST_BYTES).then(|| Rc::new(parse(text)))
+            // Every clone must give the same scripts, and so must a second build.
+            let is_generated = text.lines().take(2).any(|it| it.starts_with(GENERATED_BY));
+            let is_source = !is_generated && !self.sources.is_beyond_git(path);
+            (is_source && text.len() <= MOST_BYTES).then(|| Rc::new(parse(text)))
         });
         entry.clone()
     }

@@ -4,17 +4,20 @@ use std::mem;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::call::Call;
+use super::call::{Call, Within};
 use super::declared::Declared;
 use super::folder::Folder;
 use super::follow::MOST_VISITS;
 use super::wrapper::Directory;
-use super::{Demand, Need, Seen, StepScript, Value};
+use super::{Demand, Need, Place, Seen, StepScript, Value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::shell::{Edit, Script};
 use crate::site::Site;
 use crate::source::Span;
 use crate::yaml::span_of_line;
+
+/// Finding a command's line takes a pass over the step, which a huge one cannot have for each.
+const MOST_BYTES_FOR_LINES: usize = 16 << 10;
 
 pub struct Findings<'a> {
     pub step: &'a StepScript<'a>,
@@ -99,7 +102,10 @@ impl<'a> Findings<'a> {
     }
 
     pub fn see(&mut self, call: &Call) {
-        let span = self.span();
+        let span = match self.step.written.len() > MOST_BYTES_FOR_LINES {
+            true => self.step.span,
+            false => self.span(),
+        };
         self.commands.push(Seen {
             words: call.args.iter().map(|arg| arg.value.clone()).collect(),
             file: self.file.clone(),
@@ -117,7 +123,23 @@ impl<'a> Findings<'a> {
 
     /// Records that the words `source` of a call need something.
     pub fn ask(&mut self, call: &Call, source: impl Into<String>, need: Need) {
-        let span = self.span();
+        self.ask_within(call.within, source, need);
+    }
+
+    pub fn place(&self, within: Within) -> Place {
+        match (&self.file, within.conditional) {
+            (None, _) => Place::Step,
+            (Some(_), false) => Place::File,
+            (Some(_), true) => Place::Branch,
+        }
+    }
+
+    pub fn ask_within(&mut self, within: Within, source: impl Into<String>, need: Need) {
+        let (span, place) = (self.span(), self.place(within));
+        let need = match place {
+            Place::Branch => need.in_branch(),
+            _ => need,
+        };
         let mut source = source.into();
         if let Some(file) = &self.file {
             source = format!("{source} in {}", file.replace(char::is_control, " "));
@@ -127,7 +149,8 @@ impl<'a> Findings<'a> {
             source,
             step: self.step.name.to_owned(),
             span,
-            through_srun: call.within.srun.is_some(),
+            through_srun: within.srun.is_some(),
+            place,
         });
     }
 

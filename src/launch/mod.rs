@@ -22,11 +22,14 @@ mod port;
 mod prefix;
 mod search;
 mod seen;
+mod settings;
+mod signs;
 mod size;
 mod srun;
 mod sudo;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod torchrun;
 mod value;
 mod variables;
@@ -44,9 +47,10 @@ use crate::shell::Script;
 use crate::site::Site;
 use crate::source::Span;
 
-pub use demand::{Demand, Helper, Memory, Need};
+pub use demand::{Demand, Helper, Memory, Need, Place};
 pub use files::Files;
 pub use seen::Seen;
+pub use signs::{NUMBERED_DEVICES, Sign};
 pub use size::Size;
 pub use srun::megabytes;
 pub use value::Value;
@@ -101,15 +105,20 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
             step: step.name.to_owned(),
             span: step.span,
             through_srun: false,
+            place: Place::Step,
         });
     }
-    if !step.is_shell {
-        return launches;
-    }
 
-    let script = Script::parse(step.script);
+    let script = match step.is_shell {
+        true => Script::parse(step.script),
+        false => Script::parse(&Template::default()),
+    };
     let declared = Declared::of(step);
     let mut findings = Findings::new(step, site, &script);
+    settings::inspect_declared(&declared, &mut findings);
+    if let Some((source, sign)) = signs::in_python(step) {
+        findings.ask_within(Within::default(), source, Need::Sign(sign));
+    }
     if let Some(error) = script.error()
         && let Some(name) = named_launcher(step)
     {

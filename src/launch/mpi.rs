@@ -4,7 +4,8 @@
 use super::call::{Arg, Call};
 use super::findings::Findings;
 use super::value::Value;
-use super::{Need, Size, each_node};
+use super::{Need, Place, Size, each_node};
+use crate::diagnostic::{Code, Diagnostic};
 
 pub fn inspect(call: &Call, launcher: &str, findings: &mut Findings) {
     let mut ranks: Option<Size> = None;
@@ -32,7 +33,7 @@ pub fn inspect(call: &Call, launcher: &str, findings: &mut Findings) {
 
     let source = format!("{launcher} -np");
     if let (Some(ranks), Some(per_node)) = (&ranks, &per_node) {
-        findings.ask(call, &source, Need::Nodes(ranks.shared_by(per_node)));
+        ask_for_nodes(call, &source, ranks.shared_by(per_node), findings);
     }
     let fewer = |per_node: &Size| {
         ranks
@@ -43,6 +44,15 @@ pub fn inspect(call: &Call, launcher: &str, findings: &mut Findings) {
     if let Some(count) = per_node.or(ranks).filter(|_| !oversubscribes) {
         findings.ask(call, source, Need::Ranks(count));
     }
+}
+
+fn ask_for_nodes(call: &Call, source: &str, nodes: Size, findings: &mut Findings) {
+    if nodes == Size::ONE || findings.place(call.within) != Place::Branch {
+        return findings.ask(call, source, Need::Nodes(nodes));
+    }
+    let message = format!("`{source}` needs several nodes, if the script reaches it");
+    let help = "if it does, set `nodes` for the job in wf2slurm.toml";
+    findings.report(Diagnostic::new(Code::LauncherInScript, message).help(help));
 }
 
 /// Flags without a value. The others have one, but for a few that have two.

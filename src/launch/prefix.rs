@@ -3,7 +3,7 @@
 use super::call::{Arg, Call};
 use super::findings::Findings;
 use super::flags::{Style, Syntax};
-use super::search;
+use super::{search, settings};
 
 /// Searches the command that a prefix runs, and says whether the call is one.
 pub fn inspect(call: &Call, findings: &mut Findings) -> bool {
@@ -21,7 +21,9 @@ pub fn inspect_with_assignments(call: &Call, mut command: &[Arg], findings: &mut
         let Some((name, _)) = first.value.prefix().split_once('=') else {
             break;
         };
-        variables.set(name, first.value.after(name.len() + 1));
+        let value = first.value.after(name.len() + 1);
+        settings::inspect(name, &value, call.within, findings);
+        variables.set(name, value);
         command = rest;
     }
     let inner = Call {

@@ -8,7 +8,7 @@ use super::findings::Findings;
 use super::value::Value;
 use super::variables::{Fields, Variables};
 use super::{
-    accelerate, colossalai, deepspeed, docker, follow, horovod, make, mpi, prefix, srun, sudo,
+    accelerate, colossalai, deepspeed, docker, follow, horovod, make, mpi, prefix, settings, signs, srun, sudo, threads,
     torchrun, wrapper,
 };
 use crate::shell::{Command, Script, Word};
@@ -76,6 +76,7 @@ pub fn search<'a>(
             inspect(&call, findings);
         }
         variables.follow(command);
+        settings::inspect_assigned(command, own.as_ref().unwrap_or(&variables), within, findings);
     }
 }
 
@@ -86,6 +87,8 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
     findings.see(call);
     let (program, flags) =
         as_module(call).unwrap_or((call.program().unwrap_or_default(), call.after(1)));
+    signs::inspect(call, program, flags, findings);
+    threads::inspect(call, program, flags, findings);
     let subcommand = flags.first().and_then(|arg| arg.value.text());
     match (program, subcommand) {
         ("srun", _) => srun::inspect(call, findings),
@@ -106,6 +109,7 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
         ("docker" | "docker-compose" | "nvidia-docker", _) => docker::inspect(findings),
         ("cd" | "pushd" | "popd", _) => findings.change_folder(call),
         ("make" | "gmake", _) => make::inspect(call, findings),
+        ("echo", _) => settings::inspect_handed_on(call, findings),
         ("eval", _) => search_string(call, &joined(call.after(1)), findings),
         _ => {
             if let Some(string) = shell_string(call) {

@@ -122,6 +122,12 @@ impl<'a> Variables<'a> {
         }
     }
 
+    /// Each value that a variable may have.
+    pub fn possible(&self, name: &str) -> Vec<Value> {
+        let readings = self.lookup(name).into_iter().flatten();
+        readings.filter_map(|it| it.into_iter().next()).collect()
+    }
+
     /// Each list of arguments that the words may become, as fields by word.
     pub fn expand(&self, words: &[Word]) -> Vec<Vec<Fields>> {
         let mut readings = vec![Vec::new()];

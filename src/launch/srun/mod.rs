@@ -8,7 +8,7 @@ use super::call::{Call, Srun};
 use super::findings::Findings;
 use super::flags::{Flag, Flags};
 use super::value::Value;
-use super::{Helper, Memory, Need, search};
+use super::{Helper, Memory, Need, Place, search};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::minutes_of;
 
@@ -86,6 +86,12 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
             || flags.has("container-name"),
     });
 
+    // The header must not take a partition from a line that may never run.
+    if findings.place(call.within) == Place::Branch {
+        let reason = "the script may or may not reach it".to_owned();
+        findings.ask(&inner, "srun", Need::OwnAllocation(reason));
+        return search::inspect(&inner, findings);
+    }
     findings.ask(&inner, "srun", Need::Helper(Helper::Srun));
     let mut needs = line.names();
     match line
@@ -96,7 +102,10 @@ pub fn inspect(call: &Call, findings: &mut Findings) {
         Err(reason) => needs.push(("srun".to_owned(), Need::OwnAllocation(reason))),
     }
     needs.extend(line.memory());
-    needs.push(("srun --time".to_owned(), Need::Minutes(line.minutes())));
+    // A file's limit says nothing of how long the rest of the job takes.
+    if findings.file.is_none() {
+        needs.push(("srun --time".to_owned(), Need::Minutes(line.minutes())));
+    }
     for (source, need) in needs {
         findings.ask(&inner, source, need);
     }

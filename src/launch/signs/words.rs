@@ -1,0 +1,85 @@
+//! The words by which markers, flags and the names of tests speak of accelerators.
+
+use super::Sign;
+use crate::site::Vendor::{self, *};
+
+/// No node has more, so a larger number means something else.
+pub const MOST_DEVICES: u64 = 16;
+
+const DEVICES: &[(&str, Option<Vendor>)] = &[
+    // Intel and Kunlun both say `xpu`.
+    ("gpu gpus multigpu mgpu xpu", None),
+    ("cuda nvidia nccl cudnn tensorrt nvptx", Some(Nvidia)),
+    ("rocm hip amdgpu rccl", Some(Amd)),
+    ("npu npus ascend hccl cann", Some(Ascend)),
+    ("supa biren", Some(Biren)),
+    ("mlu cambricon cncl", Some(Cambricon)),
+    ("gcu enflame", Some(Enflame)),
+    ("furiosa rngd", Some(Furiosa)),
+    ("hpu hpus gaudi habana", Some(Gaudi)),
+    ("ipu ipus", Some(Graphcore)),
+    ("dcu hygon", Some(Hygon)),
+    ("iluvatar corex", Some(Iluvatar)),
+    ("sycl xccl", Some(Intel)),
+    ("kunlun kunlunxin bkcl", Some(Kunlun)),
+    ("maca metax", Some(MetaX)),
+    ("musa mthreads", Some(MooreThreads)),
+    ("neuronx inferentia trainium", Some(Neuron)),
+    ("qaic", Some(Qualcomm)),
+    ("rbln", Some(Rebellions)),
+    ("spyre", Some(Spyre)),
+    ("tenstorrent", Some(Tenstorrent)),
+    ("tpu tpus", Some(Tpu)),
+];
+
+const DENIALS: &str = "no non not without skip disable exclude mock fake sim simulator cpu";
+
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+/// In lower case, with letters and digits apart: `Test_2GPU` has `test`, `2` and `gpu`.
+pub fn words_of(text: &str) -> Vec<String> {
+    let same_kind = |one: &u8, next: &u8| {
+        (one.is_ascii_alphabetic() && next.is_ascii_alphabetic())
+            || (one.is_ascii_digit() && next.is_ascii_digit())
+    };
+    let runs = text.as_bytes().chunk_by(same_kind);
+    let words = runs.filter(|run| run[0].is_ascii_alphanumeric());
+    words
+        .map(|word| String::from_utf8_lossy(word).to_lowercase())
+        .collect()
+}
+
+pub fn is_denied(text: &str) -> bool {
+    words_of(text).iter().any(|word| is_among(DENIALS, word))
+}
+
+/// Reads a name such as `requires_cuda`, `multi_gpu` or `gpu_num_8`.
+pub fn in_name(name: &str) -> Option<Sign> {
+    let words = words_of(name);
+    let row = |word: &String| DEVICES.iter().find(|(list, _)| is_among(list, word));
+    let at = words.iter().position(|word| row(word).is_some())?;
+    let vendor = words.iter().find_map(|word| row(word)?.1);
+    let sign = Sign {
+        count: count_around(&words, at).unwrap_or(1),
+        ..Sign::strong(vendor)
+    };
+    (!is_denied(name)).then_some(sign)
+}
+
+/// A number straight after the word is a version or an index, as in `cuda12` and `gpu0`.
+fn count_around(words: &[String], at: usize) -> Option<u64> {
+    let word = |index: usize| words.get(index).map_or("", String::as_str);
+    let before = at.checked_sub(1).map_or("", word);
+    let count = match (before, word(at), word(at + 1)) {
+        (_, _, "num" | "count") => word(at + 2),
+        ("multi", ..) | (_, "multigpu" | "mgpu", _) => "2",
+        (_, "gpus", next) if next.parse::<u64>().is_ok() => next,
+        (_, "gpu" | "gpus" | "npu" | "npus" | "hpu" | "hpus", _) => before,
+        _ => return None,
+    };
+    let count = count.parse().ok()?;
+    // `py3.12-gpu` has no twelve.
+    [2, 4, 8].contains(&count).then_some(count)
+}

@@ -1,0 +1,125 @@
+//! Weighs what only suggests an accelerator: signs in the steps, and launchers in the files that
+//! they call. The step may never get to use those, so they yield to labels and to the config.
+
+use super::runner::configured;
+use super::sizes::Asked;
+use super::{Job, names, origin};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::launch::{Demand, Helper, Need, Place, Sign, Size};
+
+/// Tells the job's runner of the signs, and drops the launchers that must not count.
+pub fn weigh(job: &mut Job, srun_queues: bool, diagnostics: &mut Diagnostics) {
+    let runner = &job.runner;
+    if runner.lacks_gpus {
+        return;
+    }
+    let is_counted = !runner.gpus.is_empty() && runner.guessed_gpus.is_none();
+    if srun_queues || is_counted || runner.fixed(|table| table.gpus).is_some() {
+        return job.demands.retain(|demand| !is_in_file(demand));
+    }
+
+    let signs = signs(job);
+    let mut in_files = job.demands.iter().copied().filter(|it| is_in_file(it));
+    let Some(first) = in_files.next().or(signs.first().map(|(demand, _)| *demand)) else {
+        return;
+    };
+    if let Some(reason) = reason_to_withhold(job) {
+        diagnostics.push(withheld(job, first, reason));
+        return job.demands.retain(|demand| !is_in_file(demand));
+    }
+    if job.runner.uncounted_gpus.is_none() && job.runner.gpus.is_empty() {
+        job.runner.gres = job.runner.gres.take().or_else(|| gres(job, &signs));
+    }
+
+    // What the config gives a job with no count is the least that it gets.
+    let site = job.request.site;
+    let tables = [&site.gpu_defaults, &site.defaults];
+    let usual = tables.iter().find_map(|it| configured(it, |table| table.gpus));
+    let usual = usual.map_or(0, |usual| usual.least);
+    let is_fewer = |demand: &Demand| match &demand.need {
+        Need::Workers(Size::Known(count)) => is_in_file(demand) && *count < usual,
+        _ => false,
+    };
+    if !signs.is_empty() || job.demands.iter().any(|it| is_fewer(it)) {
+        job.runner.uncounted_gpus.get_or_insert(origin(first));
+    }
+    job.demands.retain(|demand| !is_fewer(demand));
+
+    let guessed = job.runner.guessed_gpus.as_ref().map_or(1, |it| it.least);
+    let largest = signs.iter().rev().max_by_key(|(_, sign)| sign.count);
+    if let Some((demand, sign)) = largest.filter(|(_, sign)| sign.count > usual.max(guessed)) {
+        let guess = Asked::new(Size::Known(sign.count), origin(demand));
+        job.runner.gpus.push(guess.clone());
+        job.runner.guessed_gpus = Some(guess);
+    }
+}
+
+/// A launcher in a file that wants GPUs of this job's.
+fn is_in_file(demand: &Demand) -> bool {
+    let wants_gpus = matches!(demand.need, Need::Workers(_) | Need::AnyGpus);
+    wants_gpus && demand.place != Place::Step && !demand.through_srun
+}
+
+/// Those that count, the clearest first. With an `srun`, its flags say what the work needs.
+fn signs<'a>(job: &Job<'a>) -> Vec<(&'a Demand, Sign)> {
+    if job.needs(Helper::Srun) {
+        return Vec::new();
+    }
+    let runs_tests = job.demands.iter().any(|demand| demand.need == Need::Tests);
+    let counting = job.demands.iter().filter_map(|demand| match demand.need {
+        Need::Sign(sign) if !sign.is_weak => Some((*demand, sign)),
+        Need::Sign(sign) if runs_tests && demand.place != Place::Branch => Some((*demand, sign)),
+        _ => None,
+    });
+    let mut signs = Vec::from_iter(counting);
+    signs.sort_by_key(|(demand, sign)| (sign.is_weak, demand.place));
+    signs
+}
+
+/// The config has put the job where there may be no GPUs, and nothing else asks for one.
+fn reason_to_withhold(job: &Job) -> Option<&'static str> {
+    let has_anyway = job.runner.uncounted_gpus.is_some()
+        || !job.runner.gpus.is_empty()
+        || job.request.site.defaults.gpus > Some(0)
+        || job.demands.iter().any(|demand| {
+            matches!(demand.need, Need::Workers(_) | Need::Gpus(_) | Need::AnyGpus)
+                && !is_in_file(demand)
+        });
+    let sets = |key| job.runner.own_tables().any(|table| names::has(table, key));
+    if has_anyway || sets("gres") {
+        None
+    } else if sets("partition") {
+        Some("the config chooses its partition")
+    } else if job.request.site.defaults.gpus == Some(0) {
+        Some("`[defaults]` has `gpus = 0`")
+    } else {
+        None
+    }
+}
+
+fn withheld(job: &Job, demand: &Demand, reason: &str) -> Diagnostic {
+    let message = format!(
+        "`{}` suggests an accelerator, but the job gets none, as {reason}",
+        demand.source
+    );
+    Diagnostic::new(Code::AcceleratorNotGiven, message)
+        .at(demand.span)
+        .help(job.advice("gpus = 1  # or 0"))
+}
+
+/// What Slurm calls the devices, if the clearest signs agree on something other than `gpu`.
+fn gres(job: &Job, signs: &[(&Demand, Sign)]) -> Option<(&'static str, String)> {
+    let rank = |(demand, sign): &(&Demand, Sign)| (demand.place == Place::Branch, sign.is_weak);
+    let named = signs.iter().filter(|(_, sign)| sign.vendor.is_some());
+    let best = named.clone().min_by_key(|it| rank(it))?;
+    let kind_of = |(_, sign): &(&Demand, Sign)| sign.vendor.map(|vendor| vendor.gres());
+    let mut peers = named.filter(|it| rank(it) == rank(best));
+    let is_agreed = peers.all(|it| kind_of(it) == kind_of(best));
+
+    // A script for several kinds of machine has a branch for each but the usual one.
+    let has_others = signs.iter().any(|(_, sign)| sign.vendor.is_none())
+        || job.demands.iter().any(|it| matches!(it.need, Need::Workers(_) | Need::AnyGpus));
+    let is_side_branch = best.0.place == Place::Branch && has_others;
+    let kind = kind_of(best).filter(|kind| *kind != "gpu" && is_agreed && !is_side_branch)?;
+    Some((kind, origin(best.0)))
+}
