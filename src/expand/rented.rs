@@ -1,7 +1,7 @@
 //! What a job takes from the earlier one that rents its runner.
 
-use super::model::{Job, Labels, Runner, Step, StepBody, Work};
 use super::Expander;
+use super::model::{Job, Labels, Runner, Step, StepBody, Work};
 use crate::actions::Rental;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Expr, Part, Template};
@@ -65,7 +65,8 @@ fn renting_step<'a>(
         let Work::Steps(runner) = &earlier_jobs.iter().find(is_it)?.legs.first()?.work else {
             return None;
         };
-        let (_, output) = (runner.outputs.iter()).find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        let (_, output) =
+            (runner.outputs.iter()).find(|(key, _)| key.eq_ignore_ascii_case(name))?;
         paths(&output.value).find_map(|path| {
             let step = step_behind(&path, runner)?;
             let StepBody::BuiltIn { action, .. } = &step.body else {
@@ -80,7 +81,11 @@ fn step_behind<'a>(path: &[&str], runner: &'a Runner) -> Option<&'a Step> {
     let ["steps", id, "outputs", _] = path else {
         return None;
     };
-    let has_id = |step: &&Step| step.id.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(id));
+    let has_id = |step: &&Step| {
+        step.id
+            .as_ref()
+            .is_some_and(|it| it.eq_ignore_ascii_case(id))
+    };
     runner.steps.iter().find(has_id)
 }
 

@@ -69,7 +69,10 @@ impl Need {
         match self {
             Self::Workers(Size::Known(count)) if count > MOST_PROCESSES => Self::AnyGpus,
             Self::Tasks(Size::Known(count)) | Self::Ranks(Size::Known(count))
-                if count > MOST_PROCESSES => Self::Threads(count),
+                if count > MOST_PROCESSES =>
+            {
+                Self::Threads(count)
+            }
             need => need,
         }
     }

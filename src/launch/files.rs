@@ -57,7 +57,7 @@ impl<'a> Files<'a> {
         let entry = cache.entry(path.to_owned()).or_insert_with(|| {
             let text = self.sources.read(path).ok()??;
             // Every clone must give the same scripts, and so must a second build.
-            let is_generated = text.lines().take(2).any(|it| it.starts_with(GENERATED_BY));
+            let is_generated = text.lines().take(3).any(|it| it.starts_with(GENERATED_BY));
             let is_source = !is_generated && !self.sources.is_beyond_git(path);
             (is_source && text.len() <= MOST_BYTES).then(|| Rc::new(parse(text)))
         });

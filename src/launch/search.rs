@@ -8,8 +8,8 @@ use super::findings::Findings;
 use super::value::Value;
 use super::variables::{Fields, Variables};
 use super::{
-    accelerate, colossalai, deepspeed, docker, follow, horovod, make, mpi, prefix, settings, signs, srun, sudo, threads,
-    torchrun, wrapper,
+    accelerate, colossalai, deepspeed, docker, follow, horovod, make, mpi, prefix, settings, signs,
+    srun, sudo, threads, torchrun, wrapper,
 };
 use crate::shell::{Command, Script, Word};
 
@@ -76,7 +76,12 @@ pub fn search<'a>(
             inspect(&call, findings);
         }
         variables.follow(command);
-        settings::inspect_assigned(command, own.as_ref().unwrap_or(&variables), within, findings);
+        settings::inspect_assigned(
+            command,
+            own.as_ref().unwrap_or(&variables),
+            within,
+            findings,
+        );
     }
 }
 

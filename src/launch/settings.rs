@@ -16,7 +16,12 @@ pub fn inspect_declared(declared: &Declared, findings: &mut Findings) {
 }
 
 /// Those that a command assigns or exports. `after` has their new values.
-pub fn inspect_assigned(command: &Command, after: &Variables, within: Within, findings: &mut Findings) {
+pub fn inspect_assigned(
+    command: &Command,
+    after: &Variables,
+    within: Within,
+    findings: &mut Findings,
+) {
     let exported = match command.program() {
         Some("export") => &command.words[..],
         _ => &[],

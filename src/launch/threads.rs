@@ -1,14 +1,17 @@
 //! How many CPUs a command is told to keep busy.
 
+use super::Need;
 use super::call::{Arg, Call};
 use super::findings::Findings;
 use super::signs::{flag_values, known_text};
 use super::value::Value;
-use super::Need;
 
 /// Programs, and the flags that count their workers.
 const FLAGS: &[(&str, &str)] = &[
-    ("make gmake ninja scons cargo bazel bazelisk spack parallel b2", "-j --jobs"),
+    (
+        "make gmake ninja scons cargo bazel bazelisk spack parallel b2",
+        "-j --jobs",
+    ),
     ("cmake ctest", "-j --parallel"),
     ("meson", "-j --jobs --num-processes"),
     ("pytest py.test", "-n --numprocesses --workers"),

@@ -7,16 +7,10 @@ use super::Resources;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expand::{Runner, Step, StepBody, Variables};
 use crate::expr::{Part, Template};
+use crate::launch::NUMBERED_DEVICES;
 use crate::site::heading;
 use crate::source::Span;
 use crate::workflow::Field;
-
-const VARIABLES: &[&str] = &[
-    "ASCEND_RT_VISIBLE_DEVICES",
-    "CUDA_VISIBLE_DEVICES",
-    "HIP_VISIBLE_DEVICES",
-    "ROCR_VISIBLE_DEVICES",
-];
 
 /// A list of devices that one of the variables is set to.
 struct Choice {
@@ -76,7 +70,7 @@ fn in_variables(env: &Variables, span: Span) -> Vec<Choice> {
 
 fn in_variable(name: &str, value: &Template, span: Span) -> Option<Choice> {
     Some(Choice {
-        variable: VARIABLES.iter().find(|known| **known == name)?,
+        variable: NUMBERED_DEVICES.iter().find(|(known, _)| *known == name)?.0,
         highest: highest_number(&value.as_text()?)?,
         span,
     })
@@ -86,12 +80,14 @@ fn in_variable(name: &str, value: &Template, span: Span) -> Option<Choice> {
 fn in_text(template: &Template, span: Span) -> Vec<Choice> {
     let mut choices = Vec::new();
     let texts = template.parts().iter().filter_map(|part| match part {
-        Part::Text(text) if text.contains("_VISIBLE_DEVICES=") => Some(text),
+        Part::Text(text) if NUMBERED_DEVICES.iter().any(|(name, _)| text.contains(name)) => {
+            Some(text)
+        }
         _ => None,
     });
     let lines = texts.flat_map(|text| text.lines()).map(str::trim_start);
     for line in lines.filter(|line| !line.starts_with('#')) {
-        for variable in VARIABLES {
+        for (variable, _) in NUMBERED_DEVICES {
             let values = line.split(variable).skip(1);
             let values = values.filter_map(|rest| rest.strip_prefix('='));
             choices.extend(values.filter_map(highest_number).map(|highest| Choice {

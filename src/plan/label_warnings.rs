@@ -50,8 +50,11 @@ impl Planner<'_> {
 /// The label to ask about, unless one of them already tells what the machine has.
 fn unknown_among<'a>(labels: &'a [String], site: &Site) -> Option<&'a String> {
     // A site may label its own GPU machines `ubuntu-latest`.
-    let is_own = labels.iter().any(|it| it.eq_ignore_ascii_case("self-hosted"));
-    let is_shared = |label: &str| is_generic_label(label) || (is_own && label.starts_with("ubuntu-"));
+    let is_own = labels
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case("self-hosted"));
+    let is_shared =
+        |label: &str| is_generic_label(label) || (is_own && label.starts_with("ubuntu-"));
     let (shared, telling): (Vec<_>, Vec<_>) = labels.iter().partition(|it| is_shared(it));
     let candidates = if telling.is_empty() { shared } else { telling };
 
@@ -96,26 +99,31 @@ fn values_of_input(name: &str, events: &[Event]) -> Vec<String> {
 
 /// A value is one label, or a list of them in JSON.
 fn labels_in_value(value: &str) -> Vec<String> {
-    let labels = serde_json::from_str(value).or_else(|_| serde_json::from_str(value).map(|it| vec![it]));
+    let labels =
+        serde_json::from_str(value).or_else(|_| serde_json::from_str(value).map(|it| vec![it]));
     labels.unwrap_or_else(|_| vec![value.to_owned()])
 }
 
 fn unknown(label: &String) -> Diagnostic {
-    let message = format!("the label `{label}` is unknown, so its jobs get no GPU or other accelerator");
+    let message =
+        format!("the label `{label}` is unknown, so its jobs get no GPU or other accelerator");
     let table = heading("labels", label);
-    Diagnostic::new(Code::UnknownLabel, message)
-        .help(format!("say how many it has in wf2slurm.toml, even if none:\n\n{table}\ngpus = 0"))
+    Diagnostic::new(Code::UnknownLabel, message).help(format!(
+        "say how many it has in wf2slurm.toml, even if none:\n\n{table}\ngpus = 0"
+    ))
 }
 
 fn unknown_until_submitted() -> Diagnostic {
     let message = "`runs-on` is known only at submit time, so the job gets a GPU only if its label then names one";
-    Diagnostic::new(Code::UnknownLabel, message)
-        .help("say what your labels have in wf2slurm.toml, for example:\n\n[labels.big-box]\ngpus = 1")
+    Diagnostic::new(Code::UnknownLabel, message).help(
+        "say what your labels have in wf2slurm.toml, for example:\n\n[labels.big-box]\ngpus = 1",
+    )
 }
 
 fn for_other_processor(label: &str) -> Option<Diagnostic> {
     let processor = other_processor(label)?;
-    let message = format!("the label `{label}` is for {processor} processors, but its jobs may get any node");
+    let message =
+        format!("the label `{label}` is for {processor} processors, but its jobs may get any node");
     let help = format!(
         "choose such nodes in wf2slurm.toml, or set `skip = true` there:\n\n{}\nconstraint = \"…\"",
         heading("labels", label)

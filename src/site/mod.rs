@@ -15,7 +15,10 @@ mod vendors;
 use indexmap::IndexMap;
 
 pub use self::format::minutes_of;
-pub use self::labels::{Gpus, KnownLabel, Os, gres_of_image, is_generic_label, known_label, label_rules, other_processor};
+pub use self::labels::{
+    Gpus, KnownLabel, Os, gres_of_image, is_generic_label, known_label, label_rules,
+    other_processor,
+};
 pub use self::name::{CONFIG_NAME, advice_for, build_command};
 pub use self::read::read_site;
 pub use self::refusals::{key_to_mend, refusal_rules};

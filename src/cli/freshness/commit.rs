@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use crate::cli::project::text;
+use crate::cli::project::{is_beyond_git, text};
 use crate::shell::quote;
 use crate::source::Sources;
 
@@ -87,15 +87,6 @@ impl Commit {
         git(&self.root, arguments)
     }
 
-    /// No commit can hold a file that git ignores, or one in a submodule.
-    fn is_beyond_git(&self, path: &str) -> bool {
-        let file = self.root.join(path);
-        let mut folders = file.ancestors().take_while(|folder| *folder != self.root);
-        file.exists()
-            && (folders.any(|folder| folder.join(".git").exists())
-                || self.git(&["check-ignore", "-q", "--", path]).is_some())
-    }
-
     /// The kind of git's answer, such as `blob`, and its bytes.
     fn object(&self, path: &str) -> io::Result<(String, Vec<u8>)> {
         let mut reader = self.reader.borrow_mut();
@@ -133,6 +124,10 @@ impl Sources for Commit {
             _ if self.is_beyond_git(path) => self.on_disk(path),
             _ => Ok(None),
         }
+    }
+
+    fn is_beyond_git(&self, path: &str) -> bool {
+        is_beyond_git(&self.root, path)
     }
 }
 

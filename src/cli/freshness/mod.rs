@@ -138,7 +138,9 @@ impl Judge<'_> {
                 0 => format!("`{first}` is"),
                 others => format!("`{first}` and {others} more are"),
             };
-            let reason = format!("{files} not what the commit's `{source}` and config give");
+            let reason = format!(
+                "{files} not what the commit's `{source}`, the files that it uses and the config give"
+            );
             self.refuse(&reason, site);
         } else if has_other_runtime {
             let note = "the jobs are current, but the wf2slurm on PATH would write another runtime";

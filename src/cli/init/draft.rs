@@ -7,7 +7,9 @@ use super::survey::Survey;
 use crate::cli::cluster::Cluster;
 use crate::cli::diagnostics::printable;
 use crate::emit::Output;
-use crate::site::{Gpus, KnownLabel, Os, heading, is_generic_label, known_label, toml_key, toml_text};
+use crate::site::{
+    Gpus, KnownLabel, Os, heading, is_generic_label, known_label, toml_key, toml_text,
+};
 
 pub fn config(survey: &Survey, output: &Output, cluster: &Cluster) -> String {
     let mut paragraphs = vec![
@@ -61,9 +63,7 @@ fn top(survey: &Survey, output: &Output) -> Vec<String> {
 
 fn label(name: &str) -> Option<Vec<String>> {
     let about = match known_label(name) {
-        None if !is_generic_label(name) => {
-            "An unknown label asks for nothing."
-        }
+        None if !is_generic_label(name) => "An unknown label asks for nothing.",
         Some(KnownLabel {
             os: Os::Linux,
             gpus: Gpus::Uncounted | Gpus::Guess(_),

@@ -13,7 +13,8 @@ use std::path::{Component, Path, PathBuf};
 pub use self::stale::{has_shared_runtime, outdated_workflows, source_of};
 use crate::compile::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::{FileText, GENERATED_BY, GeneratedFile, SHARED_RUNTIME};
+use crate::emit::{FileText, GeneratedFile, SHARED_RUNTIME};
+use crate::source::GENERATED_BY;
 
 const BLOCK: usize = 32 * 1024;
 const IS_A_LINK: &str = "is a link, which could lead anywhere";

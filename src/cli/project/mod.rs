@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 
 use self::repository::Repository;
+pub use self::repository::is_beyond_git;
 use self::workflows::Workflows;
 pub use self::workflows::{USUAL_FOLDER, is_workflow_name};
 use super::diagnostics::check_accepted;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::env;
 use std::path::{Component, Path, PathBuf};
+use std::process::Command;
 
 use super::{CONFIG_NAME, text};
 use crate::source::Sources;
@@ -95,6 +96,26 @@ impl Sources for Repository {
         }
         text::read(&self.locate(path))
     }
+
+    fn is_beyond_git(&self, path: &str) -> bool {
+        is_beyond_git(&self.root, path)
+    }
+}
+
+/// Whether the file is there, and is in a submodule or ignored by git.
+pub fn is_beyond_git(root: &Path, path: &str) -> bool {
+    let file = root.join(path);
+    let mut folders = file.ancestors().take_while(|folder| *folder != root);
+    let is_ignored = || {
+        let mut git = Command::new("git");
+        let answer = git
+            .arg("-C")
+            .arg(root)
+            .args(["check-ignore", "-q", "--", path])
+            .output();
+        answer.is_ok_and(|answer| answer.status.success())
+    };
+    file.exists() && (folders.any(|folder| folder.join(".git").exists()) || is_ignored())
 }
 
 fn root_above(path: &Path) -> Option<PathBuf> {

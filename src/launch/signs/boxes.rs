@@ -46,7 +46,10 @@ fn in_docker<'a>(args: &[&'a str]) -> Option<(&'a str, Sign)> {
         args.find_map(|arg| Some((*arg, Sign::strong(vendor_of_tool(arg)?))))
     };
     let strong = of_flags.filter(|(_, sign)| !sign.is_weak);
-    strong.rev().max_by_key(|(_, sign)| sign.count).or_else(tool)
+    strong
+        .rev()
+        .max_by_key(|(_, sign)| sign.count)
+        .or_else(tool)
 }
 
 fn in_flag(flag: &str, value: &str) -> Option<Sign> {
@@ -54,7 +57,10 @@ fn in_flag(flag: &str, value: &str) -> Option<Sign> {
         "--gpus" if value == "0" => None,
         "--gpus" => {
             let count = value.parse().unwrap_or(value.split(',').count() as u64);
-            Some(Sign { count: count.min(MOST_DEVICES), ..Sign::strong(None) })
+            Some(Sign {
+                count: count.min(MOST_DEVICES),
+                ..Sign::strong(None)
+            })
         }
         "--runtime" => in_name(value),
         "--device" => match value.strip_prefix("/dev/") {

@@ -58,8 +58,12 @@ pub fn inspect(call: &Call, program: &str, args: &[Arg], findings: &mut Findings
         tools::in_tool(program, &args, findings.script.text()),
         tools::in_toolkit(program, &args),
         boxes::in_run(program, &args),
-        runs_tests.then(|| selection::in_tests(program, &args)).flatten(),
-        (runs_tests || is_own).then(|| selection::in_flags(&args)).flatten(),
+        runs_tests
+            .then(|| selection::in_tests(program, &args))
+            .flatten(),
+        (runs_tests || is_own)
+            .then(|| selection::in_flags(&args))
+            .flatten(),
     ];
     for (source, sign) in found.into_iter().flatten() {
         findings.ask(call, source, Need::Sign(sign));

@@ -8,7 +8,8 @@ const RUNNERS: &str = "pytest py.test unittest ctest tox nox lit llvm-lit";
 /// These run tests when an argument says so.
 const TASK_RUNNERS: &str = "make gmake ninja cargo bazel bazelisk meson go just hatch pixi \
     bash sh python python3 julia";
-const TEST_WORDS: &str = "test tests unittest unittests runtests nextest check bench benchmark benchmarks";
+const TEST_WORDS: &str =
+    "test tests unittest unittests runtests nextest check bench benchmark benchmarks";
 
 /// Their values are expressions with `not`.
 const FILTERS: &str = "-m -k --markers";
@@ -18,7 +19,9 @@ const ASIDES: &str = "--ignore --ignore-glob --deselect -E -LE --exclude-regex -
 
 pub fn runs_tests(program: &str, args: &[&str]) -> bool {
     if is_among(RUNNERS, program) {
-        return !args.iter().any(|it| is_among("--collect-only --co --version --help", it));
+        return !args
+            .iter()
+            .any(|it| is_among("--collect-only --co --version --help", it));
     }
     test_name(program, args).is_some()
 }
@@ -31,7 +34,9 @@ fn test_name<'a>(program: &'a str, args: &[&'a str]) -> Option<&'a str> {
         words.any(|word| is_among(TEST_WORDS, &word) && (word != "check" || program == "make"))
     };
     if !is_among(TASK_RUNNERS, program) {
-        return Some(program).filter(|name| *name != "test").filter(names_tests);
+        return Some(program)
+            .filter(|name| *name != "test")
+            .filter(names_tests);
     }
     let operands = args.iter().copied().filter(|it| !it.starts_with('-'));
     let mut names = operands.take(2).filter(|it| !it.contains([' ', '=']));

@@ -7,8 +7,14 @@ use crate::site::Vendor::{self, *};
 /// These talk to a device. So does any other program whose name ends in `-smi` or `_smi`.
 const TOOLS: &[(&str, Option<Vendor>)] = &[
     ("xpu-smi gpustat nvitop nvtop clinfo", None),
-    ("nvidia-smi nvidia-docker dcgmi deviceQuery nvaccelinfo", Some(Nvidia)),
-    ("compute-sanitizer cuda-memcheck nvprof nsys trtexec trtllm-serve", Some(Nvidia)),
+    (
+        "nvidia-smi nvidia-docker dcgmi deviceQuery nvaccelinfo",
+        Some(Nvidia),
+    ),
+    (
+        "compute-sanitizer cuda-memcheck nvprof nsys trtexec trtllm-serve",
+        Some(Nvidia),
+    ),
     ("rocm-smi amd-smi rocminfo rocm_agent_enumerator", Some(Amd)),
     ("rocprof rocprofv2 rocprofv3", Some(Amd)),
     ("npu-smi ascend-dmi hccn_tool msprof", Some(Ascend)),
@@ -44,7 +50,10 @@ const COMPILERS: &[(&str, Vendor)] = &[
 
 /// How a package's name starts, with `-` for `_`.
 const PACKAGES: &[(&str, Vendor)] = &[
-    ("cupy cudf flash-attn pycuda numba-cuda pytorch-cuda tensorrt", Nvidia),
+    (
+        "cupy cudf flash-attn pycuda numba-cuda pytorch-cuda tensorrt",
+        Nvidia,
+    ),
     ("torch-npu", Ascend),
     ("torch-mlu", Cambricon),
     ("torch-musa", MooreThreads),
@@ -72,7 +81,10 @@ pub fn in_tool(program: &str, args: &[&str], script: &str) -> Found {
         _ => vendor_of_tool(program)?,
     };
     let asks = |question: &&str| script.contains(&format!("{question} {program}"));
-    let sign = match ["command -v", "which", "type", "type -p", "hash"].iter().any(asks) {
+    let sign = match ["command -v", "which", "type", "type -p", "hash"]
+        .iter()
+        .any(asks)
+    {
         true => Sign::weak(vendor),
         false => Sign::strong(vendor),
     };
@@ -93,12 +105,14 @@ pub fn in_toolkit(program: &str, args: &[&str]) -> Found {
     if let Some((_, vendor)) = COMPILERS.iter().find(|(list, _)| is_among(list, program)) {
         return Some((program.to_owned(), Sign::weak(Some(*vendor))));
     }
-    let each = |read: fn(&str) -> Option<Sign>| {
-        args.iter().find_map(|arg| Some((*arg, read(arg)?)))
-    };
+    let each =
+        |read: fn(&str) -> Option<Sign>| args.iter().find_map(|arg| Some((*arg, read(arg)?)));
     let (word, sign) = match program {
         "pip" | "pip3" | "uv" | "conda" | "mamba" | "micromamba" | "poetry" | "pixi"
-            if args.iter().take(2).any(|it| is_among("install sync add create", it)) =>
+            if args
+                .iter()
+                .take(2)
+                .any(|it| is_among("install sync add create", it)) =>
         {
             each(in_package)?
         }
@@ -121,8 +135,12 @@ fn in_package(word: &str) -> Option<Sign> {
     let name = word.replace('_', "-");
     let starts = |list: &str| list.split(' ').any(|start| name.starts_with(start));
     let known = PACKAGES.iter().find(|(list, _)| starts(list));
-    let is_for_cuda = words_of(word).windows(2).any(|pair| pair[0] == "cu" && pair[1].len() == 3);
-    let vendor = known.map(|(_, vendor)| *vendor).or(is_for_cuda.then_some(Nvidia));
+    let is_for_cuda = words_of(word)
+        .windows(2)
+        .any(|pair| pair[0] == "cu" && pair[1].len() == 3);
+    let vendor = known
+        .map(|(_, vendor)| *vendor)
+        .or(is_for_cuda.then_some(Nvidia));
     vendor.map(|it| Sign::weak(Some(it))).or(in_name(word))
 }
 
@@ -150,5 +168,6 @@ pub fn in_python(script: &str) -> Found {
         };
         Some((text.trim_end_matches('.').to_owned(), sign))
     };
-    code.filter_map(in_line).min_by_key(|(_, sign)| sign.is_weak)
+    code.filter_map(in_line)
+        .min_by_key(|(_, sign)| sign.is_weak)
 }

@@ -34,8 +34,14 @@ const CHOOSERS: &str = "JAX_PLATFORMS JAX_PLATFORM_NAME PJRT_DEVICE ONEAPI_DEVIC
 
 /// How the names of a runtime's settings start.
 const SETTINGS: &[(&str, Option<Vendor>)] = &[
-    ("NCCL_ PYTORCH_CUDA_ CUDA_LAUNCH_ CUBLAS_ TF_FORCE_GPU_ XLA_PYTHON_CLIENT_", None),
-    ("TORCH_CUDA_ARCH CUDA_HOME CUDA_PATH CUDACXX CUDAARCHS", Some(Nvidia)),
+    (
+        "NCCL_ PYTORCH_CUDA_ CUDA_LAUNCH_ CUBLAS_ TF_FORCE_GPU_ XLA_PYTHON_CLIENT_",
+        None,
+    ),
+    (
+        "TORCH_CUDA_ARCH CUDA_HOME CUDA_PATH CUDACXX CUDAARCHS",
+        Some(Nvidia),
+    ),
     ("HSA_ ROCM_PATH ROCM_HOME PYTORCH_ROCM_ MIOPEN_", Some(Amd)),
     ("HCCL_ ASCEND_ PYTORCH_NPU_", Some(Ascend)),
     ("NEUWARE_", Some(Cambricon)),
@@ -45,13 +51,19 @@ const SETTINGS: &[(&str, Option<Vendor>)] = &[
 ];
 
 pub fn in_variable(name: &str, value: &Value) -> Option<Sign> {
-    if value.text().is_some_and(|it| it.is_empty() || is_among("-1 none void NoDevFiles", it)) {
+    if value
+        .text()
+        .is_some_and(|it| it.is_empty() || is_among("-1 none void NoDevFiles", it))
+    {
         return None;
     }
     let numbered = NUMBERED_DEVICES.iter().find(|(known, _)| *known == name);
     if let Some((_, vendor)) = numbered {
         // A value from elsewhere may well be empty.
-        let sign = count_of(value.prefix()).map(|count| Sign { count, ..Sign::strong(*vendor) });
+        let sign = count_of(value.prefix()).map(|count| Sign {
+            count,
+            ..Sign::strong(*vendor)
+        });
         return sign.or(Some(Sign::weak(*vendor)));
     }
     if name == "NEURON_RT_VISIBLE_CORES" || name == "NEURON_RT_NUM_CORES" {
@@ -73,7 +85,9 @@ pub fn in_variable(name: &str, value: &Value) -> Option<Sign> {
             first => in_name(first),
         };
     }
-    let is_setting = ["DEVICE", "BACKEND", "ACCELERATOR"].iter().any(|it| name.ends_with(it));
+    let is_setting = ["DEVICE", "BACKEND", "ACCELERATOR"]
+        .iter()
+        .any(|it| name.ends_with(it));
     let is_switch = is_among("1 true ON", text);
     let sign = (is_setting || is_switch).then(|| in_option(&format!("{name}={text}")))??;
     Some(Sign::weak(sign.vendor))
@@ -83,5 +97,9 @@ pub fn in_variable(name: &str, value: &Value) -> Option<Sign> {
 fn count_of(list: &str) -> Option<u64> {
     let number = |item: &str| item.split('.').next()?.trim().parse::<u64>().ok();
     let highest = list.split(',').filter_map(number).max()?;
-    Some(if highest < MOST_DEVICES { highest + 1 } else { 1 })
+    Some(if highest < MOST_DEVICES {
+        highest + 1
+    } else {
+        1
+    })
 }

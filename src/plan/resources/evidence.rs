@@ -1,6 +1,7 @@
 //! Weighs what only suggests an accelerator: signs in the steps, and launchers in the files that
 //! they call. The step may never get to use those, so they yield to labels and to the config.
 
+use super::gpu_flag::GpuFlag;
 use super::runner::configured;
 use super::sizes::Asked;
 use super::{Job, names, origin};
@@ -9,12 +10,10 @@ use crate::launch::{Demand, Helper, Need, Place, Sign, Size};
 
 /// Tells the job's runner of the signs, and drops the launchers that must not count.
 pub fn weigh(job: &mut Job, srun_queues: bool, diagnostics: &mut Diagnostics) {
-    let runner = &job.runner;
-    if runner.lacks_gpus {
+    if job.runner.lacks_gpus {
         return;
     }
-    let is_counted = !runner.gpus.is_empty() && runner.guessed_gpus.is_none();
-    if srun_queues || is_counted || runner.fixed(|table| table.gpus).is_some() {
+    if srun_queues || is_counted(job) {
         return job.demands.retain(|demand| !is_in_file(demand));
     }
 
@@ -30,11 +29,26 @@ pub fn weigh(job: &mut Job, srun_queues: bool, diagnostics: &mut Diagnostics) {
     if job.runner.uncounted_gpus.is_none() && job.runner.gpus.is_empty() {
         job.runner.gres = job.runner.gres.take().or_else(|| gres(job, &signs));
     }
+    add_count(job, first, &signs);
+}
 
+fn is_counted(job: &Job) -> bool {
+    let runner = &job.runner;
+    let tables = runner.own_tables().chain([&job.request.site.defaults]);
+    let mut flags = tables.flat_map(|table| &table.sbatch);
+    (!runner.gpus.is_empty() && runner.guessed_gpus.is_none())
+        || runner.fixed(|table| table.gpus).is_some()
+        || flags.any(|flag| GpuFlag::read(&flag.value).is_some())
+}
+
+/// `first` is what best shows that there are GPUs at all.
+fn add_count(job: &mut Job, first: &Demand, signs: &[(&Demand, Sign)]) {
     // What the config gives a job with no count is the least that it gets.
     let site = job.request.site;
     let tables = [&site.gpu_defaults, &site.defaults];
-    let usual = tables.iter().find_map(|it| configured(it, |table| table.gpus));
+    let usual = tables
+        .iter()
+        .find_map(|it| configured(it, |table| table.gpus));
     let usual = usual.map_or(0, |usual| usual.least);
     let is_fewer = |demand: &Demand| match &demand.need {
         Need::Workers(Size::Known(count)) => is_in_file(demand) && *count < usual,
@@ -82,8 +96,10 @@ fn reason_to_withhold(job: &Job) -> Option<&'static str> {
         || !job.runner.gpus.is_empty()
         || job.request.site.defaults.gpus > Some(0)
         || job.demands.iter().any(|demand| {
-            matches!(demand.need, Need::Workers(_) | Need::Gpus(_) | Need::AnyGpus)
-                && !is_in_file(demand)
+            matches!(
+                demand.need,
+                Need::Workers(_) | Need::Gpus(_) | Need::AnyGpus
+            ) && !is_in_file(demand)
         });
     let sets = |key| job.runner.own_tables().any(|table| names::has(table, key));
     if has_anyway || sets("gres") {
@@ -118,7 +134,10 @@ fn gres(job: &Job, signs: &[(&Demand, Sign)]) -> Option<(&'static str, String)> 
 
     // A script for several kinds of machine has a branch for each but the usual one.
     let has_others = signs.iter().any(|(_, sign)| sign.vendor.is_none())
-        || job.demands.iter().any(|it| matches!(it.need, Need::Workers(_) | Need::AnyGpus));
+        || job
+            .demands
+            .iter()
+            .any(|it| matches!(it.need, Need::Workers(_) | Need::AnyGpus));
     let is_side_branch = best.0.place == Place::Branch && has_others;
     let kind = kind_of(best).filter(|kind| *kind != "gpu" && is_agreed && !is_side_branch)?;
     Some((kind, origin(best.0)))

@@ -1,5 +1,6 @@
 //! Merges what labels, steps and the config ask for into one job's `#SBATCH` lines.
 
+mod evidence;
 mod gpu_flag;
 mod header;
 mod late_label;
@@ -91,6 +92,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         demands: request.demands.iter().collect(),
     };
     let srun_queues = srun::let_srun_queue(&mut job, diagnostics);
+    evidence::weigh(&mut job, srun_queues, diagnostics);
     let sizes = sizes::sizes(&job, diagnostics);
     let mut defaults = vec![&request.site.defaults];
     defaults.extend(sizes.gpus.as_ref().map(|_| &request.site.gpu_defaults));

@@ -9,6 +9,8 @@ use crate::source::Span;
 
 const CPUS_WITHOUT_GPUS: u64 = 2;
 const CPUS_PER_GPU: u64 = 4;
+/// Few enough that a job which ran on the default still fits a node.
+const MOST_CPUS_FOR_THREADS: u64 = 16;
 /// More ranks than this on one node are taken to share its GPUs.
 const MOST_GPUS_FOR_RANKS: u64 = 8;
 
@@ -109,7 +111,13 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
     if let Some(guess) = &job.runner.guessed_gpus {
         let mut others = asked.iter().filter(|it| it.origin != guess.origin);
         if others.all(|it| it.size.known().is_some_and(|count| count < guess.least)) {
-            return Some(guessed(job, guess.least, &guess.origin, job.request.span, diagnostics));
+            return Some(guessed(
+                job,
+                guess.least,
+                &guess.origin,
+                job.request.span,
+                diagnostics,
+            ));
         }
     }
     let counted = largest(asked);
@@ -134,19 +142,40 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
 }
 
 /// Jobs that share the reason for a guess share its warning.
-fn guessed(job: &Job, count: u64, source: &str, span: Span, diagnostics: &mut Diagnostics) -> Asked {
-    let amount = if count == 1 { "one".to_owned() } else { count.to_string() };
-    let message =
-        format!("nothing says how many GPUs are needed ({source}), so the job gets {amount}, as a guess");
-    let help = match source.strip_prefix("runs-on ").filter(|it| !it.contains("${{")) {
+fn guessed(
+    job: &Job,
+    count: u64,
+    source: &str,
+    span: Span,
+    diagnostics: &mut Diagnostics,
+) -> Asked {
+    let amount = if count == 1 {
+        "one".to_owned()
+    } else {
+        count.to_string()
+    };
+    let message = format!(
+        "nothing says how many GPUs are needed ({source}), so the job gets {amount}, as a guess"
+    );
+    let help = match source
+        .strip_prefix("runs-on ")
+        .filter(|it| !it.contains("${{"))
+    {
         Some(label) => {
             let table = heading("labels", label);
             format!("say how many in wf2slurm.toml, for example:\n\n{table}\ngpus = 4")
         }
         None => job.advice("gpus = 4"),
     };
-    diagnostics.push_once(Diagnostic::new(Code::UnknownGpuCount, message).at(span).help(help));
-    Asked::new(Size::Known(count), format!("{source}; the count is a guess"))
+    diagnostics.push_once(
+        Diagnostic::new(Code::UnknownGpuCount, message)
+            .at(span)
+            .help(help),
+    );
+    Asked::new(
+        Size::Known(count),
+        format!("{source}; the count is a guess"),
+    )
 }
 
 fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
@@ -155,6 +184,7 @@ fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
     }
     let mut asked = job.runner.cpus.clone();
     let by_labels = !asked.is_empty();
+    let threads = threads(job).filter(|_| !by_labels && default.is_none());
     asked.extend(from_steps(job, |need| match need {
         Need::Cpus(count) => Some(count.clone()),
         _ => None,
@@ -185,8 +215,26 @@ fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
         }
         _ => None,
     }));
+    asked.extend(threads);
     let cpus = largest(asked).filter(|cpus| cpus.size != Size::Known(0));
     cpus.unwrap_or_else(|| Asked::new(Size::Known(CPUS_WITHOUT_GPUS), "default"))
+}
+
+/// The most workers or threads that a step starts. It can do with fewer CPUs, only slower.
+fn threads(job: &Job) -> Option<Asked> {
+    let wishes = job.demands.iter().filter_map(|demand| match demand.need {
+        Need::Threads(count) if !demand.through_srun => Some((count, demand)),
+        _ => None,
+    });
+    let (count, demand) = wishes.rev().max_by_key(|(count, _)| *count)?;
+    let mut origin = origin(demand);
+    if count > MOST_CPUS_FOR_THREADS {
+        origin = format!("{origin}; capped at {MOST_CPUS_FOR_THREADS}");
+    }
+    Some(Asked::new(
+        Size::Known(count.min(MOST_CPUS_FOR_THREADS)),
+        origin,
+    ))
 }
 
 fn from_steps(job: &Job, size: impl Fn(&Need) -> Option<Size>) -> Vec<Asked> {

@@ -3,7 +3,7 @@
 use super::sizes::Sizes;
 use super::{Job, names};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::launch::{Helper, Need, Size};
+use crate::launch::{Helper, Need, Place, Size};
 
 /// Where an srun cannot be planned for and the job has no GPUs to leave idle, every srun queues
 /// for its own allocation. This then drops what they ask for, and says so.
@@ -69,7 +69,10 @@ fn is_sized_by_hand(job: &Job) -> bool {
 }
 
 fn has_other_gpus(job: &Job) -> bool {
-    let mut others = job.demands.iter().filter(|demand| !demand.through_srun);
+    let mut others = job
+        .demands
+        .iter()
+        .filter(|demand| !demand.through_srun && demand.place == Place::Step);
     let for_steps = others.any(|demand| matches!(demand.need, Need::Workers(_) | Need::AnyGpus));
     let for_all = job.request.site.defaults.gpus > Some(0);
     let runner = &job.runner;

@@ -26,7 +26,10 @@ const STATED: &[(&str, &str)] = &[
 /// Some large fleets end their labels with the count. Elsewhere such a number tells machines apart.
 const AT_THE_END: &[(&str, &str)] = &[
     ("$1", "^-linux[.].*[-.]{COUNT} $"),
-    ("$4", "^ linux (amd64|arm64|aarch64) (gpu|npu|310p|a[235](b[0-9])?)[-.a-z0-9]*-{COUNT} $"),
+    (
+        "$4",
+        "^ linux (amd64|arm64|aarch64) (gpu|npu|310p|a[235](b[0-9])?)[-.a-z0-9]*-{COUNT} $",
+    ),
 ];
 
 /// `16-core`, `8cores`, `4vcpu`, `linux-amd64-cpu8`

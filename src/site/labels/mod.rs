@@ -17,7 +17,8 @@ use self::rule::{Rule, Words, rules};
 const MOST_CPUS: u32 = 32;
 
 /// Labels that many kinds of runner share.
-const GENERIC: &str = "^ (self hosted|linux|ubuntu|x64|x86|x86 64|amd64|arm|arm64|aarch64|docker|default) $";
+const GENERIC: &str =
+    "^ (self hosted|linux|ubuntu|x64|x86|x86 64|amd64|arm|arm64|aarch64|docker|default) $";
 
 /// The answers about a kind of accelerator that are not a gres.
 const NONE: &str = "none";
@@ -25,14 +26,26 @@ const UNKNOWN: &str = "unknown";
 
 /// These overrule whatever else a label says of accelerators.
 const OVERRULING: &[(&str, &str)] = &[
-    (NONE, "(no|non|without) ?((amd|intel|nvidia)?gpus?|npus?|cuda)"),
+    (
+        NONE,
+        "(no|non|without) ?((amd|intel|nvidia)?gpus?|npus?|cuda)",
+    ),
     // A host's name, a login node's and a place in the machine room may all hold that of a card.
-    (UNKNOWN, "^.*[.](com|org|net|edu|gov|io|local|lan|internal|ch|cn|de|eu|fr|jp|uk) $"),
-    (UNKNOWN, "((login|headnode|frontend|bastion)[0-9]*|(rack|room|row) [a-z][0-9]+)"),
+    (
+        UNKNOWN,
+        "^.*[.](com|org|net|edu|gov|io|local|lan|internal|ch|cn|de|eu|fr|jp|uk) $",
+    ),
+    (
+        UNKNOWN,
+        "((login|headnode|frontend|bastion)[0-9]*|(rack|room|row) [a-z][0-9]+)",
+    ),
 ];
 
 const PROCESSORS: &[(&str, &str)] = &[
-    ("ARM", "(arm|arm64[a-z0-9]*|aarch64|armv[6-9][a-z]*|graviton[0-9]?|a64fx|kunpeng|grace|g[bh][23]00|jetson)"),
+    (
+        "ARM",
+        "(arm|arm64[a-z0-9]*|aarch64|armv[6-9][a-z]*|graviton[0-9]?|a64fx|kunpeng|grace|g[bh][23]00|jetson)",
+    ),
     ("ARM", clouds::ARM),
     ("POWER", "(ppc64(le|el)?|power(8|9|1[01]|pc))"),
     ("RISC-V", "(riscv(64)?|risc v)"),
@@ -43,7 +56,10 @@ const PROCESSORS: &[(&str, &str)] = &[
 type Topic = LazyLock<Vec<Rule>>;
 
 static SYSTEM: Topic = LazyLock::new(|| {
-    rules(&[("Windows", "(win|windows)[0-9]*"), ("macOS", "(mac|macos|macosx|osx)[0-9]*")])
+    rules(&[
+        ("Windows", "(win|windows)[0-9]*"),
+        ("macOS", "(mac|macos|macosx|osx)[0-9]*"),
+    ])
 });
 static KIND: Topic = LazyLock::new(|| {
     let mut all = rules(OVERRULING);
@@ -100,7 +116,11 @@ pub fn known_label(label: &str) -> Option<KnownLabel> {
         cpus: None,
     };
     if let Some(system) = words.answer(&SYSTEM) {
-        known.os = if system == "Windows" { Os::Windows } else { Os::Mac };
+        known.os = if system == "Windows" {
+            Os::Windows
+        } else {
+            Os::Mac
+        };
         return Some(known);
     }
     match words.answer(&KIND) {

@@ -13,7 +13,11 @@ pub struct Rule {
 
 impl Rule {
     pub fn new(answer: &str, words: &str) -> Self {
-        let start = if words.starts_with(['^', '-']) { "" } else { " " };
+        let start = if words.starts_with(['^', '-']) {
+            ""
+        } else {
+            " "
+        };
         let end = if words.ends_with('$') { "" } else { " " };
         let pattern = format!("{start}{words}{end}");
         let pattern = pattern.replace(" ?", "[-.]*").replace(' ', "[-.]+");
@@ -54,7 +58,10 @@ impl Words {
         let groups = rule.pattern.captures(&self.0)?;
         groups.expand(rule.answer.trim_end_matches('?'), &mut product);
         let factors = product.split('*').map(|factor| factor.parse::<u32>().ok());
-        Some((factors.product::<Option<u32>>()?, rule.answer.ends_with('?')))
+        Some((
+            factors.product::<Option<u32>>()?,
+            rule.answer.ends_with('?'),
+        ))
     }
 
     fn first<'r>(&self, rules: &'r [Rule]) -> Option<&'r Rule> {

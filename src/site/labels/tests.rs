@@ -112,7 +112,11 @@ fn labels_give_the_kind_of_accelerator() {
         ("tenstorrent", "wormhole_b0 N300"),
     ] {
         for label in labels.split(' ') {
-            assert_eq!(known_label(label).and_then(|it| it.gres), Some(gres), "{label}");
+            assert_eq!(
+                known_label(label).and_then(|it| it.gres),
+                Some(gres),
+                "{label}"
+            );
         }
     }
 }
@@ -136,7 +140,13 @@ fn images_give_the_kind_of_accelerator() {
 
 #[test]
 fn labels_give_their_processor() {
-    for label in ["ARM64", "ubuntu-24.04-arm", "c7gn.4xlarge", "t2a-standard-4", "gh200"] {
+    for label in [
+        "ARM64",
+        "ubuntu-24.04-arm",
+        "c7gn.4xlarge",
+        "t2a-standard-4",
+        "gh200",
+    ] {
         assert_eq!(other_processor(label), Some("ARM"), "{label}");
     }
     assert_eq!(other_processor("linux.ppc64le"), Some("POWER"));

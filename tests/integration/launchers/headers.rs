@@ -6,7 +6,7 @@ use crate::support::Repo;
 /// Nodes, and the GPUs and CPUs of each.
 type Shape = (u32, u32, u32);
 
-const NOTHING: Shape = (1, 0, 2);
+pub const NOTHING: Shape = (1, 0, 2);
 const ENV: &str = "{ NODES: 2, GPUS: 4, LAUNCH: torchrun --nnodes=2 --nproc_per_node=4 }";
 
 /// Builds one job for each script.
@@ -20,7 +20,7 @@ fn build(runs_on: &str, scripts: &[&str]) -> Repo {
 }
 
 #[track_caller]
-fn check_on(runs_on: &str, table: &[(Shape, &str)]) {
+pub fn check_on(runs_on: &str, table: &[(Shape, &str)]) {
     let scripts: Vec<_> = table.iter().map(|(_, script)| *script).collect();
     let repo = build(runs_on, &scripts);
     repo.build(&[]).succeeds();
@@ -38,12 +38,12 @@ fn check_on(runs_on: &str, table: &[(Shape, &str)]) {
 }
 
 #[track_caller]
-fn check(table: &[(Shape, &str)]) {
+pub fn check(table: &[(Shape, &str)]) {
     check_on("self-hosted", table);
 }
 
 #[track_caller]
-fn all_give(shape: Shape, scripts: &[&str]) {
+pub fn all_give(shape: Shape, scripts: &[&str]) {
     check(&Vec::from_iter(scripts.iter().map(|it| (shape, *it))));
 }
 

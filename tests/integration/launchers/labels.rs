@@ -58,9 +58,18 @@ fn the_header_names_the_label_or_image_and_says_what_is_a_guess() {
     assert_eq!(warned(&repo, "unknown-gpu-count").len(), 2);
     for (id, line) in [
         ("npu", "--gres=npu:4 # runs-on 910b-4npu"),
-        ("multi", "--gres=gpu:2 # runs-on multi-gpu; the count is a guess"),
-        ("part", "--gres=gpu:4 # runs-on ${{ vars.FLEET }}linux.g5.12xlarge"),
-        ("image", "--gres=npu:1 # the image acme/cann:8; the count is a guess"),
+        (
+            "multi",
+            "--gres=gpu:2 # runs-on multi-gpu; the count is a guess",
+        ),
+        (
+            "part",
+            "--gres=gpu:4 # runs-on ${{ vars.FLEET }}linux.g5.12xlarge",
+        ),
+        (
+            "image",
+            "--gres=npu:1 # the image acme/cann:8; the count is a guess",
+        ),
     ] {
         assert_eq!(gres_line(&repo, id).as_deref(), Some(line));
     }
@@ -81,7 +90,9 @@ fn a_late_label_says_what_it_leaves_open() {
     let run = |label: &str| repo.make("main", &["local", &format!("VAR_RUNNER={label}")]);
 
     run("").fails().says("a label of `runs-on` is empty");
-    run("win-2022").succeeds().says("left out: it runs on Windows or macOS");
+    run("win-2022")
+        .succeeds()
+        .says("left out: it runs on Windows or macOS");
     assert!(repo.trace().is_empty());
 
     run("attic").succeeds().says("the label `attic` is unknown");
@@ -98,7 +109,8 @@ fn a_late_label_is_sized_by_the_same_rules() {
     let script = r#"echo "${SLURM_GPUS_ON_NODE-0} $SLURM_CPUS_PER_TASK" >>"$TRACE""#;
     with_late_label(&repo, script);
     for label in ["g7e.12xlarge", "cuda12", "c7i.2xlarge"] {
-        repo.make("main", &["run", &format!("VAR_RUNNER={label}")]).succeeds();
+        repo.make("main", &["run", &format!("VAR_RUNNER={label}")])
+            .succeeds();
     }
     assert_eq!(repo.trace(), ["2 8", "1 4", "0 8"]);
 }

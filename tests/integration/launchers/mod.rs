@@ -1,12 +1,14 @@
 //! Launchers: the header that they give, and what they do on the lab's nodes.
 
 mod config;
+mod evidence;
 mod gpu_flags;
 mod headers;
 mod labels;
 mod libraries;
 mod others;
 mod ports;
+mod scripts;
 mod srun;
 mod torchrun;
 mod variables;
