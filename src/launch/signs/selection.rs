@@ -40,7 +40,13 @@ fn test_name<'a>(program: &'a str, args: &[&'a str]) -> Option<&'a str> {
     }
     let operands = args.iter().copied().filter(|it| !it.starts_with('-'));
     let mut names = operands.take(2).filter(|it| !it.contains([' ', '=']));
-    names.find(names_tests)
+    if !program.starts_with("python") {
+        return names.find(names_tests);
+    }
+    // A Python file with `test` in the middle of its name is more often a tool around the tests.
+    let starts_so = |part: &str| part.starts_with("test") || part.starts_with("bench");
+    let ends_so = |name: &str| name.ends_with("test.py") || name.ends_with("tests.py");
+    names.find(|name| name.split('/').any(starts_so) || ends_so(name))
 }
 
 pub fn in_tests(program: &str, args: &[&str]) -> Found {
@@ -98,12 +104,13 @@ fn in_marker(name: &str) -> Option<Sign> {
 
 /// Such as `--device cuda:0` or `trainer.accelerator=gpu`.
 pub fn in_flags(args: &[&str]) -> Found {
-    flag_values(args).into_iter().find_map(|(flag, value)| {
-        let last_word = words_of(flag).pop()?;
-        let chooses = is_among("device devices accelerator backend", &last_word);
+    const ENDINGS: [&str; 4] = ["device", "devices", "accelerator", "backend"];
+    let chooses = |(flag, _): &(&str, &str)| ENDINGS.iter().any(|it| flag.ends_with(it));
+    let mut choices = flag_values(args).into_iter().filter(chooses);
+    choices.find_map(|(flag, value)| {
         // A longer value is the name of a cloud's machine, or of a file.
         let is_short = words_of(value).len() <= 2 && !is_denied(flag);
-        let sign = in_name(value).filter(|_| chooses && is_short)?;
+        let sign = in_name(value).filter(|_| is_short)?;
         Some((format!("{flag} {value}"), sign))
     })
 }

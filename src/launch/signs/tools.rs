@@ -1,6 +1,6 @@
 //! The makers' own programs, and their toolkits.
 
-use super::words::{in_name, is_among, words_of};
+use super::words::{Index, in_name, index, is_among, words_of};
 use super::{Found, Sign, flag_values};
 use crate::site::Vendor::{self, *};
 
@@ -93,10 +93,11 @@ pub fn in_tool(program: &str, args: &[&str], script: &str) -> Found {
 
 /// `None` for a program that is no such tool.
 pub fn vendor_of_tool(program: &str) -> Option<Option<Vendor>> {
-    let known = TOOLS.iter().find(|(list, _)| is_among(list, program));
+    static VENDORS: Index = Index::new(|| index(TOOLS));
     let is_named_so = program.ends_with("-smi") || program.ends_with("_smi");
-    known
-        .map(|(_, vendor)| *vendor)
+    VENDORS
+        .get(program)
+        .copied()
         .or(is_named_so.then_some(None))
 }
 

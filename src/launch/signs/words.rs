@@ -1,5 +1,8 @@
 //! The words by which markers, flags and the names of tests speak of accelerators.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use super::Sign;
 use crate::site::Vendor::{self, *};
 
@@ -35,7 +38,16 @@ const DEVICES: &[(&str, Option<Vendor>)] = &[
 const DENIALS: &str = "no non not without skip disable exclude mock fake sim simulator cpu";
 
 pub fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+    list.contains(word) && list.split(' ').any(|listed| listed == word)
+}
+
+/// For a table that every command is held against.
+pub type Index = LazyLock<HashMap<&'static str, Option<Vendor>>>;
+
+pub fn index(table: &[(&'static str, Option<Vendor>)]) -> HashMap<&'static str, Option<Vendor>> {
+    let rows = table.iter();
+    rows.flat_map(|(list, vendor)| list.split(' ').map(|word| (word, *vendor)))
+        .collect()
 }
 
 /// In lower case, with letters and digits apart: `Test_2GPU` has `test`, `2` and `gpu`.
@@ -58,9 +70,10 @@ pub fn is_denied(text: &str) -> bool {
 /// Reads a name such as `requires_cuda`, `multi_gpu` or `gpu_num_8`.
 pub fn in_name(name: &str) -> Option<Sign> {
     let words = words_of(name);
-    let row = |word: &String| DEVICES.iter().find(|(list, _)| is_among(list, word));
+    static VENDORS: Index = Index::new(|| index(DEVICES));
+    let row = |word: &String| VENDORS.get(word.as_str());
     let at = words.iter().position(|word| row(word).is_some())?;
-    let vendor = words.iter().find_map(|word| row(word)?.1);
+    let vendor = words.iter().find_map(|word| *row(word)?);
     let sign = Sign {
         count: count_around(&words, at).unwrap_or(1),
         ..Sign::strong(vendor)

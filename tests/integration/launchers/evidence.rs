@@ -67,6 +67,7 @@ fn a_mention_of_a_gpu_asks_for_none() {
             "nvcc -o a a.cu",
             "cmake -B build -DUSE_CUDA=OFF\nctest --test-dir build",
             "test -d gpu",
+            "python utils/list_cuda_test_jobs.py",
         ],
     );
     check_on("ubuntu-latest", &[(NOTHING, "nvidia-smi; pytest -m gpu")]);
@@ -88,7 +89,7 @@ fn a_count_is_a_guess_and_yields_to_a_label() {
     let (repo, outcome) = build("", &job);
     outcome.says("unknown-gpu-count");
     let origin = "pytest -m multi_gpu, step \"Go\"; the count is a guess";
-    assert!(repo.read(SCRIPT).contains(origin));
+    assert!(repo.read(format!("slurm/{SCRIPT}")).contains(origin));
     let (repo, _) = build("[defaults.gpu]\ngpus = 4", &job);
     assert_eq!(repo.header(SCRIPT).shape(), (1, 4));
 }
@@ -145,7 +146,12 @@ fn workers_and_threads_ask_for_cpus_up_to_a_cap() {
 
     let job = job("test", "box", "./a") + "    env: { OMP_NUM_THREADS: 64 }\n";
     let origin = "OMP_NUM_THREADS, step \"Go\"; capped at 16";
-    assert!(build("", &job).0.read(SCRIPT).contains(origin));
+    assert!(
+        build("", &job)
+            .0
+            .read(format!("slurm/{SCRIPT}"))
+            .contains(origin)
+    );
     let (repo, _) = build("[defaults]\ncpus = 4", &job);
     assert_eq!(repo.header(SCRIPT).get("cpus-per-task"), Some("4"));
 }

@@ -64,7 +64,12 @@ fn a_script_is_followed_however_it_is_called() {
     }
 
     let origin = "torchrun --nproc_per_node in ci/train.sh, step \"Go\"";
-    assert!(build("ci/outer.sh", &files).0.read(SCRIPT).contains(origin));
+    assert!(
+        build("ci/outer.sh", &files)
+            .0
+            .read(format!("slurm/{SCRIPT}"))
+            .contains(origin)
+    );
 }
 
 #[test]
