@@ -102,10 +102,13 @@ fn reason_to_withhold(job: &Job) -> Option<&'static str> {
             ) && !is_in_file(demand)
         });
     let sets = |key| job.runner.own_tables().any(|table| names::has(table, key));
+    let of_job = job.runner.job_settings;
     if has_anyway || sets("gres") {
         None
     } else if sets("partition") {
         Some("the config chooses its partition")
+    } else if of_job.is_some_and(|table| table.nodes.is_some()) {
+        Some("the config sizes it without `gpus`")
     } else if job.request.site.defaults.gpus == Some(0) {
         Some("`[defaults]` has `gpus = 0`")
     } else {

@@ -3,7 +3,7 @@
 use super::runner::{Runner, configured};
 use super::{Job, origin};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::launch::{Demand, Helper, Need, Size};
+use crate::launch::{Demand, Helper, Need, Place, Size};
 use crate::site::{JobSettings, heading};
 use crate::source::Span;
 
@@ -196,7 +196,13 @@ fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
             .demands
             .iter()
             .any(|demand| !demand.through_srun && matches!(demand.need, Need::Workers(_)));
-    if !by_labels && (asked.is_empty() || (gpus.is_some() && !srun_has_all_gpus)) {
+    let is_steps_own = |it: &&Demand| matches!(it.need, Need::Cpus(_)) && it.place == Place::Step;
+    let takes_default = match gpus {
+        Some(_) => asked.is_empty() || !srun_has_all_gpus,
+        // A small srun in a script must not take the steps' CPUs away.
+        None => !job.demands.iter().any(is_steps_own),
+    };
+    if !by_labels && takes_default {
         asked.push(default.unwrap_or_else(|| match gpus {
             Some(gpus) => Asked {
                 size: gpus.size.times(&Size::Known(CPUS_PER_GPU)),

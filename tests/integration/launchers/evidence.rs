@@ -116,6 +116,7 @@ fn a_job_that_the_config_has_placed_gets_a_warning_instead() {
     for (config, warns) in [
         ("[labels.box]\npartition = 'cpu'", true),
         ("[defaults]\ngpus = 0", true),
+        ("[jobs.'main/test']\nnodes = 2", true),
         ("[labels.box]\npartition = 'cpu'\ngpus = 0", false),
     ] {
         let (repo, outcome) = build(config, &job);

@@ -128,6 +128,9 @@ fn an_srun_that_a_script_always_runs_sizes_the_job() {
     assert_eq!(header.shape(), (2, 4));
     assert_eq!(header.get("partition"), Some("big"));
     assert_eq!(header.get("time"), Some("365"));
+
+    let (small, _) = build("bash a.sh", &[("a.sh", "srun -c1 a\n")]);
+    assert_eq!(small.header(SCRIPT).get("cpus-per-task"), Some("2"));
 }
 
 #[test]
