@@ -22,6 +22,7 @@ wf_srun_main() {
   wf_read_srun_flags "$@"
   # A step has started a job of its own, or there is nothing to run.
   if [[ ${SLURM_JOB_ID-} != "$WF_JOB" || ${#WF_SRUN_COMMAND[@]} == 0 ]]; then
+    wf_undo_adjustments
     wf_hand_over "$WF_SRUN" "$@"
   fi
   if [[ $WF_SRUN_QUEUES && $WF_JOB_GPUS == 0 ]]; then
