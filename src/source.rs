@@ -71,4 +71,9 @@ pub trait Sources {
     fn is_beyond_git(&self, _path: &str) -> bool {
         false
     }
+
+    /// Whether `OWNER/NAME` is a name of this repository.
+    fn is_named(&self, _repository: &str) -> bool {
+        false
+    }
 }

@@ -16,7 +16,7 @@ use indexmap::IndexMap;
 
 pub use self::format::minutes_of;
 pub use self::labels::{
-    Gpus, KnownLabel, Os, gres_of_image, is_generic_label, known_label, label_rules,
+    Gpus, KnownLabel, Os, gres_of_image, is_generic_label, is_hosted, known_label, label_rules,
     other_processor,
 };
 pub use self::name::{CONFIG_NAME, advice_for, build_command};
@@ -50,6 +50,8 @@ pub struct Site {
     pub labels: IndexMap<String, JobSettings>,
     /// By `WORKFLOW/JOB`, as the folders of the output are named.
     pub jobs: IndexMap<String, JobSettings>,
+    /// What `vars` holds where a run is given nothing else.
+    pub vars: IndexMap<String, String>,
     pub container: ContainerSettings,
     pub images: IndexMap<String, String>,
     pub repositories: IndexMap<String, String>,
@@ -90,6 +92,9 @@ pub struct JobSettings {
     pub each_node: Vec<Spanned<String>>,
     /// Only under `jobs` and `labels`.
     pub skip: bool,
+    /// Only under `jobs`, as are the names of steps.
+    pub skip_legs: Vec<Spanned<String>>,
+    pub skip_steps: Vec<Spanned<String>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,19 +1,25 @@
 //! The commands of the binary.
 
+mod brevity;
 mod check;
 mod diagnostics;
 mod doctor;
 mod doctor_limits;
 mod doctor_probe;
+mod doctor_tools;
 mod files;
 mod init;
+mod init_choice;
+mod leaving_out;
 mod output;
+mod own_files;
 mod plan;
 mod report;
 mod report_files;
 mod selection;
 mod stale;
 mod tooling;
+mod vars;
 
 use std::collections::BTreeMap;
 
@@ -40,8 +46,12 @@ const TWO_JOBS: &str = "
 
 /// A repository with `TWO_JOBS` as its workflow `main`, not yet built.
 fn two_jobs() -> Repo {
+    unbuilt(TWO_JOBS)
+}
+
+fn unbuilt(main_workflow: &str) -> Repo {
     let repo = Repo::new();
-    repo.workflow("main", TWO_JOBS);
+    repo.workflow("main", main_workflow);
     repo
 }
 

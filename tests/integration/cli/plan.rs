@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::unbuilt;
 use crate::support::Repo;
 
 fn pipeline() -> Repo {
@@ -140,4 +141,50 @@ fn errors_leave_no_plan() {
     repo.workflow("broken", "on: push\njobs:\n  a: { steps: [run: make] }");
     let refused = repo.wf2slurm(&["plan", "--format", "json"]).exits(1);
     assert_eq!(refused.says("error[missing-key]").stdout, "");
+}
+
+#[test]
+fn keep_going_plans_the_jobs_that_compile() {
+    let repo = unbuilt(
+        "
+        on: push
+        jobs:
+          good: { runs-on: 2gpu, steps: [run: make] }
+          bad: { runs-on: 2gpu, steps: [uses: acme/bench@v1] }
+        ",
+    );
+    repo.wf2slurm(&["plan"])
+        .exits(1)
+        .says("--keep-going")
+        .never_says("GPUs per node");
+    repo.wf2slurm(&["plan", "--keep-going"])
+        .exits(1)
+        .says("error[unknown-action]")
+        .says("GPUs per node")
+        .says("did not compile");
+}
+
+#[test]
+fn the_sizes_behind_a_late_label_are_shown() {
+    let repo = unbuilt(
+        "
+        on: push
+        jobs:
+          big:
+            runs-on: ${{ vars.RUNNER || 'h100x8' }}
+            steps: [run: make]
+        ",
+    );
+    repo.wf2slurm(&["plan"]).succeeds().says("on h100x8      8");
+    let printed = repo.wf2slurm(&["plan", "--format", "json"]).succeeds();
+    let plan: Value = serde_json::from_str(&printed.stdout).unwrap();
+    let leg = &plan["workflows"][0]["jobs"][0]["legs"][0];
+    assert_eq!(leg["nodes"]["value"], 1);
+    assert_eq!(leg["gpus_per_node"]["value"], Value::Null);
+    assert_eq!(
+        leg["gpus_per_node"]["expression"],
+        "${{ vars.RUNNER || 'h100x8' }}"
+    );
+    assert_eq!(leg["late_labels"][0]["label"], "h100x8");
+    assert_eq!(leg["late_labels"][0]["gpus_per_node"]["value"], 8);
 }
