@@ -21,3 +21,4 @@ mod shared_runtime;
 mod site;
 mod support;
 mod untrusted_text;
+mod vendor;

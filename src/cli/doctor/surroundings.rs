@@ -111,7 +111,7 @@ impl Surroundings {
 fn setup_can_give(need: &Need) -> bool {
     matches!(
         need,
-        Need::Conda(_) | Need::Tool(_) | Need::Runtime(_) | Need::Mount(_)
+        Need::Conda(_) | Need::Node(_) | Need::Tool(_) | Need::Runtime(_) | Need::Mount(_)
     )
 }
 

@@ -6,6 +6,7 @@ mod dependents;
 mod draft;
 mod reason;
 mod survey;
+mod waiting;
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
@@ -14,6 +15,7 @@ use std::process::ExitCode;
 use self::choice::{Candidate, choose};
 use self::reason::Reason;
 use self::survey::Survey;
+pub use self::waiting::{Revision, Waiting};
 use super::cluster::Cluster;
 use super::project::{CONFIG_NAME, Project, Selection};
 use super::words::some_of;
@@ -35,8 +37,12 @@ pub fn run() -> ExitCode {
     match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
         Ok(()) => {
             summary(&candidates).iter().for_each(|line| note(line));
+            let first = match Waiting::find(&text) {
+                Some(_) => "`wf2slurm vendor` and ",
+                None => "",
+            };
             note(&format!(
-                "Wrote `{shown}`. Uncomment what your site needs, then run `wf2slurm build`."
+                "Wrote `{shown}`. Uncomment what your site needs, then run {first}`wf2slurm build`."
             ));
             return ExitCode::SUCCESS;
         }

@@ -3,6 +3,7 @@
 mod remotes;
 mod repository;
 pub mod text;
+pub mod tree;
 mod workflows;
 
 use std::path::{Path, PathBuf};
@@ -10,8 +11,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 
 pub use self::remotes::Remotes;
-use self::repository::Repository;
-pub use self::repository::is_beyond_git;
+pub use self::repository::{Repository, is_beyond_git};
 use self::workflows::Workflows;
 pub use self::workflows::{USUAL_FOLDER, is_workflow_name};
 use super::diagnostics::check_accepted;
@@ -88,6 +88,16 @@ impl Project {
     /// The paths of the selected workflows.
     pub fn paths(&self) -> &[String] {
         &self.workflows.files
+    }
+
+    /// The selected workflows, and those in the usual folder that are not.
+    pub fn all_paths(&mut self) -> Vec<String> {
+        let (site, ignored) = (Site::default(), &mut Diagnostics::default());
+        let mut paths = Workflows::select(&[], &site, &mut self.repository, ignored).files;
+        paths.extend_from_slice(self.paths());
+        paths.sort();
+        paths.dedup();
+        paths
     }
 
     pub fn keep_only(&mut self, is_wanted: impl Fn(&str) -> bool) {

@@ -5,8 +5,8 @@ use std::env;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
-use super::{CONFIG_NAME, Remotes, text};
-use crate::source::Sources;
+use super::{CONFIG_NAME, Remotes, text, tree};
+use crate::source::{Sources, Tree};
 
 pub struct Repository {
     here: PathBuf,
@@ -97,6 +97,10 @@ impl Sources for Repository {
             return Err("it lies outside the repository".to_owned());
         }
         text::read(&self.locate(path))
+    }
+
+    fn tree(&self, folder: &str) -> Result<Tree, String> {
+        tree::read(&self.locate(folder)).map_err(|error| format!("it cannot be read: {error}"))
     }
 
     fn is_named(&self, repository: &str) -> bool {

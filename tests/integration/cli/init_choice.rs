@@ -9,7 +9,12 @@ fn built_after_init(repo: &Repo) -> Vec<String> {
     repo.build(&[]).succeeds();
     let mut scripts = repo.files("slurm");
     scripts.retain(|path| path.ends_with(".sbatch"));
-    let folder = |path: &String| path.rsplit_once('/').unwrap().0.to_owned();
+    let folder = |path: &String| {
+        path.rsplit_once('/')
+            .expect("it is in a folder")
+            .0
+            .to_owned()
+    };
     let mut folders: Vec<String> = scripts.iter().map(folder).collect();
     folders.sort();
     folders.dedup();
@@ -30,7 +35,7 @@ fn workflows_with_cluster_jobs_are_chosen_and_the_others_get_a_reason() {
     for (name, reason) in [
         ("main", "it has no job for a cluster"),
         ("remote", "`acme/bench`"),
-        ("remote", "switch this line on and run `wf2slurm vendor`"),
+        ("remote", "`wf2slurm vendor` brings it back"),
         ("misspelt", "stepz"),
         ("off", "only comments"),
     ] {
