@@ -1,7 +1,7 @@
 //! The actions and workflows that are left out with a warning, and those that cannot run without Docker.
 //!
-//! An action belongs in the first table if a run's verdict does not rest on it. Names are in lower
-//! case, and `/*` stands for a repository and every action in it.
+//! An action belongs in the first table if no later step rests on its work. One that can fail a job
+//! is also in `checks`. Names are in lower case, and `/*` stands for every action of a repository.
 
 use super::Known;
 
@@ -16,7 +16,7 @@ pub fn lookup(name: &str) -> Option<Known> {
         .map(|(reason, _)| Known::LeftOut(reason))
 }
 
-fn matches(pattern: &str, name: &str) -> bool {
+pub fn matches(pattern: &str, name: &str) -> bool {
     match pattern.strip_suffix("/*") {
         Some(repository) => name
             .strip_prefix(repository)

@@ -9,6 +9,7 @@ mod built_in;
 mod cache;
 mod changed_files;
 mod checkout;
+mod checks;
 mod cloud_runner;
 mod left_out;
 mod paths_filter;
@@ -25,6 +26,7 @@ mod workflows;
 
 pub use built_in::{Argument, BuiltIn};
 pub use checkout::reads_mirrors;
+pub use checks::is_check;
 pub use setup_conda::makes_conda_environments;
 pub use workflows::workflow;
 

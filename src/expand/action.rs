@@ -32,6 +32,8 @@ impl Expander<'_, '_> {
             }
         };
         self.add_defaults(&mut action, &written, scope);
+        let origin = if folder.is_empty() { "." } else { folder };
+        action.origin = (origin != action.path).then(|| origin.to_owned());
 
         match &written.runs {
             ActionRuns::Docker => {

@@ -10,6 +10,8 @@ pub enum LeftOut {
     NotLinux,
     /// What it uses is of no use on a cluster, for this reason from `actions`.
     Action(&'static str),
+    /// The same, but on GitHub it can fail the job.
+    Check,
     Broken,
 }
 
@@ -20,6 +22,7 @@ impl fmt::Display for LeftOut {
             Self::LabelByConfig => "the config skips its label",
             Self::NotLinux => "it runs on Windows or macOS",
             Self::Action(reason) => reason,
+            Self::Check => "it is a check that needs GitHub, so nothing was checked",
             Self::Broken => "it, or a job that it needs, did not compile",
         })
     }

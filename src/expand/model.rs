@@ -206,6 +206,8 @@ pub enum StepBody {
     LeftOut {
         uses: String,
         reason: LeftOut,
+        /// Whether it could have failed the job.
+        is_check: bool,
     },
     /// Its condition is false in this leg, so it may use anything.
     #[default]
@@ -242,6 +244,8 @@ pub struct Hook {
 #[derive(Clone, Debug)]
 pub struct LocalAction {
     pub path: String,
+    /// Where the repository has it, if a checkout puts it at another path.
+    pub origin: Option<String>,
     /// Whether it stands in for another repository's action, and so needs no checkout.
     pub is_copy: bool,
     pub with: Variables,

@@ -4,6 +4,7 @@ use super::library::{Loaded, normalise};
 use super::model::{LocalAction, Run, StepBody, Variables};
 use super::scope::Scope;
 use super::steps::Surroundings;
+use super::values::as_string;
 use super::{Expander, LeftOut};
 use crate::actions::{self, Argument, BuiltIn, Known};
 use crate::diagnostic::{Code, Diagnostic};
@@ -41,9 +42,11 @@ impl Expander<'_, '_> {
             name = remote_name(&path, &around.checkouts).unwrap_or(name);
         }
 
+        let is_check = actions::is_check(&name, |key| input(with?, key, scope));
         let left_out = |reason| StepBody::LeftOut {
             uses: name_of(&name).to_owned(),
             reason,
+            is_check,
         };
         let rule = self.site.action(&name);
         match (rule.map(|rule| &rule.value), actions::lookup(&name)) {
@@ -61,6 +64,10 @@ impl Expander<'_, '_> {
             (None, Some(Known::BuiltIn(action))) => {
                 let with = self.entries(with, scope);
                 Some(self.built_in(action, uses, &with, around))
+            }
+            (None, Some(Known::LeftOut(_))) if is_check => {
+                self.report(check_warning(&name).at(uses.span));
+                Some(left_out(LeftOut::Check))
             }
             (None, Some(Known::LeftOut(reason))) => {
                 self.report(left_out_warning(&name, reason).at(uses.span));
@@ -175,6 +182,24 @@ pub fn left_out_warning(uses: &str, reason: &str) -> Diagnostic {
     .help(help)
 }
 
+fn check_warning(uses: &str) -> Diagnostic {
+    let name = name_of(uses);
+    let message = format!("`{name}` can fail its job on GitHub, but here it is left out and always passes");
+    let help = format!(
+        "in wf2slurm.toml, give a command that checks the same:\n\
+         [actions]\n\
+         {} = {{ run = \"...\" }}   # or \"skip\", to do without the check",
+        toml_key(name)
+    );
+    Diagnostic::new(Code::CheckLeftOut, message).help(help)
+}
+
+/// An input of a step that is left out, whose expressions must not be reported on.
+fn input(with: &Field, key: &str, scope: &Scope) -> Option<String> {
+    let written = with.value.get(key)?.value.to_template()?;
+    Some(as_string(scope.fold(&written).unwrap_or(written)).to_string())
+}
+
 /// The config's `run`, with the variables through which it gets its inputs, as an action would.
 pub fn scripted(script: &str, span: Span, with: Variables) -> (StepBody, Variables) {
     let variable = |name: &str| format!("INPUT_{}", name.to_uppercase().replace([' ', '-'], "_"));
@@ -202,6 +227,7 @@ fn local_action(path: String, is_copy: bool, with: Entries) -> LocalAction {
         } else {
             path
         },
+        origin: None,
         is_copy,
         with: variables(with),
         defaults: Variables::new(),

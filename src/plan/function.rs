@@ -68,6 +68,8 @@ functions! {
     Timeout = "wf_timeout" in Script(CORE),
     ContinueOnError = "wf_continue_on_error" in Script(CORE),
     Modules = "wf_modules" in Script("runtime/modules"),
+    PrivateHome = "wf_private_home" in Script("runtime/account/home"),
+    CheckPython = "wf_check_python_is_read_only" in Script("runtime/account/home"),
     SiteEnv = "wf_site_env" in Script(CORE),
     Setup = "wf_setup" in Script(CORE),
     Conda = "wf_conda" in Script("runtime/conda"),
@@ -83,6 +85,8 @@ functions! {
     ImageSource = "wf_image_source" in Script("runtime/container/config"),
     MountSource = "wf_mount_source" in Script("runtime/container/config"),
     Container = "wf_container" in Script("runtime/container/job"),
+    OwnGitSettings = "wf_own_git_settings" in Script("runtime/account/git"),
+    OwnPipSettings = "wf_own_pip_settings" in Script("runtime/account/pip"),
 
     // Its steps and outputs.
     Step = "wf_step" in Script(CORE),

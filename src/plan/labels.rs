@@ -78,6 +78,7 @@ fn differences(sized: &Resources, base: &Resources) -> Vec<String> {
 fn has_same_setup(one: &Resources, other: &Resources) -> bool {
     one.modules == other.modules
         && one.conda == other.conda
+        && one.has_private_home == other.has_private_home
         && one.env == other.env
         && one.setup == other.setup
 }
@@ -85,7 +86,7 @@ fn has_same_setup(one: &Resources, other: &Resources) -> bool {
 fn setup_is_lost(label: &str, job: &str) -> Diagnostic {
     let message = format!(
         "if this gives `{label}`, the job gets that label's allocation, \
-         but not its `modules`, `conda`, `env` or `setup`"
+         but not its `modules`, `conda`, `home`, `env` or `setup`"
     );
     let table = crate::site::heading("jobs", job);
     Diagnostic::new(Code::LateLabelSetup, message)

@@ -144,7 +144,7 @@ impl Walk<'_, '_> {
             self.found.features.push("runtime/copy");
         }
         let call = call.word(&action.path).flag_if(action.is_copy, "--copy");
-        common(call, step)
+        common(call.options("--from", &action.origin), step)
             .options("--with", &action.with)
             .options("--default", &action.defaults)
     }

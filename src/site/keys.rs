@@ -157,6 +157,11 @@ const SETTINGS: &[Key] = &[
         "A conda environment to activate, by name or by prefix.",
     ),
     key(
+        "home",
+        Shape::Choice(&["user", "private"]),
+        "Whether steps get your home, or a lasting one of their own in the state folder.",
+    ),
+    key(
         "env",
         Shape::Map(Format::Variable, &Shape::Text(Format::Text)),
         "Variables for every step. The workflow's own win.",

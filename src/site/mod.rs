@@ -78,6 +78,7 @@ pub struct JobSettings {
     pub sbatch: Vec<Spanned<String>>,
     pub modules: Vec<String>,
     pub conda: Option<String>,
+    pub has_private_home: Option<bool>,
     pub env: IndexMap<String, String>,
     pub setup: Option<String>,
     /// Names of steps that run once per node. Only under `jobs`.

@@ -89,6 +89,7 @@ fn job_settings(config: &str, table: String, section: Section) -> JobSettings {
         sbatch: section.list("sbatch"),
         modules: modules.into_iter().map(|module| module.value).collect(),
         conda: section.text("conda"),
+        has_private_home: section.text("home").map(|home| home == "private"),
         env: section.texts("env"),
         setup: section.text("setup"),
         each_node: section.list("each-node"),

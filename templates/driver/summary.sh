@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# requires: driver/view driver/environment driver/workflow store/run
+# requires: driver/view driver/environment driver/workflow driver/table driver/tree store/run
 
 # Ends `run`, `local`, `wait` and `rerun`: says what went wrong and what to do, and gives the status.
 summarise_run() {
-  local id=${WF_MANIFEST[id]} result duration counts
+  local id=${WF_MANIFEST[id]} result duration counts checks
   read_run_result
   result=${WF_RESULT[state]}
   format_duration $((WF_RESULT[time] - WF_MANIFEST[started])) && duration=$REPLY
@@ -16,12 +16,28 @@ summarise_run() {
     return 0
   fi
   count_states && counts=$REPLY
+  count_checks_left_out && checks=$REPLY
   paint "$result" "$result"
-  echo "Run $id: $REPLY after $duration ($counts)"
+  echo "Run $id: $REPLY after $duration ($counts)$checks"
   [[ $result == @(failure|cancelled) ]] || return 0
   make_command rerun
   echo "Run what did not succeed again: $REPLY"
   return 1
+}
+
+# Sets REPLY to the end of a sentence, if the legs that ran lack steps that could have failed them.
+count_checks_left_out() {
+  local place count=0
+  for place in "${WF_PLACES[@]}"; do
+    if [[ ${WF_VERDICT_OF[$place]} != skipped && ${WF_LEG_TRAITS[${WF_SPEC_OF[$place]}]} =~ checks-left-out=([0-9]+) ]]; then
+      count=$((count + BASH_REMATCH[1]))
+    fi
+  done
+  case $count in
+    0) REPLY= ;;
+    1) REPLY='; 1 check was left out' ;;
+    *) REPLY="; $count checks were left out" ;;
+  esac
 }
 
 any_leg_was_not_skipped() {
@@ -73,6 +89,8 @@ print_end_of_failed_step() {
 
 print_markdown_summary() {
   local result=$1 place why
+  count_checks_left_out
+  result+=$REPLY
   printf '### %s: %s\n\n| Job | State | Time | Reason |\n|---|---|---|---|\n' "${WF_MANIFEST[workflow]}" "$result"
   for place in "${WF_PLACES[@]}"; do
     describe_leg "$place"

@@ -82,6 +82,7 @@ leg() {
       --gpus) gpus=$2 && shift ;;
       --retries) retries=$2 && shift ;;
       --spare-minutes) spare=$2 && shift ;;
+      --checks-left-out) traits+=("checks-left-out=$2") && shift ;;
       *) traits+=("${1#--}") ;;
     esac
     shift

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/step runtime/scope runtime/with
+# requires: runtime/core/step runtime/local-action runtime/scope runtime/with
 
 WF_CALLERS=() # A stack of what each open action must put back at its end.
 WF_ACTION_REASON=

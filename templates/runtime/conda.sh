@@ -61,13 +61,13 @@ wf_write_conda_hook() {
   local folder=$1
   mkdir -p "$folder"/{condabin,envs}
   {
-    declare -f wf_conda_enter
+    declare -f wf_conda_{enter,own_settings}
     echo 'wf_conda_enter "$1" "$2"; shift 2; exec "$@"'
   } >"$folder/enter.sh"
   echo '. "$WF_CONDA/hook.sh"; wf_conda_source "$@"' >"$folder/condabin/activate"
   echo '. "$WF_CONDA/hook.sh"; wf_conda_call conda deactivate' >"$folder/condabin/deactivate"
   {
-    declare -f wf_conda_{start,define,login,find,call,switch,source,program,run,guard,name}
+    declare -f wf_conda_{start,define,login,find,call,switch,source,program,run,own_settings,config,guard,name}
     echo '{ wf_flags=$-; set +ux; } 2>/dev/null; wf_conda_start'
     echo 'case $wf_flags in *u*) set -u ;; esac; case $wf_flags in *x*) set -x ;; esac'
   } >"$folder/hook.sh"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/program runtime/core/step runtime/post runtime/with
+# requires: runtime/core/program runtime/core/step runtime/local-action runtime/post runtime/with
 
 declare -A WF_POST_ADDED=()
 

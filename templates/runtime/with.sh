@@ -1,6 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/current runtime/core/expression runtime/core/workspace
-# if-present: runtime/copy
+# requires: runtime/core/current runtime/core/expression
 
 declare -A WF_INPUTS=() WF_INPUT_TAINTS=()
 
@@ -19,18 +18,4 @@ wf_read_with() {
       wf_taint_step
     fi
   done
-}
-
-# Sets REPLY to the folder of an action that the repository holds.
-wf_find_action() {
-  local path=$1
-  if [[ ${WF_STEP[copy]-} ]]; then
-    wf_copy_action "$path"
-    return
-  fi
-  REPLY=$WF_WORKSPACE/${path#./}
-  REPLY=${REPLY%/}
-  [[ -e $REPLY/action.yml || -e $REPLY/action.yaml ]] && return
-  wf_error "there is no action.yml in $REPLY; does actions/checkout run before this step?"
-  return 1
 }

@@ -68,6 +68,7 @@ pub struct Resources {
     pub needs_slurm: bool,
     pub modules: Vec<String>,
     pub conda: Option<String>,
+    pub has_private_home: bool,
     pub env: IndexMap<String, String>,
     pub setup: Vec<String>,
     pub srun: Option<Srun>,
@@ -121,6 +122,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         needs_slurm: sizes.nodes.least > 1 || job.needs(Helper::Srun),
         modules: modules.into_iter().collect(),
         conda: tables.iter().rev().find_map(|table| table.conda.clone()),
+        has_private_home: tables.iter().rev().find_map(|table| table.has_private_home) == Some(true),
         env: tables.iter().flat_map(|table| table.env.clone()).collect(),
         setup: tables
             .iter()

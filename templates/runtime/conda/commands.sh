@@ -10,6 +10,7 @@ wf_conda_enter() {
   export WF_CONDA="$1" WF_CONDA_EXPECTED="$2" PATH="$1/condabin:$PATH"
   [ "${BASH_ENV-}" = '$WF_CONDA/hook.sh' ] || export WF_CONDA_BASH_ENV="${BASH_ENV-}"
   export BASH_ENV='$WF_CONDA/hook.sh'
+  wf_conda_own_settings
 }
 
 wf_conda_start() {

@@ -60,9 +60,37 @@ wf_conda_run() {
     *mamba:shell.*) return 0 ;; # It has no hook of that name, and the step needs none.
     *:init) return 0 ;;         # That would edit the user's own .bashrc.
   esac
-  if [ -z "${WF_CONDA_ENVS-}" ] || wf_conda_guard "$@"; then
+  wf_conda_own_settings
+  if [ "${2-}" = config ]; then
+    wf_conda_config "$@"
+  elif [ -z "${WF_CONDA_ENVS-}" ] || wf_conda_guard "$@"; then
     command "$@"
   fi
+}
+
+wf_conda_own_settings() { [ ! -f "${WF_CONDA-}/condarc.yml" ] || export CONDARC="$WF_CONDA/condarc.yml"; }
+
+# What would go to the user's .condarc goes to a copy, which conda reads from then on.
+wf_conda_config() {
+  local wf_word wf_writes='' wf_users="${CONDARC:-$HOME/.condarc}"
+  for wf_word; do
+    case ${wf_word%%=*} in
+      --file | --system | --name | -n | --prefix | -p) wf_writes='' && break ;;
+      --env) [ -z "${CONDA_PREFIX-}" ] || { wf_writes='' && break; } ;;
+      --set | --add | --append | --prepend | --remove | --remove-key | --clear | --stdin) wf_writes=yes ;;
+      set | append | prepend | remove | remove-key) wf_writes=yes ;;
+    esac
+  done
+  if [ -n "$wf_writes" ]; then
+    [ -f "$WF_CONDA/condarc.yml" ] || command cat "$wf_users" >"$WF_CONDA/condarc.yml" 2>/dev/null || true
+    wf_conda_own_settings
+    for wf_word; do
+      shift
+      [ "$wf_word" = --env ] || set -- "$@" "$wf_word"
+    done
+    set -- "$@" --file "$CONDARC"
+  fi
+  command "$@"
 }
 
 # conda takes a name for the user's environment unless the leg has a folder of that name, and

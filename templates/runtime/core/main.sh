@@ -2,7 +2,8 @@
 # requires: runtime/core/shell runtime/core/log runtime/core/context runtime/core/about
 # requires: runtime/core/workspace runtime/core/step runtime/core/script runtime/core/alone
 # requires: runtime/core/join
-# requires: runtime/core/ending runtime/leave-conda runtime/launch/port runtime/launch/variables
+# requires: runtime/core/ending runtime/leave-conda runtime/leave-venv
+# requires: runtime/launch/port runtime/launch/variables
 # if-present: runtime/container/image
 
 # Runs this job: as a leg of a run (--leg RUN ATTEMPT PLACE TRY), or alone.
@@ -20,6 +21,7 @@ wf_main() {
 
   wf_make_workspace
   wf_publish_variables
+  wf_leave_venv
   wf_leave_conda
   wf_port
   wf_adjust_slurm_variables

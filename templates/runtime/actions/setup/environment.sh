@@ -13,7 +13,7 @@ wf_tool_require_conda() {
 
 # Starts a .condarc that is this job's alone, from the `condarc-file` input if there is one.
 wf_tool_start_condarc() {
-  export CONDARC=$WF_TOOL/condarc.yml CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true
+  export CONDARC=$WF_CONDA/condarc.yml CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true
   wf_in condarc-file /dev/null
   { cat "$REPLY" && echo; } >"$CONDARC" || wf_die "the condarc-file $REPLY does not exist"
   wf_export CONDARC "$CONDARC"
