@@ -64,6 +64,7 @@ codes! {
         IgnoredActionInput = "ignored-action-input",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
+        LauncherInScript = "launcher-in-script",
         NotLinux = "not-linux",
         PermissionsLeftOut = "permissions-left-out",
         StandaloneOnSeveralNodes = "standalone-on-several-nodes",
