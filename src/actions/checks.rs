@@ -14,26 +14,59 @@ enum Fails {
 }
 
 const CHECKS: &[(&str, Fails)] = &[
-    ("5monkeys/cobertura-action", IfAny(&["fail_below_threshold"])),
-    ("actions/dependency-review-action", Unless("warn-only", "true")),
+    (
+        "5monkeys/cobertura-action",
+        IfAny(&["fail_below_threshold"]),
+    ),
+    (
+        "actions/dependency-review-action",
+        Unless("warn-only", "true"),
+    ),
     ("actions/github-script", IfScriptSaysSo),
     ("amannn/action-semantic-pull-request", Always),
-    ("benchmark-action/github-action-benchmark", IfAny(&["fail-on-alert"])),
+    (
+        "benchmark-action/github-action-benchmark",
+        IfAny(&["fail-on-alert"]),
+    ),
     ("buildkite/trigger-pipeline-action", IfAny(&["wait"])),
     ("contributor-assistant/github-action", Always),
-    ("convictional/trigger-workflow-and-wait", Unless("propagate_failure", "false")),
+    (
+        "convictional/trigger-workflow-and-wait",
+        Unless("propagate_failure", "false"),
+    ),
     ("dorny/test-reporter", Unless("fail-on-error", "false")),
-    ("enricomi/publish-unit-test-result-action/*", Unless("fail_on", "nothing")),
+    (
+        "enricomi/publish-unit-test-result-action/*",
+        Unless("fail_on", "nothing"),
+    ),
     (
         "mikepenz/action-junit-report",
-        IfAny(&["fail_on_failure", "fail_on_parse_error", "require_tests", "require_passed_tests"]),
+        IfAny(&[
+            "fail_on_failure",
+            "fail_on_parse_error",
+            "require_tests",
+            "require_passed_tests",
+        ]),
     ),
-    ("orgoro/coverage", IfAny(&["thresholdAll", "thresholdNew", "thresholdModified"])),
-    ("pmeier/pytest-results-action", Unless("fail-on-empty", "false")),
+    (
+        "orgoro/coverage",
+        IfAny(&["thresholdAll", "thresholdNew", "thresholdModified"]),
+    ),
+    (
+        "pmeier/pytest-results-action",
+        Unless("fail-on-empty", "false"),
+    ),
 ];
 
 /// The ways in which a script fails its step, or hands `core` to a file that may.
-const FAILING_WORDS: &[&str] = &["setFailed", "throw ", "process.exit", "require('.", "require(\".", "require(`"];
+const FAILING_WORDS: &[&str] = &[
+    "setFailed",
+    "throw ",
+    "process.exit",
+    "require('.",
+    "require(\".",
+    "require(`",
+];
 
 /// `input` gives an input as it is written, with any expression that is known only in a run.
 pub fn is_check(uses: &str, input: impl Fn(&str) -> Option<String>) -> bool {

@@ -30,7 +30,6 @@ impl Diagnostics {
     }
 
     /// Lets one diagnostic stand for every job that reports its code and message. The first gives the place and the help.
-    #[allow(dead_code)]
     pub fn push_once(&mut self, diagnostic: Diagnostic) {
         let key = (diagnostic.code, diagnostic.message.clone());
         let first = self.first_reports.entry(key).or_insert(diagnostic).clone();

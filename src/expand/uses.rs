@@ -184,7 +184,8 @@ pub fn left_out_warning(uses: &str, reason: &str) -> Diagnostic {
 
 fn check_warning(uses: &str) -> Diagnostic {
     let name = name_of(uses);
-    let message = format!("`{name}` can fail its job on GitHub, but here it is left out and always passes");
+    let message =
+        format!("`{name}` can fail its job on GitHub, but here it is left out and always passes");
     let help = format!(
         "in wf2slurm.toml, give a command that checks the same:\n\
          [actions]\n\

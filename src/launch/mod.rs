@@ -49,7 +49,7 @@ pub use files::Files;
 pub use seen::Seen;
 pub use size::Size;
 pub use srun::megabytes;
-pub use value::Value;
+pub use value::{Piece, Value};
 
 /// One `run` step, with everything folded that can be.
 pub struct StepScript<'a> {

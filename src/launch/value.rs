@@ -16,6 +16,8 @@ pub enum Piece {
     Late(Expr),
     /// Known only to the running step.
     Unknown,
+    /// `$HOME`, of which no more is known.
+    Home,
 }
 
 impl Value {
@@ -60,7 +62,7 @@ impl Value {
     }
 
     pub fn has_unknown(&self) -> bool {
-        self.pieces.contains(&Piece::Unknown)
+        self.pieces.contains(&Piece::Unknown) || self.pieces.contains(&Piece::Home)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -125,7 +127,7 @@ impl Value {
     pub fn template(&self, unknown: &str) -> Template {
         let part = |piece: &Piece| match piece {
             Piece::Text(text) => Part::Text(text.clone()),
-            Piece::Unknown => Part::Text(unknown.to_owned()),
+            Piece::Unknown | Piece::Home => Part::Text(unknown.to_owned()),
             Piece::Late(expr) => Part::Expr(expr.clone()),
         };
         self.pieces.iter().map(part).collect()

@@ -199,7 +199,8 @@ impl<'a> Variables<'a> {
     /// A variable that the workflow does not set is taken to have its default, if it has one.
     fn read_variable(&self, name: &str, default: Option<&[Part]>) -> Vec<Fields> {
         let default = || default.map(|parts| self.read(parts, false));
-        let Some(readings) = self.lookup(name) else {
+        let home = || (name == "HOME").then(|| vec![vec![Piece::Home.into()]]);
+        let Some(readings) = self.lookup(name).or_else(home) else {
             let default = default().filter(|_| !is_argument(name));
             return default.unwrap_or_else(unknown);
         };

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::about::{hand_over, secrets, setting};
+use super::account::{self, Conduct};
 use super::call::{paths, push_paragraph, reads};
 use super::container::container;
 use super::resources::{Request, resources};
@@ -88,12 +89,16 @@ impl Planner<'_> {
             true => self.site.repositories.clone(),
             false => IndexMap::new(),
         };
-        let mut body = surroundings(runner, &resources, &steps, &mirrors);
+        let conduct = Conduct::of(runner, &steps, &resources);
+        conduct.report(job, self.site, self.diagnostics);
+        let mut body = surroundings(runner, &resources, &steps, &conduct, &mirrors);
+        let own_settings = account::own_settings(&conduct);
         let mut features = steps.features;
         if let Some(container) = &container {
             push_paragraph(&mut body, container.calls.iter().cloned());
             features.extend(&container.features);
         }
+        body.extend(own_settings);
         body.extend(steps.calls);
         push_paragraph(&mut body, output_calls(&runner.outputs, 0));
         if let Some(given) = runner.secrets.as_ref().filter(|_| reads(&body, "secrets")) {
@@ -148,6 +153,7 @@ fn surroundings(
     runner: &Runner,
     resources: &Resources,
     steps: &Steps,
+    conduct: &Conduct,
     mirrors: &IndexMap<String, String>,
 ) -> Vec<Call> {
     let mut calls = Vec::new();
@@ -159,15 +165,19 @@ fn surroundings(
     if !resources.modules.is_empty() {
         calls.push(Call::new(Function::Modules).words(&resources.modules));
     }
+    if resources.has_private_home {
+        calls.push(Call::new(Function::PrivateHome));
+    }
     for (name, value) in &resources.env {
         calls.push(Call::new(Function::SiteEnv).words([name, value]));
     }
     for text in &resources.setup {
         calls.push(Call::new(Function::Setup).document("SETUP", text));
     }
-    if steps.uses_conda || resources.conda.is_some() {
+    if steps.uses_conda || resources.conda.is_some() || account::changes_conda(conduct) {
         calls.push(Call::new(Function::Conda).words(&resources.conda));
     }
+    calls.extend(conduct.python_check());
     if let Some(srun) = resources.srun {
         calls.push(Call::new(Function::Srun).flag_if(srun == Srun::Queues, "--queue"));
     }

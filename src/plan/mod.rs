@@ -1,6 +1,7 @@
 //! Everything that is decided about the jobs, before any file is written.
 
 mod about;
+mod account;
 mod call;
 mod container;
 mod devices;

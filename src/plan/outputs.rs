@@ -44,7 +44,7 @@ fn check_step_output(
         (Some(StepBody::BuiltIn { action, .. }), Some(name)) => {
             action.check_output(name, span, diagnostics)
         }
-        (Some(StepBody::LeftOut { uses, reason }), _) => {
+        (Some(StepBody::LeftOut { uses, reason, .. }), _) => {
             let message = format!("this reads an output of `{uses}`, which is left out: {reason}");
             let help = format!(
                 "in wf2slurm.toml, give a script that writes the output to $GITHUB_OUTPUT:\n\

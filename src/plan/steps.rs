@@ -1,5 +1,7 @@
 //! A leg's steps as runtime calls, with what their launchers ask for.
 
+use std::ops::Range;
+
 use super::call::push_paragraph;
 use super::{Call, Function, Planner, Stdin};
 use crate::expand::{
@@ -15,6 +17,8 @@ pub struct Steps {
     pub demands: Vec<Demand>,
     /// What the `run` steps may run, also through the repository's scripts and make targets.
     pub commands: Vec<Seen>,
+    /// Which of them each `run` step has.
+    pub commands_of_steps: Vec<Range<usize>>,
     /// Those of built-in actions and of flags. The others follow from the functions that are called.
     pub features: Vec<&'static str>,
     pub uses_conda: bool,
@@ -134,7 +138,11 @@ impl Walk<'_, '_> {
         };
         let launches = launch::analyse(&script, self.planner.site, self.planner.diagnostics);
         self.found.demands.extend(launches.demands);
+        let first = self.found.commands.len();
         self.found.commands.extend(launches.commands);
+        self.found
+            .commands_of_steps
+            .push(first..self.found.commands.len());
 
         let reading = self.planner.memo.read(&launches.script);
         self.found.uses_conda |= reading.uses_conda;

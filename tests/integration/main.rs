@@ -1,5 +1,6 @@
 //! Tests that drive the binary and what it generates, as a user does.
 
+mod account;
 mod actions;
 mod cases;
 mod cli;

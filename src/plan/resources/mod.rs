@@ -122,7 +122,8 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         needs_slurm: sizes.nodes.least > 1 || job.needs(Helper::Srun),
         modules: modules.into_iter().collect(),
         conda: tables.iter().rev().find_map(|table| table.conda.clone()),
-        has_private_home: tables.iter().rev().find_map(|table| table.has_private_home) == Some(true),
+        has_private_home: tables.iter().rev().find_map(|table| table.has_private_home)
+            == Some(true),
         env: tables.iter().flat_map(|table| table.env.clone()).collect(),
         setup: tables
             .iter()

@@ -8,7 +8,7 @@ wf_private_home() {
   export WF2SLURM_USER_HOME=${HOME-} HOME=$home PATH=$home/.local/bin:$PATH
   # These would lead back to the user's own.
   unset XDG_{BIN,CACHE,CONFIG,DATA,STATE}_HOME GIT_CONFIG_GLOBAL PYTHONUSERBASE PIPX_{HOME,BIN_DIR} \
-    UV_TOOL_{DIR,BIN_DIR}
+    UV_TOOL_{DIR,BIN_DIR} CARGO_{HOME,INSTALL_ROOT} GO{PATH,BIN} GEM_HOME
 }
 
 # pip turns to the home only if it cannot write to its Python.

@@ -5,6 +5,7 @@ mod cache;
 mod changes;
 mod checkout;
 mod checkout_remote;
+mod checks;
 mod copies;
 mod left_out;
 mod linux_job;
