@@ -16,14 +16,11 @@ fn check(repo: &Repo, code: &str, warned: &[&str], quiet: &[&str]) {
         workflow += &format!("  j{index}: {{ needs: first, runs-on: box, {keys} }}\n");
     }
     repo.workflow("main", &workflow);
-    let built = repo.build(&["--message-format", "json"]).succeeds();
-    let parse = |line| serde_json::from_str::<serde_json::Value>(line).ok();
-    let text = built.text();
-    let found: Vec<_> = text
-        .lines()
-        .filter_map(parse)
-        .filter(|it| it["code"] == code)
-        .collect();
+    let built = repo.build(&["--format", "json"]).succeeds();
+    let text = built.stdout;
+    let json: serde_json::Value = serde_json::from_str(&text).expect("it prints JSON");
+    let diagnostics = json["diagnostics"].as_array().into_iter().flatten();
+    let found: Vec<_> = diagnostics.filter(|it| it["code"] == code).collect();
     assert_eq!(found.len(), usize::from(!warned.is_empty()), "{text}");
 
     let jobs = found.iter().flat_map(|it| it["jobs"].as_array()).flatten();

@@ -62,6 +62,6 @@ fn a_local_action_that_a_step_has_changed_fails() {
     ";
     repo.run_steps(steps)
         .fails()
-        .says("has changed ./code/gate/action.yml");
+        .says("has changed code/gate/action.yml");
     assert_eq!(repo.trace(), ["old"]);
 }
