@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::cli::output::source_of;
 use crate::cli::project::text;
-use crate::emit::{GeneratedFile, RUNTIME_MARKER};
+use crate::emit::{GeneratedFile, RUNTIME_MARKER, SHARED_RUNTIME};
 use crate::site::CONFIG_NAME;
 
 /// One workflow's folder, and what it was built from.
@@ -44,6 +44,9 @@ pub fn difference(out: &Path, file: &GeneratedFile) -> Difference {
     let holds_a_job = file.path.contains('/') && !file.path.ends_with("/Makefile");
     let found = text::read(&out.join(&file.path));
     let found = found.ok().flatten().unwrap_or_default();
+    if file.path == SHARED_RUNTIME && !file.text.is_within(&found) {
+        return Difference::Runtime;
+    }
     let wanted = file.text.to_string();
     if found == wanted {
         return Difference::None;
