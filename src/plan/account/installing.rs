@@ -80,6 +80,8 @@ fn target(command: &Command, is_active: bool) -> Option<Target> {
     let changes = |operand| matches!(command.operand(operand), "install" | "uninstall");
     let is_hosts = !is_active && !names_its_environment(command);
     let target = match (command.program, command.operand(0)) {
+        ("uv", "tool") if changes(1) => Target::Home,
+        ("pipx", "install") => Target::Home,
         _ if is_elsewhere => return None,
         ("pip", _) if changes(0) && command.has(&["--user"]) => Target::Home,
         ("pip", _) if changes(0) && is_hosts => Target::PythonOrHome,
@@ -91,8 +93,7 @@ fn target(command: &Command, is_active: bool) -> Option<Target> {
             }
         }
         ("uv", "pip") if changes(1) && is_hosts && command.has(&["--system"]) => Target::Host,
-        ("uv", "tool") if changes(1) => Target::Home,
-        ("pipx" | "cargo" | "go" | "gem", "install") => Target::Home,
+        ("cargo" | "go" | "gem", "install") => Target::Home,
         ("conda" | "mamba" | "micromamba", "install" | "update") if is_hosts => {
             let is_named = command.has(&["-n", "--name"]) && !command.has(&["base"]);
             (!is_named).then_some(Target::Host)?

@@ -35,6 +35,10 @@ const NEUTRAL: &[&str] = &[
     "rm",
     "set",
     "sleep",
+    "srun",
+    "sudo",
+    "time",
+    "timeout",
     "test",
     "true",
     "ulimit",
@@ -126,10 +130,10 @@ fn use_by_command(command: &Command, names_workspace: bool) -> Option<Use> {
     let first = command.operands().next();
     let program = &command.seen.words[0];
     let reads = match command.program {
+        _ if is_inside(program) && program.file_name() != program.text() => true,
         name if NEUTRAL.contains(&name) => return None,
         "cd" if first.is_some_and(|it| starts_at_workspace(it) && !is_inside(it)) => return None,
         "source" | "." if !first.is_some_and(is_file) => return None,
-        "srun" | "sudo" | "time" | "timeout" => return None,
         _ if command.seen.file.is_some() => true,
         "make" | "ctest" | "tox" | "pytest" => !first.is_some_and(|it| !is_inside(it)),
         "cd" | "pushd" | "cat" => first.is_some_and(is_inside),
@@ -138,7 +142,7 @@ fn use_by_command(command: &Command, names_workspace: bool) -> Option<Use> {
         }
         "pip" if command.has(&[".", "-r"]) => command.operands().last().is_some_and(is_file),
         "pip" => return None,
-        _ => is_inside(program) && program.file_name() != program.text(),
+        _ => false,
     };
     Some(if reads {
         Use::Reads(command.seen.span)
