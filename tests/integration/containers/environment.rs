@@ -178,3 +178,16 @@ fn a_secret_is_on_no_command_line() {
     let calls = site.trace().join("\n");
     assert!(calls.contains(" exec ") && !calls.contains("opensesame"));
 }
+
+#[test]
+fn git_settings_do_not_last_with_the_containers_home() {
+    let Some(site) = Site::new() else { return };
+    let job = r#"
+        container: tiny
+        steps:
+          - run: echo "@ before $(git config user.name)."; git config --global user.name Robot
+          - run: echo "@ after $(git config user.name)."; test ! -e ~/.gitconfig
+    "#;
+    let outcome = site.run_job(job).succeeds();
+    assert_eq!(reports(&outcome), ["before .", "after Robot."]);
+}
