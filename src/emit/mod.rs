@@ -5,6 +5,7 @@ pub mod features;
 mod file;
 #[cfg(test)]
 mod lints;
+mod prune;
 mod seal;
 mod shared;
 mod size;
@@ -77,7 +78,8 @@ pub struct Output {
 pub struct Emitter {
     config: String,
     layouts: Environment<'static>,
-    runtimes: HashMap<Vec<&'static str>, Runtime>,
+    /// By their features and facts.
+    runtimes: HashMap<[Vec<&'static str>; 2], Runtime>,
     shared: Option<SharedRuntime>,
     files: Vec<GeneratedFile>,
 }
@@ -131,7 +133,11 @@ impl Emitter {
         }
         Output {
             files: self.files,
-            feature_sets: self.runtimes.into_keys().collect(),
+            feature_sets: self
+                .runtimes
+                .into_keys()
+                .map(|[features, _]| features)
+                .collect(),
         }
     }
 
@@ -204,12 +210,10 @@ impl Emitter {
         if let Some(loader) = self.loader(&script.features) {
             return (top + &loader).into();
         }
-        let runtime = self.runtimes.entry(script.features.clone());
-        let runtime = runtime.or_insert_with(|| {
-            naming(
-                &self.config,
-                assemble(&script.features, "\nwf_main \"$@\"\n"),
-            )
+        let key = [script.features.clone(), script.facts.clone()];
+        let runtime = self.runtimes.entry(key).or_insert_with(|| {
+            let runtime = prune::runtime(&script.features, &script.facts);
+            naming(&self.config, runtime.into())
         });
         FileText::new(top, Rc::clone(runtime))
     }

@@ -11,8 +11,8 @@ use super::container::container;
 use super::resources::{Request, resources};
 use super::steps::{Steps, output_calls};
 use super::{
-    Call, Function, LegPlan, Planner, Resources, Script, Srun, devices, features, job_outputs,
-    outputs, table,
+    Call, Function, LegPlan, Planner, Resources, Script, Srun, devices, facts, features,
+    job_outputs, outputs, table,
 };
 use crate::actions;
 use crate::diagnostic::{Code, Diagnostic};
@@ -38,6 +38,7 @@ impl Planner<'_> {
                 &body,
                 script.container.is_some(),
             );
+            script.facts = facts::of(&script.features, &about, &body);
         }
 
         let extension = if script.is_some() { "sbatch" } else { "sh" };
@@ -77,7 +78,7 @@ impl Planner<'_> {
         };
         let resources = resources(&request, self.diagnostics);
         devices::check(runner, &resources, request.job, self.diagnostics);
-        let mut late = self.late_labels(&runner.labels, &request, &resources);
+        let (mut late, by_late_label) = self.late_labels(&runner.labels, &request, &resources);
         late.extend(
             resources
                 .late
@@ -113,9 +114,11 @@ impl Planner<'_> {
             job_name: self.job_name(job, leg),
             runner: Rc::clone(runner),
             resources,
+            by_late_label,
             container,
             mirrors,
             features,
+            facts: Vec::new(),
         };
         (body, late, script)
     }

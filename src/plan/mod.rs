@@ -5,6 +5,7 @@ mod account;
 mod call;
 mod container;
 mod devices;
+pub mod facts;
 mod features;
 mod function;
 mod job_outputs;
@@ -24,6 +25,7 @@ use indexmap::IndexMap;
 
 pub use self::call::{Argument, Call, Stdin, Word};
 pub use self::container::Container;
+pub use self::features::CORE;
 pub use self::function::Function;
 pub use self::memo::Memo;
 pub use self::resources::{Directive, Resources, Srun};
@@ -88,10 +90,14 @@ pub struct Script {
     /// Its labels, variables and steps, with the inputs of each action and the steps left out.
     pub runner: Rc<Runner>,
     pub resources: Resources,
+    /// What it gets in their place, for each label that a late `runs-on` is known to be able to give.
+    pub by_late_label: IndexMap<String, Resources>,
     pub container: Option<Container>,
     /// The config's `[repositories]`, if a step may read them: each name, and its path or URL.
     pub mirrors: IndexMap<String, String>,
     pub features: Vec<&'static str>,
+    /// What decides how much of the core it carries.
+    pub facts: Vec<&'static str>,
 }
 
 /// What all legs of a workflow are planned in.

@@ -20,7 +20,7 @@ wf_own_git_settings() {
 
 # Git looks for a file that is included by a relative path beside the one that includes it.
 wf_print_git_settings() {
-  local file=$1
+  local file=$1 folder
   wf_inside "${file%/*}"
   folder=$REPLY awk '
     /^[ \t]*\[/ { includes = tolower($0) ~ /^[ \t]*\[include/ }

@@ -16,7 +16,7 @@ wf_left_out() {
 wf_begin_step() {
   local wf_title=$1
   wf_open_step "$WF_FILES"
-  [[ $WF_INSTEAD_OF_STEPS ]] || wf_look_for_cancellation
+  [[ -z $WF_PLACE || $WF_INSTEAD_OF_STEPS ]] || wf_look_for_cancellation
   if [[ $# == 1 && $wf_title != *'${{'* && $WF_STATUS$WF_ACTION_STATUS == success &&
     -z $WF_INSTEAD_OF_STEPS$WF_SKIP_ALL$WF_SIGNAL$WF_LAST_ERROR${WF_HOOKS[begin]-} ]]; then
     wf_announce_step "$wf_title"
@@ -28,6 +28,7 @@ wf_begin_step() {
 
 wf_consider_step() {
   local wf_title=$1
+  # only-for: step-options
   wf_read_options "${@:2}"
   # The step that starts a container belongs to the set-up.
   if [[ $WF_INSTEAD_OF_STEPS && -z ${WF_STEP[setup]-} ]]; then
@@ -46,6 +47,7 @@ wf_decide_step() {
   if wf_read_step_env && wf_evaluate test "${WF_STEP[if]}"; then
     runs=$REPLY
   fi
+  # only-for: expressions
   if wf_text "$title" 2>/dev/null; then
     title=$REPLY
   fi
@@ -58,6 +60,7 @@ wf_decide_step() {
   fi
   wf_announce_step "$title"
   wf_record_step running
+  # only-for: step-options
   if [[ $runs == unknown ]] || ! wf_start_step_timer; then
     wf_end_step 1
     return 1
@@ -75,6 +78,7 @@ wf_announce_step() {
 wf_read_step_env() {
   local entry own=()
   wf_set_step_env "${WF_OUTER_ENV[@]}"
+  # rest-only-for: step-options
   for entry in "${WF_OWN_ENV[@]}"; do
     wf_text "${entry#*=}" || return
     own+=("${entry%%=*}" "$REPLY" "$WF_TAINT")
@@ -85,17 +89,20 @@ wf_read_step_env() {
 # Gives the step its outcome, and the job or the action its status.
 wf_end_step() {
   local exit_code=$1
+  # only-for: wf_start_step_timer
   [[ -z ${WF_STEP[timer]-} ]] || wf_stop_step_timer
   if [[ $exit_code == 0 && -z ${WF_STEP[cancelled]-} ]]; then
     wf_record_step success success
   else
     wf_end_failed_step "${WF_LAST_ERROR:-exit code $exit_code}"
   fi
+  # only-for: step-options
   ((${#WF_STEP_ENV[@]} == 0)) || wf_set_step_env "${WF_OUTER_ENV[@]}"
 }
 
 wf_end_failed_step() {
   local reason=$1 conclusion=failure
+  # only-for: step-options
   # `make shell` offers the variables of the step that failed first.
   if [[ $WF_STATUS != failure ]]; then
     WF_FAILED_ENV=("${WF_STEP_ENV[@]}")
@@ -109,6 +116,7 @@ wf_end_failed_step() {
   if wf_text "${WF_STEP[continue-on-error]-}" && [[ $REPLY == true ]]; then
     conclusion=success
     wf_say 'going on, as the step has continue-on-error'
+  # only-for: wf_set_action_status
   elif [[ $WF_ACTION_STATUS ]]; then
     wf_fail_action "$reason"
   else
@@ -117,10 +125,11 @@ wf_end_failed_step() {
   wf_record_step failure "$conclusion"
 }
 
-# A step that is running has no conclusion yet.
+# A step that is running has no conclusion yet. It runs even if that cannot be noted.
 wf_record_step() {
   local outcome=$1 conclusion=${2-}
-  [[ $WF_INSTEAD_OF_STEPS ]] || wf_store_step "$outcome" "${WF_STEP[title]}"
+  [[ $WF_INSTEAD_OF_STEPS ]] || wf_store_step "$outcome" "${WF_STEP[title]}" || true
+  # only-for: step-options
   [[ -z ${WF_STEP[id]} ]] || wf_publish_step "$outcome" "$conclusion"
 }
 
