@@ -103,6 +103,7 @@ impl Expander<'_, '_> {
         }
         if is_in(around.skip_steps) {
             step.body = StepBody::LeftOut {
+                is_check: false,
                 uses: step.name.to_string(),
                 reason: LeftOut::StepByConfig,
             };
