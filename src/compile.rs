@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
+
 use crate::diagnostic::Diagnostics;
 use crate::emit::{Emitter, Output, SHARED_RUNTIME};
 use crate::expand::names::{make_unique, slug};
@@ -9,7 +11,8 @@ use crate::expand::{Expansion, Library, check_job_entries, expand};
 use crate::launch::Files;
 use crate::plan::{Memo, Plan, plan};
 use crate::site::Site;
-use crate::source::{SourceMap, Sources};
+use crate::source::{SourceMap, Sources, Span};
+use crate::vendor::{Remote, Version};
 
 pub struct Compilation {
     pub output: Output,
@@ -63,6 +66,44 @@ pub fn plan_each(
         }
     }
     ids
+}
+
+/// What some workflows use of other repositories.
+pub struct Uses {
+    /// Each with its first use. What a missing copy would use in turn is not among them.
+    pub remotes: IndexMap<Remote, Span>,
+    /// False if a workflow or a job could not be read, and so may use more.
+    pub is_complete: bool,
+}
+
+impl Uses {
+    pub fn has(&self, version: &Version) -> bool {
+        self.remotes.keys().any(|remote| remote.version == *version)
+    }
+}
+
+/// Expands the workflows as a build does, so that what never runs here does not count.
+pub fn find_uses(
+    paths: &[String],
+    site: &Site,
+    sources: &dyn Sources,
+    files: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Uses {
+    let mut library = Library::new(sources, files);
+    let mut is_complete = true;
+    let ids = folders(paths, site, sources);
+    for (id, path) in ids.iter().zip(paths) {
+        is_complete &= match expand(id, path, site, &mut library, diagnostics) {
+            Expansion::Workflow(it) => it.files.values().all(|file| file.broken_jobs.is_empty()),
+            Expansion::OnlyCalled | Expansion::SwitchedOff => true,
+            Expansion::Failed => false,
+        };
+    }
+    Uses {
+        remotes: library.vendored.used,
+        is_complete,
+    }
 }
 
 /// What one workflow would come to, for a command that weighs configs and writes no scripts.

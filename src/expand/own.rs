@@ -28,10 +28,14 @@ impl Expander<'_, '_> {
         if !endings.iter().any(is_there) || !self.library.is_named(&repository) {
             return None;
         }
+        if self.library.vendored.prefers_real(name) {
+            return None;
+        }
         let message =
             format!("`{name}` is taken from the commit under test, not from `{reference}`");
         let help = format!(
-            "to say that this is meant, add `{} = {{ path = {} }}` under [actions] in wf2slurm.toml",
+            "to say that this is meant, add `{} = {{ path = {} }}` under [actions] in wf2slurm.toml;\n\
+             to take it from `{reference}`, run `wf2slurm vendor {name}`",
             toml_key(name),
             toml_text(if path.is_empty() { "." } else { &path }),
         );

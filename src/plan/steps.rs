@@ -174,7 +174,8 @@ impl Walk<'_, '_> {
             self.found.features.push("runtime/copy");
         }
         let call = call.word(&action.path).flag_if(action.is_copy, "--copy");
-        common(call.options("--from", &action.origin), step)
+        let call = call.options("--from", &action.origin);
+        common(call.options("--root", &action.root), step)
             .options("--with", &action.with)
             .options("--default", &action.defaults)
     }

@@ -24,6 +24,12 @@ probe_conda() (
   wf_conda_call conda activate "$1" &>/dev/null
 )
 
+probe_node() (
+  local environment=$1
+  wf_conda "$environment" &>/dev/null
+  type -P node >/dev/null
+)
+
 probe_path() {
   expand_path "$1" || return
   [[ -r $REPLY ]] && return

@@ -6,7 +6,7 @@
 wf_find_action() {
   local path=$1 folder file
   if [[ ${WF_STEP[copy]-} ]]; then
-    wf_copy_action "$path"
+    wf_copy_action "$path" "${WF_STEP[root]-}"
     return
   fi
   folder=$WF_WORKSPACE/${path#./}

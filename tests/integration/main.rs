@@ -22,3 +22,4 @@ mod shared_runtime;
 mod site;
 mod support;
 mod untrusted_text;
+mod vendor;
