@@ -14,6 +14,7 @@ mod model;
 pub mod names;
 mod other_systems;
 mod own;
+mod rented;
 mod runner;
 mod scope;
 mod steps;
