@@ -208,6 +208,8 @@ pub enum StepBody {
     LeftOut {
         uses: String,
         reason: LeftOut,
+        /// Whether it could have failed the job.
+        is_check: bool,
     },
     /// Its condition is false in this leg, so it may use anything.
     #[default]
@@ -244,6 +246,8 @@ pub struct Hook {
 #[derive(Clone, Debug)]
 pub struct LocalAction {
     pub path: String,
+    /// Where the repository has it, if a checkout puts it at another path.
+    pub origin: Option<String>,
     /// Whether it stands in for another repository's action, and so needs no checkout.
     pub is_copy: bool,
     /// The folder above `path` that holds the copy of its whole repository, if there is one.

@@ -53,7 +53,7 @@ pub use seen::Seen;
 pub use signs::{NUMBERED_DEVICES, Sign};
 pub use size::Size;
 pub use srun::megabytes;
-pub use value::Value;
+pub use value::{Piece, Value};
 
 /// One `run` step, with everything folded that can be.
 pub struct StepScript<'a> {
