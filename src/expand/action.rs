@@ -32,6 +32,8 @@ impl Expander<'_, '_> {
             }
         };
         self.add_defaults(&mut action, &written, scope);
+        let origin = if folder.is_empty() { "." } else { folder };
+        action.origin = (!action.is_copy && origin != action.path).then(|| origin.to_owned());
         if action.is_copy || matches!(written.runs, ActionRuns::JavaScript { .. }) {
             self.warn_of_tokens(&action, span);
         }

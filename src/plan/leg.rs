@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::about::{hand_over, secrets, setting};
+use super::account::{self, Conduct};
 use super::call::{paths, push_paragraph, reads};
 use super::container::container;
 use super::resources::{Request, resources};
@@ -69,13 +70,16 @@ impl Planner<'_> {
             site: self.site,
             job: &name,
             labels: &runner.labels.known,
-            late_label: !runner.labels.late.is_empty(),
+            late_labels: &runner.labels.late,
+            unseen_label: None,
+            image: container.as_ref().map(|it| it.written_image.as_str()),
             span: runner.labels.span,
             container_gpus: container.as_ref().and_then(|it| it.gpus),
             timeout_minutes: runner.timeout.as_ref(),
             demands: &steps.demands,
         };
         let resources = resources(&request, self.diagnostics);
+        self.warn_of_labels(&runner.labels, &request, &resources);
         devices::check(runner, &resources, request.job, self.diagnostics);
         let (mut late, by_late_label) = self.late_labels(&runner.labels, &request, &resources);
         late.extend(
@@ -89,12 +93,16 @@ impl Planner<'_> {
             true => self.site.repositories.clone(),
             false => IndexMap::new(),
         };
-        let mut body = surroundings(runner, &resources, &steps, &mirrors);
+        let conduct = Conduct::of(runner, &steps, &resources);
+        conduct.report(job, self.site, self.diagnostics);
+        let mut body = surroundings(runner, &resources, &steps, &conduct, &mirrors);
+        let own_settings = account::own_settings(&conduct);
         let mut features = steps.features;
         if let Some(container) = &container {
             push_paragraph(&mut body, container.calls.iter().cloned());
             features.extend(&container.features);
         }
+        body.extend(own_settings);
         body.extend(steps.calls);
         let when_pulling = |text| Call::new(Function::WhenPulling).document("PULL", text);
         push_paragraph(&mut body, resources.pull.iter().map(when_pulling));
@@ -153,6 +161,7 @@ fn surroundings(
     runner: &Runner,
     resources: &Resources,
     steps: &Steps,
+    conduct: &Conduct,
     mirrors: &IndexMap<String, String>,
 ) -> Vec<Call> {
     let mut calls = Vec::new();
@@ -164,18 +173,22 @@ fn surroundings(
     if !resources.modules.is_empty() {
         calls.push(Call::new(Function::Modules).words(&resources.modules));
     }
+    if resources.has_private_home {
+        calls.push(Call::new(Function::PrivateHome));
+    }
     for (name, value) in &resources.env {
         calls.push(Call::new(Function::SiteEnv).words([name, value]));
     }
     for text in &resources.setup {
         calls.push(Call::new(Function::Setup).document("SETUP", text));
     }
-    if steps.uses_conda || resources.conda.is_some() {
+    if steps.uses_conda || resources.conda.is_some() || account::changes_conda(conduct) {
         calls.push(Call::new(Function::Conda).words(&resources.conda));
     }
     if resources.is_offline {
         calls.push(Call::new(Function::Offline).flag_if(!resources.pull.is_empty(), "--models"));
     }
+    calls.extend(conduct.python_check());
     if let Some(srun) = resources.srun {
         calls.push(Call::new(Function::Srun).flag_if(srun == Srun::Queues, "--queue"));
     }

@@ -245,7 +245,7 @@ fn has_own_runner(job: &Job) -> bool {
     job.legs.iter().any(|leg| match &leg.work {
         Work::Steps(runner) => {
             let mut known = runner.labels.known.iter();
-            !runner.labels.late.is_empty() || known.any(|it| !is_hosted(&it.to_lowercase()))
+            !runner.labels.late.is_empty() || known.any(|it| !is_hosted(it))
         }
         _ => false,
     })

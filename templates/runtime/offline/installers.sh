@@ -111,11 +111,23 @@ wf_offline_conda() {
   elif [[ $WF_REHEARSING ]]; then
     wf_gate_conda "$@"
   elif wf_offline_conda_installs "${@:2}"; then
-    # With --quiet, micromamba would fail without a word.
-    "$@" || wf_offline_say_not_pulled "\`${1##*/} ${*:2}\` failed, and may need what"
+    wf_offline_conda_install "$@" || wf_offline_say_not_pulled "${1##*/} failed, perhaps as what it needs"
   else
     exec "$@"
   fi
+}
+
+# With --quiet, micromamba would not say what it misses.
+wf_offline_conda_install() {
+  local wf_word wf_words=()
+  for wf_word; do
+    case $1:$wf_word in
+      *mamba:-q | *mamba:--quiet) ;;
+      *mamba:-qy | *mamba:-yq) wf_words+=(-y) ;;
+      *) wf_words+=("$wf_word") ;;
+    esac
+  done
+  "${wf_words[@]}"
 }
 
 wf_offline_conda_installs() {

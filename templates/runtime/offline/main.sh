@@ -49,8 +49,7 @@ wf_write_offline_files() {
   {
     wf_print_offline_variables
     # shellcheck disable=SC2046 # One word for each function.
-    declare -f wf_say wf_conda_{enter,name} $(compgen -A function wf_offline_; compgen -A function wf_gate_)
-    declare -f wf_conda_own_settings || true
+    declare -f wf_say wf_conda_{enter,name,own_settings} $(compgen -A function wf_offline_; compgen -A function wf_gate_)
   } >"$WF_OFFLINE/functions.sh"
 
   wf_write_offline_command uv wf_offline_uv uv

@@ -7,6 +7,7 @@ mod messages;
 mod nodes;
 mod offline;
 mod options;
+mod python;
 mod pyxis;
 mod reference;
 mod registry;

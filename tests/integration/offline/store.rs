@@ -23,8 +23,9 @@ fn one_legs_pull_changes_nothing_for_another_and_they_share_files() {
               - run: |
                   {VENV}
                   python -m pip install top
-                  uv pip install --reinstall top
+                  uv pip install --target by-uv top
                   python show.py top leaf
+                  PYTHONPATH=by-uv python show.py top leaf
         "
     );
     repo.workflow("main", &workflow);
@@ -38,10 +39,8 @@ fn one_legs_pull_changes_nothing_for_another_and_they_share_files() {
 
     index.stop();
     repo.make("main", &["local"]).succeeds();
-    assert_eq!(
-        repo.sorted_trace(),
-        ["top=1.0 leaf=1.0", "top=1.0 leaf=2.0"]
-    );
+    let (old, new) = ("top=1.0 leaf=1.0", "top=1.0 leaf=2.0");
+    assert_eq!(repo.sorted_trace(), [old, old, new, new]);
 }
 
 #[test]
