@@ -34,9 +34,16 @@ macro_rules! codes {
 
 codes! {
     Decision {
+        AcceleratorNotGiven = "accelerator-not-given",
         CallsDocker = "calls-docker",
+        CallsSsh = "calls-ssh",
+        CheckLeftOut = "check-left-out",
+        DeletesInHome = "deletes-in-home",
         DeviceNotAllocated = "device-not-allocated",
         FixedPort = "fixed-port",
+        GhWithoutToken = "gh-without-token",
+        InstallsOnHost = "installs-on-host",
+        KillsByName = "kills-by-name",
         LateLabelSetup = "late-label-setup",
         LauncherInScript = "launcher-in-script",
         ScriptNotRead = "script-not-read",
@@ -47,6 +54,7 @@ codes! {
         UnknownLabel = "unknown-label",
         UnknownNodeCount = "unknown-node-count",
         UnknownSrunValue = "unknown-srun-value",
+        WorkspaceNotKept = "workspace-not-kept",
         WrapperReplaced = "wrapper-replaced",
     }
     Remark {
@@ -66,6 +74,7 @@ codes! {
         PermissionsLeftOut = "permissions-left-out",
         StandaloneOnSeveralNodes = "standalone-on-several-nodes",
         Sudo = "sudo",
+        SystemPackages = "system-packages",
         TokenByDefault = "token-by-default",
         UnknownActionInput = "unknown-action-input",
         UnknownActionOutput = "unknown-action-output",

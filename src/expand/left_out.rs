@@ -11,6 +11,8 @@ pub enum LeftOut {
     NotLinux,
     /// What it uses is of no use on a cluster, for this reason from `actions`.
     Action(&'static str),
+    /// The same, but on GitHub it can fail the job.
+    Check,
     Broken,
 }
 
@@ -22,6 +24,7 @@ impl fmt::Display for LeftOut {
             Self::StepByConfig => "the config's `skip-steps` names it",
             Self::NotLinux => "it runs on Windows or macOS",
             Self::Action(reason) => reason,
+            Self::Check => "it is a check that needs GitHub, so nothing was checked",
             Self::Broken => "it, or a job that it needs, did not compile",
         })
     }

@@ -71,9 +71,12 @@ functions! {
     Timeout = "wf_timeout" in Script(CORE),
     ContinueOnError = "wf_continue_on_error" in Script(CORE),
     Modules = "wf_modules" in Script("runtime/modules"),
+    PrivateHome = "wf_private_home" in Script("runtime/account/home"),
+    CheckPython = "wf_check_python_is_read_only" in Script("runtime/account/home"),
     SiteEnv = "wf_site_env" in Script(CORE),
     Setup = "wf_setup" in Script(CORE),
     Conda = "wf_conda" in Script("runtime/conda"),
+    Offline = "wf_offline" in Script("runtime/offline/main"),
     Srun = "wf_srun" in Script("runtime/launch/srun"),
     EachNode = "wf_each_node" in Script("runtime/launch/each-node"),
     Sudo = "wf_sudo" in Script("runtime/launch/sudo"),
@@ -86,6 +89,8 @@ functions! {
     ImageSource = "wf_image_source" in Script("runtime/container/config"),
     MountSource = "wf_mount_source" in Script("runtime/container/config"),
     Container = "wf_container" in Script("runtime/container/job"),
+    OwnGitSettings = "wf_own_git_settings" in Script("runtime/account/git"),
+    OwnPipSettings = "wf_own_pip_settings" in Script("runtime/account/pip"),
 
     // Its steps and outputs.
     Step = "wf_step" in Script(CORE),
@@ -94,6 +99,7 @@ functions! {
     EndComposite = "wf_end_composite" in Script("runtime/composite"),
     Node = "wf_node" in Script("runtime/node"),
     LeftOut = "wf_left_out" in Script(CORE),
+    WhenPulling = "wf_when_pulling" in Script("runtime/offline/pull/main"),
     Output = "wf_output" in Script(CORE),
     CallOutput = "wf_call_output" in Driver,
 }

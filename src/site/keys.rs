@@ -213,6 +213,11 @@ const SETTINGS: &[Key] = &[
         "A conda environment to activate, by name or by prefix.",
     ),
     key(
+        "home",
+        Shape::Choice(&["user", "private"]),
+        "Whether steps get your home, or a lasting one of their own in the state folder.",
+    ),
+    key(
         "env",
         Shape::Map(Format::Variable, &Shape::Text(Format::Text)),
         "Variables for every step. The workflow's own win.",
@@ -221,6 +226,16 @@ const SETTINGS: &[Key] = &[
         "setup",
         Shape::Text(Format::Text),
         "Bash to run before the first step.",
+    ),
+    key(
+        "offline",
+        Shape::Bool,
+        "Install only what `make pull` has fetched, for nodes without internet.",
+    ),
+    key(
+        "pull",
+        Shape::Text(Format::Text),
+        "Bash that `make pull` runs on the login node, for models and data.",
     ),
 ];
 

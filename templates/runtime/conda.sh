@@ -25,6 +25,8 @@ wf_ask_conda_function() {
 # Every bash under a step reads hook.sh, which defines `conda activate` but activates nothing.
 wf_offer_conda() {
   local wf_folder=$WF_TEMP/.conda wf_script
+  # sh would drop the inputs of a JavaScript action, which may also leave the container.
+  [[ -z $WF_CONTAINER || -z ${WF_STEP[main]-} ]] || return 0
   [[ -e $wf_folder/hook.sh ]] || wf_write_conda_hook "$wf_folder"
   wf_script=$(cat "$WF_SCRIPT" 2>/dev/null) || wf_script=
   if [[ ${WF_ARGV[-1]} == *.sh && $wf_script == *activate* ]] && wf_ignores_bash_env "${WF_ARGV[0]}"; then
@@ -61,13 +63,13 @@ wf_write_conda_hook() {
   local folder=$1
   mkdir -p "$folder"/{condabin,envs}
   {
-    declare -f wf_conda_enter
+    declare -f wf_conda_{enter,own_settings}
     echo 'wf_conda_enter "$1" "$2"; shift 2; exec "$@"'
   } >"$folder/enter.sh"
   echo '. "$WF_CONDA/hook.sh"; wf_conda_source "$@"' >"$folder/condabin/activate"
   echo '. "$WF_CONDA/hook.sh"; wf_conda_call conda deactivate' >"$folder/condabin/deactivate"
   {
-    declare -f wf_conda_{start,define,login,find,call,switch,source,program,run,guard,name}
+    declare -f wf_conda_{start,define,login,find,call,switch,source,program,run,own_settings,config,guard,name}
     echo '{ wf_flags=$-; set +ux; } 2>/dev/null; wf_conda_start'
     echo 'case $wf_flags in *u*) set -u ;; esac; case $wf_flags in *x*) set -x ;; esac'
   } >"$folder/hook.sh"

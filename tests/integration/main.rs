@@ -1,5 +1,6 @@
 //! Tests that drive the binary and what it generates, as a user does.
 
+mod account;
 mod actions;
 mod cases;
 mod cli;
@@ -11,6 +12,7 @@ mod faults;
 mod launchers;
 mod limits;
 mod messages;
+mod offline;
 mod old_shell;
 mod poll;
 mod projects;

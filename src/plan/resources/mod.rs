@@ -1,5 +1,6 @@
 //! Merges what labels, steps and the config ask for into one job's `#SBATCH` lines.
 
+mod evidence;
 mod gpu_flag;
 mod header;
 mod late_label;
@@ -76,8 +77,13 @@ pub struct Resources {
     pub needs_slurm: bool,
     pub modules: Vec<String>,
     pub conda: Option<String>,
+    pub has_private_home: bool,
     pub env: IndexMap<String, String>,
     pub setup: Vec<String>,
+    /// Whether steps install from what `make pull` has stored.
+    pub is_offline: bool,
+    /// Shell that `make pull` runs for such a job.
+    pub pull: Vec<String>,
     pub srun: Option<Srun>,
     /// Whether a step runs a command on each node.
     pub uses_each_node: bool,
@@ -91,6 +97,7 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         demands: request.demands.iter().collect(),
     };
     let srun_queues = srun::let_srun_queue(&mut job, diagnostics);
+    evidence::weigh(&mut job, srun_queues, diagnostics);
     let sizes = sizes::sizes(&job, diagnostics);
     let mut defaults = vec![&request.site.defaults];
     defaults.extend(sizes.gpus.as_ref().map(|_| &request.site.gpu_defaults));
@@ -114,6 +121,9 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         .iter()
         .flat_map(|table| table.modules.clone())
         .collect();
+    let pull = tables.iter().filter_map(|table| table.pull.clone());
+    let offline = tables.iter().rev().find_map(|table| table.offline);
+    let pull: Vec<_> = pull.filter(|_| offline != Some(false)).collect();
     Resources {
         directives,
         late,
@@ -131,11 +141,15 @@ pub fn resources(request: &Request, diagnostics: &mut Diagnostics) -> Resources 
         needs_slurm: sizes.nodes.least > 1 || job.needs(Helper::Srun),
         modules: modules.into_iter().collect(),
         conda: tables.iter().rev().find_map(|table| table.conda.clone()),
+        has_private_home: tables.iter().rev().find_map(|table| table.has_private_home)
+            == Some(true),
         env: tables.iter().flat_map(|table| table.env.clone()).collect(),
         setup: tables
             .iter()
             .filter_map(|table| table.setup.clone())
             .collect(),
+        is_offline: offline.unwrap_or(!pull.is_empty()),
+        pull,
         srun,
         uses_each_node: job.needs(Helper::EachNode) || job.needs(Helper::EachNodeStep),
         uses_sudo: job.needs(Helper::Sudo),
