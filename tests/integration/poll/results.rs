@@ -50,6 +50,36 @@ fn a_failure_names_its_step_in_one_comment_and_a_rerun_mends_it() {
 }
 
 #[test]
+fn each_job_says_how_its_legs_ended() {
+    const WORKFLOW: &str = r#"
+        on: push
+        jobs:
+          sweep:
+            runs-on: ubuntu-latest
+            strategy: { fail-fast: false, matrix: { n: [1, 2] } }
+            steps:
+              - { name: Soft, run: exit 1, continue-on-error: true }
+              - { name: Hard, run: "test ${{ matrix.n }} = 1" }
+          after: { needs: sweep, runs-on: ubuntu-latest, steps: [run: exit 0] }
+          extra: { continue-on-error: true, runs-on: ubuntu-latest, steps: [run: exit 1] }
+    "#;
+    let Some(team) = Team::on_cluster(WORKFLOW, "") else {
+        return;
+    };
+    let commit = team.push("heads/main");
+    assert_eq!(team.finish(&commit), ["pending", "failure"]);
+    for (job, state, words) in [
+        ("sweep", "failure", r#"sweep (2) failed at "Hard""#),
+        ("after", "success", "Skipped"),
+        ("extra", "success", "Failed, which the workflow allows"),
+    ] {
+        let history = |field| team.hub.history(&commit, &format!("slurm/ci/{job}"), field);
+        assert_eq!(history("state"), ["pending", state]);
+        assert!(history("description")[1].starts_with(words), "{job}");
+    }
+}
+
+#[test]
 fn a_cancelled_run_is_an_error() {
     let Some(team) = Team::on_cluster(CI, "") else {
         return;

@@ -35,6 +35,8 @@ pub struct LegOutcome {
 pub enum Ending {
     Skipped,
     Passed,
+    /// A failure that `continue-on-error` allows.
+    Excused,
     Cancelled,
     Failed,
     #[default]
@@ -54,7 +56,7 @@ impl Ending {
 
     pub fn verdict(self) -> Verdict {
         match self {
-            Self::Skipped | Self::Passed => Verdict::Success,
+            Self::Skipped | Self::Passed | Self::Excused => Verdict::Success,
             Self::Cancelled => Verdict::Error,
             Self::Failed => Verdict::Failure,
             Self::Unfinished => Verdict::Pending,
@@ -65,6 +67,7 @@ impl Ending {
         match self {
             Self::Skipped => "skipped",
             Self::Passed => "passed",
+            Self::Excused => "failed, which the workflow allows",
             Self::Cancelled => "cancelled",
             Self::Failed => "failed",
             Self::Unfinished => "queued or running",
@@ -120,7 +123,11 @@ impl Outcome {
 impl LegOutcome {
     fn of(leg: &Leg) -> Self {
         let result = leg.result.as_ref();
-        let ending = result.map_or(Ending::Unfinished, |it| Ending::of(it.counts_as));
+        let ending = match result.map(|it| (it.state, it.counts_as)) {
+            Some((State::Failure, State::Success)) => Ending::Excused,
+            Some((_, counts_as)) => Ending::of(counts_as),
+            None => Ending::Unfinished,
+        };
         let step = failed_step(leg).filter(|_| ending == Ending::Failed);
         Self {
             job: leg.job.clone(),

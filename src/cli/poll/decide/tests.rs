@@ -286,8 +286,11 @@ fn a_commit_shows_the_worst_of_the_latest_result_for_each_ref() {
 
 #[test]
 fn a_result_is_forgotten_only_when_it_is_old_and_posted() {
-    let mut ledger = Ledger::default();
-    ledger.entries = vec![entry(1, Fate::Waits), entry(1, run(Ending::Failed, "a"))];
+    let entries = vec![entry(1, Fate::Waits), entry(1, run(Ending::Failed, "a"))];
+    let mut ledger = Ledger {
+        entries,
+        ..Ledger::default()
+    };
     forget(&mut ledger, u64::MAX);
     assert_eq!(post(&mut ledger), [Verdict::Pending, Verdict::Failure]);
     forget(&mut ledger, 60);

@@ -93,7 +93,8 @@ impl Pass<'_> {
         payload["repository"] = repository.clone();
         // Git does not tell who pushed.
         if payload["sender"].is_null() {
-            payload["sender"] = json!({"login": env::var("USER").unwrap_or("wf2slurm".to_owned())});
+            let account = env::var("USER").or_else(|_| env::var("LOGNAME"));
+            payload["sender"] = json!({"login": account.unwrap_or("wf2slurm".to_owned())});
         }
         let default_branch = repository["default_branch"].as_str().unwrap_or("main");
         let actor = payload["sender"]["login"].as_str().unwrap_or_default();
