@@ -69,7 +69,9 @@ fn installs_are_found_however_they_are_started_and_nothing_else_runs() {
 fn a_pull_changes_nothing_outside_the_state_folder() {
     let mut repo = offline_repo();
     let home = repo.root.join("home");
+    let memory = tempfile::tempdir_in("/dev/shm").expect("this is Linux");
     repo.set_env("REAL", &home);
+    repo.set_env("SHARED_MEMORY", memory.path());
     script(
         &repo,
         r#"
@@ -80,6 +82,9 @@ fn a_pull_changes_nothing_outside_the_state_folder() {
         touch file && cp file ~/data && mv file "$REAL"
         rm -rf ~/data/* "$REAL/data"
         mkdir ~/new "$REAL/new"
+        cp file "$REAL" -v
+        git clone . "$REAL/clone" --depth 1
+        touch "$SHARED_MEMORY/new"
         git config --global user.name Changed
         cd "$REAL" && git init && touch other
         "#,
@@ -87,6 +92,7 @@ fn a_pull_changes_nothing_outside_the_state_folder() {
     pull(&repo)
         .succeeds()
         .says("they would write outside the state folder");
+    assert!(!memory.path().join("new").exists());
     assert_eq!(repo.files(&home), [".bashrc", "data/file"]);
     assert_eq!(repo.read(home.join(".bashrc")), "# Mine.\n");
     assert_eq!(repo.read(home.join("data/file")), "mine\n");

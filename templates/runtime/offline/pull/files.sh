@@ -6,15 +6,15 @@
 
 # That is the leg's work folder, and in a container also the root, but nothing that is mounted there.
 wf_gate_owns() {
-  local wf_path wf_work=${WF_OFFLINE%/*/*} wf_point
-  [[ $1 != /dev/* ]] || return 0
+  local wf_path wf_work=${WF_OFFLINE%/*/*} wf_source wf_point
+  [[ $1 != /dev/@(null|stdout|stderr|tty|fd/*) ]] || return 0
   wf_path=$(builtin command realpath -m -- "$1" 2>/dev/null) || return
   [[ $wf_path/ != "$wf_work"/* ]] || return 0
   [[ /__w -ef $wf_work ]] || return
   [[ $wf_path/ != /__w/* ]] || return 0
-  while read -r _ _ _ _ wf_point _; do
+  while read -r _ _ _ wf_source wf_point _; do
     printf -v wf_point %b "${wf_point//\\/\\0}"
-    [[ $wf_point == / || $wf_point == /tmp || $wf_path/ != "$wf_point"/* ]] || return
+    [[ $wf_point == / || $wf_source == */wf2slurm-container.*/tmp || $wf_path/ != "$wf_point"/* ]] || return
   done </proc/self/mountinfo
   [[ ! -e $wf_path || -w $wf_path ]]
 }
@@ -38,7 +38,7 @@ wf_gate_within() {
 }
 
 wf_gate_file_tool() {
-  local wf_word wf_paths=()
+  local wf_word wf_last=${!#} wf_paths=()
   case "${1##*/} ${*:2} " in
     find*' -exec'* | find*' -ok'* | find*' -delete'* | find*' -f'[pl]* | tail*' -'[fF]* | tail*' --follow'*)
       wf_gate_skip other "$@"
@@ -50,11 +50,11 @@ wf_gate_file_tool() {
       done
       ;;
     'find '* | 'tail '* | 'sed '*) ;;
-    *' -t '* | *' --target'*) wf_paths=("${@:2}") ;;
+    *' -t '* | *' --target'* | *" -${wf_last#-} ") wf_paths=("${@:2}") ;;
     'cp '* | 'ln '*)
-      wf_paths=("${!#}")
+      wf_paths=("$wf_last")
       for wf_word in "${@:2:$#-2}"; do
-        wf_paths+=("${!#}/${wf_word##*/}")
+        wf_paths+=("$wf_last/${wf_word##*/}")
       done
       ;;
     *) wf_paths=("${@:2}") ;;

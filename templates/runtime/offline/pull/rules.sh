@@ -27,7 +27,8 @@ wf_gate_run() {
     cat | grep | egrep | awk | cut | head | tr | sort | uniq | wc | paste | rev | diff | cmp | jq | expr | seq | yes | \
       basename | dirname | realpath | readlink | ls | stat | mktemp | md5sum | sha*sum | base64 | envsubst | date | \
       uname | arch | id | whoami | hostname | nproc | getconf | getopt | lsb_release | which | printenv | \
-      echo | printf | pwd | test | true | false | lmod | modulecmd* | tclsh) builtin command "$@" ;;
+      echo | printf | pwd | test | true | false | lmod | modulecmd*) builtin command "$@" ;;
+    tclsh*) if [[ ${2-} == *modulecmd* ]]; then builtin command "$@"; else wf_gate_skip other "$@"; fi ;;
     curl | wget | aria2c | apt | apt-get | yum | dnf | apk | zypper | npm | npx | yarn | cargo | go | docker | hf | \
       huggingface-cli | aws | gsutil | gh | scp | rsync | poetry | pdm | pipx | pipenv | hatch | pixi | tox | nox | \
       pre-commit | make) wf_gate_skip downloads "$@" ;;
@@ -153,7 +154,7 @@ wf_gate_pip() {
 }
 
 wf_gate_git() {
-  local wf_rest=("${@:2}") wf_folder=.
+  local wf_rest=("${@:2}") wf_folder=. wf_word wf_paths=()
   while [[ ${wf_rest[0]-} == -* && ${#wf_rest[@]} -gt 1 ]]; do
     [[ ${wf_rest[0]} != -C ]] || wf_folder=${wf_rest[1]}
     [[ ${wf_rest[0]} != -[cC] ]] || wf_rest=("${wf_rest[@]:1}")
@@ -166,7 +167,13 @@ wf_gate_git() {
       [[ " $* " != *' --system '* ]] || wf_folder=/etc/gitconfig
       wf_gate_within "$wf_folder" -- wf_gate_open "$@"
       ;;
-    clone) wf_gate_within "$wf_folder" "${!#}" -- wf_gate_open "$@" ;;
+    clone)
+      for wf_word in "${wf_rest[@]}"; do
+        # A repository that exists is only read.
+        [[ -e $wf_word/.git || -e $wf_word/objects ]] || wf_paths+=("$wf_word")
+      done
+      wf_gate_within "$wf_folder" "${wf_paths[@]}" -- wf_gate_open "$@"
+      ;;
     fetch | pull | submodule | checkout | switch | reset | restore | apply | init | remote | branch | tag | clean | \
       status | sparse-checkout | cherry-pick | merge)
       if [[ " $* " == *' foreach '* ]]; then
