@@ -16,6 +16,13 @@ pub struct Demand {
     pub place: Place,
 }
 
+impl Demand {
+    pub fn is_launcher_in_step(&self) -> bool {
+        let wants_gpus = matches!(self.need, Need::Workers(_) | Need::Gpus(_) | Need::AnyGpus);
+        wants_gpus && self.place == Place::Step
+    }
+}
+
 /// Where the words stand that ask, the surest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {

@@ -26,7 +26,8 @@ pub fn weigh(job: &mut Job, srun_queues: bool, diagnostics: &mut Diagnostics) {
         diagnostics.push(withheld(job, first, reason));
         return job.demands.retain(|demand| !is_in_file(demand));
     }
-    if job.runner.uncounted_gpus.is_none() && job.runner.gpus.is_empty() {
+    let has_launcher = job.demands.iter().any(|it| it.is_launcher_in_step());
+    if job.runner.uncounted_gpus.is_none() && job.runner.gpus.is_empty() && !has_launcher {
         job.runner.gres = job.runner.gres.take().or_else(|| gres(job, &signs));
     }
     add_count(job, first, &signs);

@@ -3,7 +3,7 @@
 use super::Request;
 use super::late_label::{ANY_GRES, UnseenLabel, known_in_part};
 use super::sizes::Asked;
-use crate::launch::{Need, Size};
+use crate::launch::Size;
 use crate::site::{Gpus, JobSettings, KnownLabel, Site, gres_of_image, known_label};
 
 #[derive(Default)]
@@ -62,12 +62,7 @@ impl<'a> Runner<'a> {
             runner.add_image(image, request.site);
         }
         // A site may call any accelerator `gpu`, and a job with a launcher may already run there.
-        let has_launcher = request.demands.iter().any(|demand| {
-            matches!(
-                demand.need,
-                Need::Workers(_) | Need::Gpus(_) | Need::AnyGpus
-            )
-        });
+        let has_launcher = request.demands.iter().any(|it| it.is_launcher_in_step());
         runner
             .gres
             .take_if(|(gres, _)| has_launcher && *gres != ANY_GRES);

@@ -100,7 +100,7 @@ fn the_maker_names_the_gres_unless_the_config_does() {
         ("", "npu-smi info", "npu:1"),
         ("", "MLU_VISIBLE_DEVICES=0,1 ./a", "mlu:2"),
         ("", "docker run --device /dev/neuron0 a", "neuron:1"),
-        ("", "npu-smi info; torchrun --nproc_per_node=8 a", "npu:8"),
+        ("", "npu-smi info; torchrun --nproc_per_node=8 a", "gpu:8"),
         ("", "npu-smi info || nvidia-smi", "gpu:1"),
         ("[defaults.gpu]\ngres = 'card'", "npu-smi info", "card:1"),
     ] {

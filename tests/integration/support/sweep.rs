@@ -38,6 +38,8 @@ impl Repo {
             "slurm",
         ]);
         let counts = rows.lines().flat_map(|row| row.split('\t').take(2));
-        counts.map(|count| count.parse::<usize>().unwrap()).sum()
+        counts
+            .map(|count| count.parse::<usize>().expect("no file is binary"))
+            .sum()
     }
 }
