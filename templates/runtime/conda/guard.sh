@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/conda/commands
+# if-present: runtime/offline/environment
 
 # Gives the leg a folder for its environments, and sends every call of conda through wf_conda_run.
 wf_keep_environments_apart() {
@@ -64,7 +65,7 @@ wf_conda_run() {
   if [ "${2-}" = config ]; then
     wf_conda_config "$@"
   elif [ -z "${WF_CONDA_ENVS-}" ] || wf_conda_guard "$@"; then
-    command "$@"
+    "${WF_CONDA_THROUGH:-command}" "$@"
   fi
 }
 
@@ -90,7 +91,7 @@ wf_conda_config() {
     done
     set -- "$@" --file "$CONDARC"
   fi
-  command "$@"
+  "${WF_CONDA_THROUGH:-command}" "$@"
 }
 
 # conda takes a name for the user's environment unless the leg has a folder of that name, and
