@@ -12,14 +12,14 @@ fn with_jobs(jobs: &[String]) -> Repo {
 /// The jobs of each warning that has this code.
 fn warned(repo: &Repo, code: &str) -> Vec<String> {
     let output = repo.build(&["--format", "json"]).succeeds().stdout;
-    let output: serde_json::Value = serde_json::from_str(&output).unwrap();
-    let all = output["diagnostics"].as_array().unwrap().iter();
+    let output: serde_json::Value = serde_json::from_str(&output).expect("it is JSON");
+    let all = output["diagnostics"].as_array().expect("a list").iter();
     let found = all.filter(|it| it["code"] == code);
     found.map(|it| it["jobs"].to_string()).collect()
 }
 
 fn gres_line(repo: &Repo, id: &str) -> Option<String> {
-    let script = repo.read(&format!("slurm/main/{id}/{id}.sbatch"));
+    let script = repo.read(format!("slurm/main/{id}/{id}.sbatch"));
     let line = script.lines().find(|it| it.starts_with("#SBATCH --gres"))?;
     Some(Vec::from_iter(line.split_whitespace().skip(1)).join(" "))
 }
