@@ -212,6 +212,7 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "runtime/offline/pull/main.sh",
     "runtime/offline/pull/rules.sh",
     "runtime/offline/pull/uv.sh",
+    "runtime/offline/pull/wheels.sh",
     "runtime/offline/python/sitecustomize.py",
     "runtime/offline/python/wf2slurm_pip.py",
     "runtime/offline/python/wf2slurm_uv.py",

@@ -70,6 +70,7 @@ fn a_pull_changes_nothing_outside_the_state_folder() {
     let mut repo = offline_repo();
     let home = repo.root.join("home");
     let memory = tempfile::tempdir_in("/dev/shm").expect("this is Linux");
+    repo.write(home.join(".config/git/config"), "");
     repo.set_env("REAL", &home);
     repo.set_env("SHARED_MEMORY", memory.path());
     script(
@@ -85,6 +86,9 @@ fn a_pull_changes_nothing_outside_the_state_folder() {
         cp file "$REAL" -v
         git clone . "$REAL/clone" --depth 1
         touch "$SHARED_MEMORY/new"
+        sort -o ~/data/file file; mktemp "$REAL/new.XXXXXX"
+        awk 'BEGIN { system("touch ~/data/new") }'
+        unset GIT_CONFIG_GLOBAL XDG_CONFIG_HOME
         git config --global user.name Changed
         cd "$REAL" && git init && touch other
         "#,
@@ -93,7 +97,9 @@ fn a_pull_changes_nothing_outside_the_state_folder() {
         .succeeds()
         .says("they would write outside the state folder");
     assert!(!memory.path().join("new").exists());
-    assert_eq!(repo.files(&home), [".bashrc", "data/file"]);
+    let files = [".bashrc", ".config/git/config", "data/file"];
+    assert_eq!(repo.files(&home), files);
+    assert_eq!(repo.read(home.join(".config/git/config")), "");
     assert_eq!(repo.read(home.join(".bashrc")), "# Mine.\n");
     assert_eq!(repo.read(home.join("data/file")), "mine\n");
 }

@@ -185,3 +185,37 @@ fn a_pull_leaves_the_users_own_environment_as_it_is() {
     repo.run_here(&[]).succeeds();
     assert_eq!(repo.trace(), ["built source", "source=built top=1.0"]);
 }
+
+#[test]
+fn a_project_stands_for_the_wheel_that_the_job_will_build() {
+    let Some(_) = program("uv") else { return };
+    let Some((repo, mut index)) = served() else {
+        return;
+    };
+    repo.write("pyproject.toml", "[tool.linter]\n");
+    repo.write("part/pyproject.toml", PROJECT);
+    repo.write(
+        "build.py",
+        "import os\nos.system('python -m pip wheel --no-deps -w dist ./part')\n",
+    );
+    script(
+        &repo,
+        r#"
+        @VENV
+        [ -z "$WF_REHEARSING" ] || python -m pip install "$RUNNER_TEMP"/artifact/*.whl
+        python -m build --outdir dist part
+        python -m pip install dist/*.whl extra
+        uv pip install --target by-uv dist/*.whl
+        python show.py project leaf extra
+        "#,
+    );
+    pull(&repo)
+        .succeeds()
+        .says("/artifact/*.whl: nothing, as no project was found")
+        .says("/part needs");
+    assert_eq!(repo.trace(), [""; 0]);
+    index.stop();
+    repo.run_here(&[]).succeeds();
+    let shown = "project=built leaf=1.0 extra=1.0";
+    assert_eq!(repo.trace(), ["built project", shown]);
+}

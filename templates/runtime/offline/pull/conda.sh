@@ -26,6 +26,8 @@ wf_gate_conda() {
 wf_gate_owns_environment() {
   local wf_word wf_last='' wf_name wf_prefix=${CONDA_PREFIX:-$1}
   wf_name=$(wf_conda_name "${@:2}")
+  # `env update` too takes its name from environment.yml.
+  [[ "${*:2:2}" != 'env update' ]] || wf_name=$(wf_conda_name env create "${@:4}")
   if [[ $wf_name && -d $WF_CONDA/envs/$wf_name ]]; then
     wf_prefix=$WF_CONDA/envs/$wf_name
   elif [[ $wf_name || " $* " == *' --system '* ]]; then

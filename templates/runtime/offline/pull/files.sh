@@ -40,16 +40,18 @@ wf_gate_within() {
 wf_gate_file_tool() {
   local wf_word wf_last=${!#} wf_paths=()
   case "${1##*/} ${*:2} " in
-    find*' -exec'* | find*' -ok'* | find*' -delete'* | find*' -f'[pl]* | tail*' -'[fF]* | tail*' --follow'*)
+    find*' -exec'* | find*' -ok'* | find*' -delete'* | find*' -f'[pl]* | tail*' -'[fF]* | tail*' --follow'* | \
+      awk*system\(*)
       wf_gate_skip other "$@"
       return
       ;;
-    sed*' -i'* | sed*' -'[Enr]i* | sed*' --in-place'*)
+    sed*' -i'* | sed*' -'[Enr]i* | sed*' --in-place'* | awk*' inplace '*)
       for wf_word in "${@:2}"; do
         [[ ! -f $wf_word ]] || wf_paths+=("$wf_word")
       done
       ;;
-    'find '* | 'tail '* | 'sed '*) ;;
+    sort*' -o '* | sort*' -'[nru]'o '* | sort*' --output'*) wf_paths=("${@:2}") ;;
+    'find '* | 'tail '* | 'sed '* | 'sort '* | 'awk '*) ;;
     *' -t '* | *' --target'* | *" -${wf_last#-} ") wf_paths=("${@:2}") ;;
     'cp '* | 'ln '*)
       wf_paths=("$wf_last")
@@ -68,8 +70,11 @@ wf_gate_plainly() { builtin command "$@"; }
 wf_gate_make_home() {
   local wf_home=$WF_OFFLINE/home
   [[ -d $wf_home ]] || (shopt -s dotglob nullglob && wf_gate_link_folder "${HOME-/nonexistent}" "$wf_home")
+  # Without this file, `git config --global` would write through the link to ~/.config/git.
+  [[ -e $wf_home/.gitconfig ]] || : >"$wf_home/.gitconfig"
   export HOME=$wf_home TMPDIR=$WF_OFFLINE/tmp XDG_CACHE_HOME=$wf_home/.cache PYTHONDONTWRITEBYTECODE=1
   export UV_TOOL_DIR=$WF_OFFLINE/tools UV_TOOL_BIN_DIR=$WF_OFFLINE/bin UV_PYTHON_BIN_DIR=$WF_OFFLINE/bin
+  export VIRTUALENV_OVERRIDE_APP_DATA=$wf_home/.cache/virtualenv
 }
 
 wf_gate_link_folder() {

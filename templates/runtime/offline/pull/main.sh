@@ -104,6 +104,7 @@ wf_end_rehearsal() {
   wf_list_notes downloads "These may download, and were skipped. Put what they fetch in the image, or under \`pull\` \
 in the config:"
   wf_list_notes outside 'These were skipped, as they would write outside the state folder:'
+  wf_list_notes unbuilt 'A pull builds and downloads no files such as these. In their place it has fetched:'
   wf_list_notes unfinished 'These steps ended early, so what they install after that is not pulled:'
   wf_list_notes failed 'error: these failed:'
   if [[ $WF_STATUS != success ]] || ! wf_publish_pull; then

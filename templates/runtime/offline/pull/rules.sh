@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/conda/commands runtime/offline/installers runtime/offline/pull/files runtime/offline/pull/gate
+# requires: runtime/offline/pull/wheels
 # if-present: runtime/offline/main
 
 # Which programs run in a rehearsal. One that is skipped succeeds, and prints nothing.
@@ -19,13 +20,14 @@ wf_gate_run() {
     bash | sh | dash) wf_gate_bash "${@:2}" ;;
     pip | pip[0-9]*) wf_gate_pip "$@" ;;
     python | python[0-9]* | pypy*) wf_gate_python "$@" ;;
+    pyproject-build) wf_gate_build python3 "${@:2}" ;;
     virtualenv) wf_gate_within "${@:2}" -- wf_gate_open "$@" ;;
     uv | uvx) PATH=$PATH$(wf_offline_list_aside) wf_offline_uv "$@" ;;
     conda | mamba | micromamba) builtin command "$WF_OFFLINE/commands/conda" "$@" ;;
     git) wf_gate_git "$@" ;;
-    mkdir | touch | rm | rmdir | chmod | tee | mv | cp | ln | sed | find | tail) wf_gate_file_tool "$@" ;;
-    cat | grep | egrep | awk | cut | head | tr | sort | uniq | wc | paste | rev | diff | cmp | jq | expr | seq | yes | \
-      basename | dirname | realpath | readlink | ls | stat | mktemp | md5sum | sha*sum | base64 | envsubst | date | \
+    mkdir | touch | rm | rmdir | chmod | tee | mv | cp | ln | sed | find | tail | mktemp | sort | awk) wf_gate_file_tool "$@" ;;
+    cat | grep | egrep | cut | head | tr | uniq | wc | paste | rev | diff | cmp | jq | expr | seq | yes | \
+      basename | dirname | realpath | readlink | ls | stat | md5sum | sha*sum | base64 | envsubst | date | \
       uname | arch | id | whoami | hostname | nproc | getconf | getopt | lsb_release | which | printenv | \
       echo | printf | pwd | test | true | false | lmod | modulecmd*) builtin command "$@" ;;
     tclsh*) if [[ ${2-} == *modulecmd* ]]; then builtin command "$@"; else wf_gate_skip other "$@"; fi ;;
@@ -51,7 +53,7 @@ wf_gate_skip() {
   fi
 }
 
-# The kind is `downloads`, `outside`, `unfinished`, `failed` or `other`. All but the last are listed at the end.
+# The kind is `downloads`, `outside`, `unbuilt`, `unfinished`, `failed` or `other`, which is not listed.
 wf_gate_note() {
   local wf_kind=$1 wf_text=${2//$'\n'/ }
   printf '%s\n' "${wf_text:0:200}" >>"$WF_OFFLINE/$wf_kind"
@@ -137,7 +139,8 @@ wf_gate_python() {
     '-m uv '*) wf_gate_run uv "${wf_rest[@]:2}" ;;
     '-m venv '* | '-m virtualenv '*) wf_gate_within "${wf_rest[@]:2}" -- wf_gate_open "$@" ;;
     '--version ' | '-V ') builtin command "$@" ;;
-    *'-m pip '* | '-m build '* | 'setup.py '*) wf_gate_skip downloads "$@" ;;
+    '-m build '*) wf_gate_build "$1" "${wf_rest[@]:2}" ;;
+    *'-m pip '* | 'setup.py '*) wf_gate_skip downloads "$@" ;;
     *) wf_gate_skip other "$@" ;;
   esac
 }
@@ -148,7 +151,7 @@ wf_gate_pip() {
     *' config '*--global* | *' config '*--site*) wf_gate_skip outside "$@" ;;
     *' config '*) wf_gate_within "${XDG_CONFIG_HOME:-$HOME/.config}/pip" -- wf_gate_open "$@" ;;
     *' cache '*) wf_gate_skip other "$@" ;;
-    *' install '* | *' download '* | *' wheel '*) wf_gate_install "$@" ;;
+    *' install '* | *' download '* | *' wheel '*) wf_gate_install_unbuilt "$@" ;;
     *) wf_gate_open "$@" ;;
   esac
 }

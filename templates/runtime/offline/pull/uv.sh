@@ -57,7 +57,7 @@ wf_gate_uv_pip() {
   local wf_call=("$1" "${WF_UV_WORDS[@]}") wf_find=("$1" python find --no-project) wf_given wf_prefix
   wf_given=$(wf_gate_uv_option --target --prefix -t)
   if [[ $wf_given ]]; then
-    wf_gate_within "$wf_given" -- wf_gate_install "${wf_call[@]}"
+    wf_gate_within "$wf_given" -- wf_gate_install_unbuilt "${wf_call[@]}"
     return
   fi
   if [[ " ${wf_call[*]} " == *' --system '* || ${UV_SYSTEM_PYTHON:-0} != @(0|false) ]]; then
@@ -66,10 +66,10 @@ wf_gate_uv_pip() {
   wf_given=$(wf_gate_uv_option --python -p)
   wf_prefix=$("$("${wf_find[@]}" ${wf_given:+"$wf_given"})" -c 'import sys; print(sys.prefix)')
   if [[ $wf_prefix ]] && wf_gate_owns "$wf_prefix"; then
-    wf_gate_install "${wf_call[@]}"
+    wf_gate_install_unbuilt "${wf_call[@]}"
   elif [[ ${WF_UV_ACTION[1]} == uninstall ]]; then
     wf_gate_skip outside "${wf_call[@]}"
   else
-    wf_gate_install "${wf_call[@]}" --prefix "$WF_OFFLINE/aside$wf_prefix"
+    wf_gate_install_unbuilt "${wf_call[@]}" --prefix "$WF_OFFLINE/aside$wf_prefix"
   fi
 }
