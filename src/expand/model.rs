@@ -210,6 +210,8 @@ pub enum StepBody {
         reason: LeftOut,
         /// Whether it could have failed the job.
         is_check: bool,
+        /// What it would have run, if it is a `run` step.
+        script: Option<Template>,
     },
     /// Its condition is false in this leg, so it may use anything.
     #[default]

@@ -107,6 +107,10 @@ impl Expander<'_, '_> {
         if is_in(around.skip_steps) {
             step.body = StepBody::LeftOut {
                 is_check: false,
+                script: match &written.body {
+                    workflow::StepBody::Run { script, .. } => scope.fold(&script.value).ok(),
+                    workflow::StepBody::Uses { .. } => None,
+                },
                 uses: step.name.to_string(),
                 reason: LeftOut::StepByConfig,
             };

@@ -54,6 +54,7 @@ impl Expander<'_, '_> {
             uses: name_of(&name).to_owned(),
             reason,
             is_check,
+            script: None,
         };
         let rule = self.site.action(&name);
         match (rule.map(|rule| &rule.value), self.known(&name)) {

@@ -9,11 +9,24 @@ pub struct Demand {
     pub need: Need,
     /// The words that ask, such as `torchrun --nnodes`.
     pub source: String,
+    /// Empty for what stands outside the steps.
     pub step: String,
     pub span: Span,
     /// An `srun` asks, or something that it starts. If that queues for itself, the job need not.
     pub through_srun: bool,
     pub place: Place,
+}
+
+impl Demand {
+    /// What holds of it for a command that stays as written. It then counts as a file's does.
+    pub fn into_hint(mut self) -> Option<Self> {
+        self.place = self.place.max(Place::File);
+        let is_hint = matches!(
+            self.need,
+            Need::Sign(_) | Need::Tests | Need::Threads(_) | Need::Workers(_) | Need::AnyGpus
+        );
+        (is_hint && !self.through_srun).then_some(self)
+    }
 }
 
 /// Where the words stand that ask, the surest first.

@@ -2,6 +2,7 @@
 
 mod accelerate;
 mod arithmetic;
+pub mod around;
 mod call;
 mod colossalai;
 mod declared;
@@ -82,6 +83,15 @@ pub struct StepScript<'a> {
     pub checkouts: &'a [String],
 }
 
+impl StepScript<'_> {
+    /// A step without a `name` is called by the start of its script.
+    fn has_own_name(&self) -> bool {
+        let name = self.name.trim_end_matches("...");
+        let start = name.strip_prefix("Run ");
+        start.is_none_or(|it| !self.script.printed().trim_start().starts_with(it))
+    }
+}
+
 pub struct Launches {
     pub script: Template,
     /// A sentence for each edit, without `#`, for comments above the step.
@@ -118,6 +128,9 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
     settings::inspect_declared(&declared, &mut findings);
     if let Some((source, sign)) = signs::in_python(step) {
         findings.ask_within(Within::default(), source, Need::Sign(sign));
+    }
+    if let Some(sign) = signs::in_title(step.name).filter(|_| step.has_own_name()) {
+        findings.ask_within(Within::default(), "its name", Need::Sign(sign));
     }
     if let Some(error) = script.error()
         && let Some(name) = named_launcher(step)

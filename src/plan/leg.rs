@@ -17,6 +17,7 @@ use super::{
 use crate::actions;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Caller, Job, Leg, Outputs, Runner, Work};
+use crate::launch::around;
 
 impl Planner<'_> {
     pub(super) fn leg(&mut self, job: &Job, leg: &Leg) -> LegPlan {
@@ -62,7 +63,13 @@ impl Planner<'_> {
     ) -> (Vec<Call>, Vec<Call>, Script) {
         self.check_outputs(job, runner);
         let name = format!("{}/{}", self.workflow.id, job.folder);
-        let steps = Steps::plan(runner, &name, self);
+        let mut steps = Steps::plan(runner, &name, self);
+        let title = format!("{name}/{}", leg.stem);
+        let in_container = runner.container.iter().flat_map(around::of_container);
+        steps.demands.extend(in_container);
+        steps
+            .demands
+            .extend(around::of_name(&title, runner.labels.span));
         let container = runner.container.as_ref();
         let container =
             container.and_then(|field| self::container(field, self.site, self.diagnostics));
@@ -124,6 +131,7 @@ impl Planner<'_> {
             mirrors,
             features,
             facts: Vec::new(),
+            checks_left_out: steps.checks_left_out,
         };
         (body, late, script)
     }

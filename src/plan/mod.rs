@@ -99,6 +99,8 @@ pub struct Script {
     pub features: Vec<&'static str>,
     /// What decides how much of the core it carries.
     pub facts: Vec<&'static str>,
+    /// How many of the steps that are left out could have failed it.
+    pub checks_left_out: u64,
 }
 
 /// What all legs of a workflow are planned in.

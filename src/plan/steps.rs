@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::call::push_paragraph;
 use super::{Call, Function, Planner, Stdin};
+use crate::diagnostic::Diagnostics;
 use crate::expand::{
     JavaScript, LocalAction, Outputs, Run, Runner, Step, StepBody, Variables, normalise,
 };
 use crate::expr::Template;
-use crate::launch::{self, Demand, Seen, StepScript};
+use crate::launch::{self, Demand, Need, Seen, StepScript};
 use crate::shell::Place;
 
 #[derive(Default)]
@@ -22,6 +23,8 @@ pub struct Steps {
     /// Those of built-in actions and of flags. The others follow from the functions that are called.
     pub features: Vec<&'static str>,
     pub uses_conda: bool,
+    /// The steps that are left out, and that are checks or run tests.
+    pub checks_left_out: u64,
 }
 
 struct Walk<'a, 'p> {
@@ -77,6 +80,10 @@ impl Walk<'_, '_> {
                 if action.runtime_name == "checkout" {
                     self.checkouts.extend(own_checkout(with));
                 }
+                if let ("retry", Some(command)) = (action.runtime_name, with.get("command")) {
+                    let hints = self.hints(step, command, env);
+                    self.found.demands.extend(hints);
+                }
                 let call = start(Function::Uses).word(action.runtime_name);
                 self.push(common(call, step).options("--with", with));
             }
@@ -105,7 +112,15 @@ impl Walk<'_, '_> {
                 let call = self.local_action(start(Function::Node), &script.action, step);
                 self.push(hooks(call, script));
             }
-            StepBody::LeftOut { reason, .. } => {
+            StepBody::LeftOut {
+                reason,
+                is_check,
+                script,
+                ..
+            } => {
+                let mut hints = script.iter().flat_map(|it| self.hints(step, it, env));
+                let runs_tests = hints.any(|hint| hint.need == Need::Tests);
+                self.found.checks_left_out += u64::from(*is_check || runs_tests);
                 self.push(
                     start(Function::LeftOut)
                         .word(reason)
@@ -167,6 +182,31 @@ impl Walk<'_, '_> {
             notes: launches.notes,
             ..call
         });
+    }
+
+    /// What a script suggests that is no step's own, and so is never edited.
+    fn hints(&self, step: &Step, script: &Template, env: &Variables) -> Vec<Demand> {
+        let script = StepScript {
+            name: &step.name.printed(),
+            span: step.span,
+            written: self.planner.files.text_of(step.span),
+            script,
+            is_shell: true,
+            directory: None,
+            env,
+            composite_inputs: &self.inputs,
+            each_node: false,
+            job: self.job,
+            files: self.planner.scripts,
+            action_folder: self.action_folders.last().map(String::as_str),
+            checkouts: &self.checkouts,
+        };
+        let found = launch::analyse(&script, self.planner.site, &mut Diagnostics::default());
+        found
+            .demands
+            .into_iter()
+            .filter_map(Demand::into_hint)
+            .collect()
     }
 
     fn local_action(&mut self, call: Call, action: &LocalAction, step: &Step) -> Call {

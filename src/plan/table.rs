@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::call::push_paragraph;
 use super::{Call, Function, JobPlan, LegPlan};
-use crate::expand::{Concurrency, Step, StepBody, Workflow};
+use crate::expand::{Concurrency, Workflow};
 use crate::site::Site;
 use crate::workflow::{Cron, Event, Input, InputKind};
 
@@ -139,8 +139,6 @@ fn leg_row(leg: &LegPlan) -> Call {
     let (resources, container) = (&script.resources, script.container.as_ref());
     let above = |count: u64, default| (count > default).then(|| count.to_string());
     let needs_slurm = resources.needs_slurm || container.is_some_and(|it| it.needs_slurm);
-    let is_check = |step: &&Step| matches!(step.body, StepBody::LeftOut { is_check: true, .. });
-    let checks = script.runner.all_steps().filter(is_check).count();
     row.options("--gpus", above(resources.gpus, 0))
         .options("--nodes", above(resources.nodes, 1))
         .options("--retries", above(resources.retries.into(), 0))
@@ -148,7 +146,11 @@ fn leg_row(leg: &LegPlan) -> Call {
             "--spare-minutes",
             resources.spare_minutes.map(|it| it.to_string()),
         )
-        .options("--checks-left-out", above(checks as u64, 0))
+        .options("--checks-left-out", above(script.checks_left_out, 0))
+        .flag_if(
+            script.has_late_label() && resources.chooses_nodes,
+            "--chooses-nodes",
+        )
         .flag_if(needs_slurm, "--needs-slurm")
         .flag_if(container.is_some(), "--pulls")
         .flag_if(resources.is_offline, "--offline")

@@ -17,7 +17,7 @@ use indexmap::IndexMap;
 pub use self::format::minutes_of;
 pub use self::labels::{
     Gpus, KnownLabel, Os, gres_of_image, is_generic_label, is_hosted, known_label, label_rules,
-    other_processor,
+    only_counts_cpus, other_processor,
 };
 pub use self::name::{CONFIG_NAME, advice_for, build_command};
 pub use self::read::read_site;

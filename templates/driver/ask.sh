@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/core/about runtime/terms runtime/evaluator runtime/call store/leg store/run store/jobs
-# requires: driver/tree driver/labels driver/workflow
+# requires: driver/tree driver/labels driver/table driver/workflow
 # embed: WF_MATRIX_PROGRAM driver/matrix.awk
 
 # A job's condition and strategy exist once, in the `about` of its script. This asks that.
@@ -184,7 +184,8 @@ answer_label() {
 answer_unseen_labels() {
   local label class size gres template
   for label in "${WF_UNSEEN_LABELS[@]}"; do
-    if ask_label processor "$label" && [[ ${WF_ANSWER[flags]} != *--constraint=* ]]; then
+    if ask_label processor "$label" && [[ ${WF_ANSWER[flags]} != *--constraint=* ]] &&
+      ! has_trait "${WF_SPEC_OF[$WF_PLACE]}" chooses-nodes; then
       warn_of_label "$label" "is for $REPLY processors, but the job may get any node; set \`constraint\`"
     fi
   done

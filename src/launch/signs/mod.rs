@@ -1,6 +1,8 @@
 //! Signs, other than launchers, that a step uses an accelerator.
 
 mod boxes;
+mod carriers;
+mod flags;
 mod selection;
 mod tools;
 mod variables;
@@ -12,6 +14,7 @@ use super::value::Value;
 use super::{Need, StepScript};
 use crate::site::Vendor;
 
+pub use self::boxes::{in_docker_flags, in_volume};
 pub use self::variables::{NUMBERED_DEVICES, in_variable};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +52,9 @@ pub fn inspect(call: &Call, program: &str, args: &[Arg], findings: &mut Findings
         return;
     }
     let args = Vec::from_iter(args.iter().map(|arg| known_text(&arg.value)));
-    let is_own = program.starts_with("python") || call.text(0) != Some(program);
+    let is_own = program.starts_with("python")
+        || matches!(program, "bash" | "sh" | "ray")
+        || call.text(0) != Some(program);
     let runs_tests = selection::runs_tests(program, &args);
     if runs_tests {
         findings.ask(call, program, Need::Tests);
@@ -58,16 +63,38 @@ pub fn inspect(call: &Call, program: &str, args: &[Arg], findings: &mut Findings
         tools::in_tool(program, &args, findings.script.text()),
         tools::in_toolkit(program, &args),
         boxes::in_run(program, &args),
+        carriers::in_carried(program, &args),
+        is_own.then(|| in_script_name(program, &args)).flatten(),
         runs_tests
             .then(|| selection::in_tests(program, &args))
             .flatten(),
         (runs_tests || is_own)
-            .then(|| selection::in_flags(&args))
+            .then(|| flags::in_flags(program, &args))
             .flatten(),
     ];
     for (source, sign) in found.into_iter().flatten() {
         findings.ask(call, source, Need::Sign(sign));
     }
+}
+
+/// Such as `run_gpu.sh` or `examples/cuda/add.py`. Any other may only prepare for a device.
+fn in_script_name(program: &str, args: &[&str]) -> Found {
+    const DOING: &str = "run train example examples infer inference eval";
+    let is_script = |name: &&str| name.ends_with(".py") || name.ends_with(".sh");
+    let name = [program]
+        .into_iter()
+        .chain(args.first().copied())
+        .find(is_script)?;
+    let sign = words::in_name(name)?;
+    let is_weak = !words::words_of(name)
+        .iter()
+        .any(|word| words::is_among(DOING, word));
+    Some((name.to_owned(), Sign { is_weak, ..sign }))
+}
+
+/// The name of a job or of a step. Its numbers are more often versions than counts.
+pub fn in_title(name: &str) -> Option<Sign> {
+    Some(Sign::weak(words::in_name(name)?.vendor))
 }
 
 /// Python that the step holds, be it as its script, after `-c` or in a here-document.

@@ -1,15 +1,15 @@
-//! Commands that run tests, and the markers, names and flags by which they choose a device.
+//! Commands that run tests, and the markers and names by which they choose a device.
 
 use super::words::{in_name, is_among, is_denied, words_of};
-use super::{Found, Sign, flag_values};
+use super::{Found, Sign};
 use crate::site::{Gpus, known_label};
 
 const RUNNERS: &str = "pytest py.test unittest ctest tox nox lit llvm-lit";
 /// These run tests when an argument says so.
 const TASK_RUNNERS: &str = "make gmake ninja cargo bazel bazelisk meson go just hatch pixi \
-    bash sh python python3 julia";
+    bash sh python python3 julia npm pnpm yarn poe invoke task";
 const TEST_WORDS: &str =
-    "test tests unittest unittests runtests nextest check bench benchmark benchmarks";
+    "test tests unittest unittests runtests pytest nextest check bench benchmark benchmarks";
 
 /// Their values are expressions with `not`.
 const FILTERS: &str = "-m -k --markers";
@@ -17,8 +17,17 @@ const FILTERS: &str = "-m -k --markers";
 const ASIDES: &str = "--ignore --ignore-glob --deselect -E -LE --exclude-regex --label-exclude \
     --junitxml --junit-xml --output-junit --html --cov --cov-report -o --output";
 
+pub fn is_test_runner(program: &str) -> bool {
+    is_among(RUNNERS, program)
+}
+
 pub fn runs_tests(program: &str, args: &[&str]) -> bool {
-    if is_among(RUNNERS, program) {
+    if program == "cmake" {
+        return args
+            .windows(2)
+            .any(|it| it[0] == "--target" && is_among(TEST_WORDS, it[1]));
+    }
+    if is_test_runner(program) {
         return !args
             .iter()
             .any(|it| is_among("--collect-only --co --version --help", it));
@@ -39,7 +48,9 @@ fn test_name<'a>(program: &'a str, args: &[&'a str]) -> Option<&'a str> {
             .filter(names_tests);
     }
     let operands = args.iter().copied().filter(|it| !it.starts_with('-'));
-    let mut names = operands.take(2).filter(|it| !it.contains([' ', '=']));
+    let mut names = operands
+        .take(if program == "pixi" { 3 } else { 2 })
+        .filter(|it| !it.contains([' ', '=']));
     if !program.starts_with("python") {
         return names.find(names_tests);
     }
@@ -50,9 +61,12 @@ fn test_name<'a>(program: &'a str, args: &[&'a str]) -> Option<&'a str> {
 }
 
 pub fn in_tests(program: &str, args: &[&str]) -> Found {
-    if !is_among(RUNNERS, program) {
+    if !is_test_runner(program) {
         let name = test_name(program, args)?;
-        return Some((name.to_owned(), in_name(name)?));
+        if let Some(sign) = in_name(name) {
+            return Some((name.to_owned(), sign));
+        }
+        return in_operands(args).map(|(word, sign)| (format!("{name} {word}"), sign));
     }
     let mut found = Vec::new();
     let mut before = "";
@@ -73,6 +87,17 @@ pub fn in_tests(program: &str, args: &[&str]) -> Found {
     Some((format!("{program} {words}"), sign))
 }
 
+/// A device's name alone, as in `test.sh cuda`, `go test -tags cuda` or `--test_tag_filters=gpu`.
+fn in_operands<'a>(args: &[&'a str]) -> Option<(&'a str, Sign)> {
+    let befores = [""].into_iter().chain(args.iter().copied());
+    befores.zip(args).find_map(|(before, arg)| {
+        let (flag, value) = arg.split_once('=').unwrap_or((before, arg));
+        let is_alone = value.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let is_chosen = is_alone && !is_among(ASIDES, flag) && !is_denied(flag);
+        Some((value, in_name(value).filter(|_| is_chosen)?))
+    })
+}
+
 /// The largest that an expression such as `gpu and not (slow or multi_gpu)` selects.
 fn in_filter(expression: &str) -> Found {
     let spaced = expression.replace('(', " ( ").replace(')', " ) ");
@@ -88,6 +113,7 @@ fn in_filter(expression: &str) -> Found {
             }
             "(" => brackets.push(is_negated),
             ")" => brackets.truncate(brackets.len().saturating_sub(1)),
+            "and" | "or" => {}
             _ if is_negated => {}
             name => found.extend(in_marker(name).map(|sign| (name.to_owned(), sign))),
         }
@@ -100,17 +126,4 @@ fn in_filter(expression: &str) -> Found {
 fn in_marker(name: &str) -> Option<Sign> {
     let names_card = || known_label(name).is_some_and(|label| label.gpus != Gpus::None);
     in_name(name).or_else(|| (!is_denied(name) && names_card()).then(|| Sign::strong(None)))
-}
-
-/// Such as `--device cuda:0` or `trainer.accelerator=gpu`.
-pub fn in_flags(args: &[&str]) -> Found {
-    const ENDINGS: [&str; 4] = ["device", "devices", "accelerator", "backend"];
-    let chooses = |(flag, _): &(&str, &str)| ENDINGS.iter().any(|it| flag.ends_with(it));
-    let mut choices = flag_values(args).into_iter().filter(chooses);
-    choices.find_map(|(flag, value)| {
-        // A longer value is the name of a cloud's machine, or of a file.
-        let is_short = words_of(value).len() <= 2 && !is_denied(flag);
-        let sign = in_name(value).filter(|_| is_short)?;
-        Some((format!("{flag} {value}"), sign))
-    })
 }

@@ -6,18 +6,18 @@ use crate::site::Vendor::{self, *};
 
 /// These talk to a device. So does any other program whose name ends in `-smi` or `_smi`.
 const TOOLS: &[(&str, Option<Vendor>)] = &[
-    ("xpu-smi gpustat nvitop nvtop clinfo", None),
+    ("xpu-smi gpustat nvitop nvtop clinfo vulkaninfo", None),
     (
         "nvidia-smi nvidia-docker dcgmi deviceQuery nvaccelinfo",
         Some(Nvidia),
     ),
     (
-        "compute-sanitizer cuda-memcheck nvprof nsys trtexec trtllm-serve",
+        "compute-sanitizer cuda-memcheck nvprof nsys ncu trtexec trtllm-serve",
         Some(Nvidia),
     ),
     ("rocm-smi amd-smi rocminfo rocm_agent_enumerator", Some(Amd)),
     ("rocprof rocprofv2 rocprofv3", Some(Amd)),
-    ("npu-smi ascend-dmi hccn_tool msprof", Some(Ascend)),
+    ("npu-smi ascend-dmi hccn_tool msprof msrun", Some(Ascend)),
     ("brsmi", Some(Biren)),
     ("cnmon", Some(Cambricon)),
     ("efsmi", Some(Enflame)),
@@ -51,7 +51,7 @@ const COMPILERS: &[(&str, Vendor)] = &[
 /// How a package's name starts, with `-` for `_`.
 const PACKAGES: &[(&str, Vendor)] = &[
     (
-        "cupy cudf flash-attn pycuda numba-cuda pytorch-cuda tensorrt",
+        "cupy cudf flash-attn pycuda numba-cuda pytorch-cuda tensorrt vllm sglang xformers",
         Nvidia,
     ),
     ("torch-npu", Ascend),
@@ -65,6 +65,8 @@ const PYTHON: &[(&str, Option<Vendor>)] = &[
     ("torch.cuda.", None),
     ("torch.xpu.", None),
     (".cuda()", None),
+    ("devices('gpu')", None),
+    ("devices(\"gpu\")", None),
     ("list_physical_devices('GPU')", None),
     ("list_physical_devices(\"GPU\")", None),
     ("torch.npu.", Some(Ascend)),
@@ -117,8 +119,21 @@ pub fn in_toolkit(program: &str, args: &[&str]) -> Found {
         {
             each(in_package)?
         }
+        "conda" | "mamba" | "micromamba" | "source" | "spack"
+            if is_among("activate load install", args.first()?) =>
+        {
+            each(|word| in_name(word).filter(|_| !word.contains('~')))?
+        }
+        "uv" | "pixi" | "conda" | "mamba" | "micromamba" if args.first() == Some(&"run") => {
+            let mut flags = flag_values(args).into_iter();
+            flags.find_map(|(flag, value)| {
+                is_among("--extra --group -e --environment -n --name", flag)
+                    .then_some((value, in_package(value)?))
+            })?
+        }
         "module" | "ml" if !args.contains(&"unload") => each(in_name)?,
         "source" | "." if args.first()?.starts_with('/') => each(in_name)?,
+        "cmake" if args.first() == Some(&"--preset") => each(in_name)?,
         "cmake" | "meson" | "configure" | "make" => each(in_option)?,
         "cargo" | "bazel" | "bazelisk" => {
             let mut flags = flag_values(args).into_iter();
@@ -151,19 +166,27 @@ pub fn in_option(word: &str) -> Option<Sign> {
         let is_switch = word.starts_with("--enable-") || word.starts_with("--with-");
         return in_name(word).filter(|_| is_switch);
     };
-    match is_among("on 1 true yes enabled", &value.to_lowercase()) {
+    let compiler = value.rsplit('/').next()?;
+    if let Some((_, vendor)) = COMPILERS.iter().find(|(list, _)| is_among(list, compiler)) {
+        return Some(Sign::weak(Some(*vendor)));
+    }
+    let names_cards = name.ends_with("_ARCHITECTURES") || name.ends_with("_TARGETS");
+    match (names_cards && !value.is_empty())
+        || is_among("on 1 true yes enabled", &value.to_lowercase())
+    {
         true => in_name(name.trim_start_matches("-D")),
         false => in_name(value).filter(|_| !value.contains('/')),
     }
 }
 
-/// Only an assertion shows that the job cannot do without the device that it asks about.
+/// Only a line that fails without the device shows that the job cannot do without it.
 pub fn in_python(script: &str) -> Found {
+    const NEED_ONE: [&str; 4] = ["assert", ".cuda()", "jax.devices(", "get_device_name("];
     let lines = script.lines().map(str::trim_start);
     let code = lines.filter(|line| !line.starts_with('#') && !line.contains("assert not"));
     let in_line = |line: &str| {
         let (text, vendor) = PYTHON.iter().find(|(text, _)| line.contains(text))?;
-        let sign = match line.contains("assert") || line.contains(".cuda()") {
+        let sign = match NEED_ONE.iter().any(|it| line.contains(it)) {
             true => Sign::strong(*vendor),
             false => Sign::weak(*vendor),
         };

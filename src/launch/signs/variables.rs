@@ -1,8 +1,9 @@
 //! Variables that choose devices, or that only matter with one.
 
 use super::Sign;
+use super::selection::in_tests;
 use super::tools::in_option;
-use super::words::{MOST_DEVICES, in_name, is_among};
+use super::words::{MOST_DEVICES, count_of_devices, in_name, is_among};
 use crate::launch::Value;
 use crate::site::Vendor::{self, *};
 
@@ -77,7 +78,22 @@ pub fn in_variable(name: &str, value: &Value) -> Option<Sign> {
     if let Some((_, vendor)) = SETTINGS.iter().find(|(list, _)| starts(list)) {
         return Some(Sign::weak(*vendor));
     }
+    if is_among("PATH LD_LIBRARY_PATH", name) {
+        return Some(Sign::weak(in_name(value.prefix())?.vendor));
+    }
     let text = value.text()?;
+    if let Some(sign) = count_of_devices(name, text) {
+        return Some(sign);
+    }
+    let mut words = text.split_whitespace();
+    match name {
+        "PYTEST_ADDOPTS" if !text.contains("not ") => {
+            return in_tests("pytest", &Vec::from_iter(words)).map(|(_, sign)| sign);
+        }
+        "CMAKE_ARGS" => return Some(Sign::weak(words.find_map(in_option)?.vendor)),
+        "CC" | "CXX" => return in_option(&format!("{name}={text}")),
+        _ => {}
+    }
     if is_among(CHOOSERS, name) || name.ends_with("_TEST_DEVICE") {
         // The first of several is the one that is used.
         return match text.split(',').next()? {

@@ -81,6 +81,24 @@ pub fn in_name(name: &str) -> Option<Sign> {
     (!is_denied(name)).then_some(sign)
 }
 
+/// Reads a variable or a flag that counts devices, such as `NGPU=8` or `--gpus-per-node 2`.
+pub fn count_of_devices(name: &str, value: &str) -> Option<Sign> {
+    let count = value
+        .parse()
+        .ok()
+        .filter(|it| (1..=MOST_DEVICES).contains(it))?;
+    let words = words_of(name).concat();
+    let before = ["num", "n"].iter().filter_map(|it| words.strip_prefix(it));
+    let after = ["num", "count", "pernode"]
+        .iter()
+        .filter_map(|it| words.strip_suffix(it));
+    // `--gpu 2` is the third, and not two.
+    let plural = Some(words.as_str()).filter(|it| it.ends_with('s'));
+    let mut units = before.chain(after).chain(plural);
+    let sign = units.find_map(|unit| in_name(unit).filter(|_| unit.contains("pu")))?;
+    Some(Sign { count, ..sign })
+}
+
 /// A number straight after the word is a version or an index, as in `cuda12` and `gpu0`.
 fn count_around(words: &[String], at: usize) -> Option<u64> {
     let word = |index: usize| words.get(index).map_or("", String::as_str);

@@ -47,12 +47,6 @@ const NEEDLESS: &[&str] = &[
 
 /// How the paths of devices start that Slurm gives only to a job that asks for them.
 const GPU_DEVICES: &[&str] = &["/dev/dri", "/dev/kfd", "/dev/nvidia"];
-const OTHER_ACCELERATORS: &[&str] = &[
-    "/dev/accel",
-    "/dev/cambricon",
-    "/dev/davinci",
-    "/dev/neuron",
-];
 
 pub fn read_options(
     options: &Template,
@@ -134,11 +128,6 @@ fn take_option(
         ("--runtime", Some("nvidia")) => request.gpus = request.gpus.or(Some(ContainerGpus::All)),
         ("--device", Some(path)) if starts_with_any(path, GPU_DEVICES) => {
             request.gpus = request.gpus.or(Some(ContainerGpus::Device));
-        }
-        ("--device", Some(path)) if starts_with_any(path, OTHER_ACCELERATORS) => {
-            let message = "`--device` does not ask Slurm for this accelerator".to_owned();
-            let help = "give the job or its label `gres` and `gpus` in the config";
-            diagnostics.push(warning(message, span).help(help));
         }
         ("--net" | "--network" | "--pid" | "--uts" | "--userns", Some("host")) => {}
         ("--pull", Some("missing" | "never")) => {}

@@ -52,11 +52,7 @@ fn gpus_are_counted_however_they_are_written() {
 #[test]
 fn another_accelerator_is_not_taken_for_a_gpu() {
     let (request, warnings) = read("--device=/dev/neuron0");
-    assert_eq!(request.gpus, None);
-    assert_eq!(
-        warnings,
-        ["`--device` does not ask Slurm for this accelerator"]
-    );
+    assert_eq!((request.gpus, warnings), (None, vec![]));
 }
 
 #[test]

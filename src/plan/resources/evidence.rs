@@ -7,10 +7,14 @@ use super::sizes::Asked;
 use super::{Job, names, origin};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::launch::{Demand, Helper, Need, Place, Sign, Size};
+use crate::site::{is_generic_label, known_label, only_counts_cpus};
 
 /// Tells the job's runner of the signs, and drops the launchers that must not count.
 pub fn weigh(job: &mut Job, srun_queues: bool, diagnostics: &mut Diagnostics) {
     if job.runner.lacks_gpus {
+        if let Some(warning) = doubt(job) {
+            diagnostics.push(warning);
+        }
         return;
     }
     if srun_queues || is_counted(job) {
@@ -30,6 +34,18 @@ pub fn weigh(job: &mut Job, srun_queues: bool, diagnostics: &mut Diagnostics) {
         job.runner.gres = job.runner.gres.take().or_else(|| gres(job, &signs));
     }
     add_count(job, first, &signs);
+}
+
+/// A warning for a job whose labels were read as having no GPU, though they leave room for one.
+fn doubt(job: &Job) -> Option<Diagnostic> {
+    let (demand, _) = *signs(job).first()?;
+    let is_open = |label: &&String| {
+        only_counts_cpus(label) || (known_label(label).is_none() && !is_generic_label(label))
+    };
+    let label = job.request.labels.iter().find(is_open)?;
+    let is_settled = job.runner.own_tables().any(|table| table.gpus.is_some());
+    let reason = format!("the label `{label}` names none");
+    (!is_settled).then(|| withheld(job, demand, &reason))
 }
 
 fn is_counted(job: &Job) -> bool {

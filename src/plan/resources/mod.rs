@@ -225,5 +225,8 @@ fn add_gres(job: &Job, defaults: &[&JobSettings], gpus: Option<&Asked>, header: 
 }
 
 fn origin(demand: &Demand) -> String {
-    format!("{}, step \"{}\"", demand.source, demand.step)
+    match demand.step.as_str() {
+        "" => demand.source.clone(),
+        step => format!("{}, step \"{step}\"", demand.source),
+    }
 }

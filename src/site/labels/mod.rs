@@ -73,6 +73,7 @@ static KIND: Topic = LazyLock::new(|| {
 });
 static COUNT: Topic = LazyLock::new(|| counts::accelerators(clouds::ACCELERATORS));
 static CPUS: Topic = LazyLock::new(|| rules(clouds::CPUS.iter().chain(counts::CPUS)));
+static COUNTED_CPUS: Topic = LazyLock::new(|| rules(counts::CPUS));
 static PROCESSOR: Topic = LazyLock::new(|| rules(PROCESSORS));
 static SHARED: Topic = LazyLock::new(|| rules(&[("yes", GENERIC)]));
 static HOSTED: Topic = LazyLock::new(|| rules(&[("yes", clouds::HOSTED)]));
@@ -142,6 +143,12 @@ pub fn known_label(label: &str) -> Option<KnownLabel> {
 
 fn cpus(words: &Words) -> Option<u32> {
     words.number(&CPUS).map(|(cpus, _)| cpus.min(MOST_CPUS))
+}
+
+/// Whether a label only counts CPUs, as `16-core` does. Its machine may still have accelerators.
+pub fn only_counts_cpus(label: &str) -> bool {
+    let words = Words::of(label);
+    words.answer(&KIND).is_none() && words.answer(&COUNTED_CPUS).is_some()
 }
 
 /// The processor that a label names, unless that is x86.

@@ -39,7 +39,7 @@ fn labels_give_their_gpus() {
         ),
         (
             Gpus::Uncounted,
-            "amdgpu nvidiagpu box-3090 2080ti navi31 gfx90a gtx1080 mi308x mi35x-1 hopper",
+            "amdgpu nvidiagpu box-3090 2080ti navi31 gfx90a gtx1080 mi308x mi35x-1 hopper GPURunner a10080g py310cuda12",
         ),
         (
             Gpus::Count(1),
@@ -167,6 +167,7 @@ fn other_labels_say_nothing() {
         "h100-login2",
         "rack-a10",
         "grasshopper",
+        "barracuda",
         "gfx01",
         "mi01",
         "rtxserver",

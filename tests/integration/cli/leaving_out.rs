@@ -33,6 +33,24 @@ fn one_leg_and_one_step_are_left_out() {
 }
 
 #[test]
+fn a_step_that_would_run_tests_is_counted_in_the_last_line() {
+    let repo = unbuilt(
+        "
+        on: push
+        jobs:
+          test:
+            runs-on: ubuntu-latest
+            steps: [{ id: drivers, run: ./drivers }, { id: suite, run: python -m pytest }]
+        ",
+    );
+    repo.config("[jobs.'main/test']\nskip-steps = ['drivers', 'suite']");
+    repo.build(&[]).succeeds();
+    repo.commit();
+    let outcome = repo.make("main", &["local"]).succeeds();
+    outcome.says("; 1 check was left out");
+}
+
+#[test]
 fn a_name_that_matches_nothing_and_a_lost_output_are_errors() {
     let repo = unbuilt(WORKFLOW);
     for (setting, complaint) in [

@@ -41,6 +41,20 @@ fn tools_variables_and_markers_ask_for_a_gpu() {
             "cmake -B build -DUSE_CUDA=ON\nctest --test-dir build",
             "pip install 'jax[cuda12]'\npytest",
             "cargo test --features cuda",
+            "go test -tags cuda ./...",
+            "./ci/test.sh cuda",
+            "npm run test:gpu",
+            "python train.py --use_gpu True",
+            "python examples/cuda/add.py",
+            "python build.py --cuda\npytest",
+            "uv run --extra cu128 pytest",
+            "conda activate torch-cuda\npytest",
+            "export PATH=/usr/local/cuda/bin:$PATH\npytest",
+            "cmake -DCMAKE_CXX_COMPILER=hipcc .\ncmake --build . --target test",
+            "PYTEST_ADDOPTS='-m gpu' pytest",
+            "mpirun -n 1 pytest -m gpu",
+            "docker exec tests bash -c 'cd src; pytest -m gpu'",
+            "docker run nvcr.io/nvidia/pytorch:24.01 ./a",
         ],
     );
 }
@@ -67,6 +81,11 @@ fn a_mention_of_a_gpu_asks_for_none() {
             "nvcc -o a a.cu",
             "cmake -B build -DUSE_CUDA=OFF\nctest --test-dir build",
             "test -d gpu",
+            "python train.py --gpus 0 --use_gpu False --no-cuda",
+            "python setup.py install --cuda",
+            "bash install_cuda.sh",
+            "./ci/test.sh --skip cuda",
+            "docker exec tests bash -c 'pytest -m \"not gpu\"'",
             "python utils/list_cuda_test_jobs.py",
         ],
     );
@@ -80,6 +99,9 @@ fn a_count_is_a_guess_and_yields_to_a_label() {
         ((1, 2, 8), "pytest -m multi_gpu"),
         ((1, 8, 32), "pytest -m 'gpu_num_8 and not gpu_num_1'"),
         ((1, 2, 8), "docker run --gpus 2 acme/tests"),
+        ((1, 1, 4), "docker run --gpus all,capabilities=compute a"),
+        ((1, 4, 16), "python train.py --num_gpus=4"),
+        ((1, 8, 32), "NGPU=8 ./a"),
         ((1, 4, 16), "nvidia-smi; torchrun --nproc_per_node=4 a.py"),
         ((1, 2, 8), "CUDA_VISIBLE_DEVICES=7 srun -c8 --gres=gpu:2 a"),
     ]);
@@ -107,6 +129,61 @@ fn the_maker_names_the_gres_unless_the_config_does() {
         let (repo, _) = build(config, &job("test", "box", script));
         assert_eq!(repo.header(SCRIPT).get("gres"), Some(gres), "{script}");
     }
+}
+
+#[test]
+fn what_a_container_is_given_sizes_the_job() {
+    for (given, gres) in [
+        ("env: { CUDA_VISIBLE_DEVICES: '0,1' }", Some("gpu:2")),
+        ("env: { NVIDIA_VISIBLE_DEVICES: void }", None),
+        ("options: --device /dev/davinci0", Some("npu:1")),
+        ("options: --device=/dev/infiniband", None),
+        ("options: --runtime=habana", Some("gpu:1")),
+        ("options: --env ROCR_VISIBLE_DEVICES", Some("gpu:1")),
+        ("options: \"${{ vars.A && '--gpus all' }}\"", Some("gpu:1")),
+        ("volumes: ['/dev/neuron0:/dev/neuron0']", Some("neuron:1")),
+    ] {
+        let container = format!("    container: {{ image: a, {given} }}\n");
+        let (repo, _) = build("", &(job("test", "box", "./a") + &container));
+        assert_eq!(repo.header(SCRIPT).get("gres"), gres, "{given}");
+    }
+}
+
+#[test]
+fn names_count_beside_tests_and_so_does_a_retried_command() {
+    let (repo, _) = build(
+        "",
+        "  gpu-suite: { runs-on: box, steps: [run: pytest] }
+  gpu-wheel: { runs-on: box, steps: [run: make] }
+  step: { runs-on: box, steps: [{ name: Run NPU tests, run: pytest }] }
+  echo: { runs-on: box, steps: [run: echo gpu, run: pytest] }
+  again:
+    runs-on: box
+    steps:
+      - uses: nick-fields/retry@v3
+        with: { timeout_minutes: 1, command: torchrun --nproc_per_node=2 a.py }",
+    );
+    for (id, gres) in [
+        ("gpu-suite", Some("gpu:1")),
+        ("gpu-wheel", None),
+        ("step", Some("npu:1")),
+        ("echo", None),
+        ("again", Some("gpu:2")),
+    ] {
+        let header = repo.header(&format!("main/{id}/{id}.sbatch"));
+        assert_eq!(header.get("gres"), gres, "{id}");
+    }
+}
+
+#[test]
+fn a_label_that_leaves_room_for_a_gpu_gets_a_warning() {
+    const CODE: &str = "accelerator-not-given";
+    let on = |labels| job("test", labels, "pytest -m gpu");
+    build("", &on("[self-hosted, 16-core]")).1.says(CODE);
+    build("", &on("[ubuntu-22.04, attic]")).1.says(CODE);
+    build("", &on("c5.2xlarge")).1.never_says(CODE);
+    let config = "labels.16-core.gpus = 0";
+    build(config, &on("16-core")).1.never_says(CODE);
 }
 
 #[test]

@@ -107,6 +107,11 @@ fn a_late_label_says_what_it_leaves_open() {
     run("c7g.xlarge").succeeds().says("is for ARM processors");
     run("ubuntu-22.04").succeeds().never_says("the label");
     assert_eq!(repo.trace().len(), 4);
+
+    repo.config("defaults.constraint = 'arm'");
+    repo.build(&[]).succeeds();
+    repo.commit();
+    run("c7g.xlarge").succeeds().never_says("is for ARM");
 }
 
 #[test]
