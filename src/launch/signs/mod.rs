@@ -26,6 +26,9 @@ pub struct Sign {
     pub is_weak: bool,
 }
 
+/// Most lines of a script are these, and none of them is a sign.
+const PLUMBING: &str = "echo printf export set local [ [[ test cd mkdir rm cp mv cat exit true";
+
 /// A sign, after the words that give it.
 type Found = Option<(String, Sign)>;
 
@@ -48,7 +51,7 @@ impl Sign {
 
 /// `program` is the module's name after `python -m`, and `args` are what follows it.
 pub fn inspect(call: &Call, program: &str, args: &[Arg], findings: &mut Findings) {
-    if program.is_empty() || hides_devices(call) {
+    if program.is_empty() || words::is_among(PLUMBING, program) || hides_devices(call) {
         return;
     }
     let args = Vec::from_iter(args.iter().map(|arg| known_text(&arg.value)));

@@ -82,8 +82,12 @@ pub fn in_variable(name: &str, value: &Value) -> Option<Sign> {
         return Some(Sign::weak(in_name(value.prefix())?.vendor));
     }
     let text = value.text()?;
-    if let Some(sign) = count_of_devices(name, text) {
-        return Some(sign);
+    // The count may be for a machine that the job only rents, and a bare `GPUS` for anything.
+    if let Some(sign) = count_of_devices(name, text).filter(|_| name != "GPUS") {
+        return Some(Sign {
+            is_weak: true,
+            ..sign
+        });
     }
     let mut words = text.split_whitespace();
     match name {

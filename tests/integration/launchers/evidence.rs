@@ -101,7 +101,7 @@ fn a_count_is_a_guess_and_yields_to_a_label() {
         ((1, 2, 8), "docker run --gpus 2 acme/tests"),
         ((1, 1, 4), "docker run --gpus all,capabilities=compute a"),
         ((1, 4, 16), "python train.py --num_gpus=4"),
-        ((1, 8, 32), "NGPU=8 ./a"),
+        ((1, 8, 32), "NGPU=8 pytest"),
         ((1, 4, 16), "nvidia-smi; torchrun --nproc_per_node=4 a.py"),
         ((1, 2, 8), "CUDA_VISIBLE_DEVICES=7 srun -c8 --gres=gpu:2 a"),
     ]);
