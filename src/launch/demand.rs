@@ -27,6 +27,11 @@ impl Demand {
         );
         (is_hint && !self.through_srun).then_some(self)
     }
+
+    pub fn is_launcher_in_step(&self) -> bool {
+        let wants_gpus = matches!(self.need, Need::Workers(_) | Need::Gpus(_) | Need::AnyGpus);
+        wants_gpus && self.place == Place::Step
+    }
 }
 
 /// Where the words stand that ask, the surest first.
