@@ -12,6 +12,7 @@ mod output;
 mod plan;
 mod project;
 mod report;
+mod runs;
 mod schema;
 mod sharing;
 mod state;
@@ -44,6 +45,8 @@ enum Command {
     Doctor(doctor::Options),
     /// Turn a run into one HTML page, or into JUnit XML
     Report(report::Options),
+    /// List this repository's runs, with their GPU-hours and their flaky legs
+    Runs(runs::Options),
     /// Write a first wf2slurm.toml from the workflows and from sinfo
     Init,
     /// Print the JSON Schema of wf2slurm.toml
@@ -62,6 +65,7 @@ pub fn run() -> ExitCode {
         Command::Plan(options) => plan::run(&options),
         Command::Doctor(options) => doctor::run(&options),
         Command::Report(options) => report::run(&options),
+        Command::Runs(options) => runs::run(&options),
         Command::Init => init::run(),
         Command::Schema => schema::run(),
         Command::Completions(options) => completions::run(&options),

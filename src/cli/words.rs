@@ -2,8 +2,12 @@
 
 use std::env;
 use std::io::{self, IsTerminal};
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::diagnostics::printable;
+
+/// The last second of the year 9999, after which there is no way to write a date.
+const LAST_TIME: u64 = 253_402_300_799;
 
 /// `1 file` or `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -19,6 +23,13 @@ pub fn duration(seconds: u64) -> String {
         (0, minutes, seconds) => format!("{minutes}m{seconds:02}s"),
         (hours, minutes, _) => format!("{hours}h{minutes:02}m"),
     }
+}
+
+/// `2026-01-31T09:05:00`
+pub fn utc(time: u64) -> String {
+    let time = UNIX_EPOCH + Duration::from_secs(time.min(LAST_TIME));
+    let written = humantime::format_rfc3339_seconds(time).to_string();
+    written.trim_end_matches('Z').to_owned()
 }
 
 /// `64G` or `1500M`, as Slurm takes an amount of memory.

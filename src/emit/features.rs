@@ -21,6 +21,7 @@ macro_rules! templates {
 /// Every file that a runtime or the driver can be made of, in alphabetical order.
 pub(super) const FILES: &[(&str, &str)] = templates![
     "driver/apply.sh",
+    "driver/artifacts.sh",
     "driver/ask.sh",
     "driver/attempt.sh",
     "driver/backend/asked.sh",
@@ -39,8 +40,10 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "driver/caller.sh",
     "driver/cancel.sh",
     "driver/changes.sh",
+    "driver/choice.sh",
     "driver/clean.sh",
     "driver/close.sh",
+    "driver/colleagues.sh",
     "driver/commit.sh",
     "driver/concurrency.sh",
     "driver/debug-job.sh",
@@ -50,6 +53,7 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "driver/dispatch.sh",
     "driver/environment.sh",
     "driver/filters.sh",
+    "driver/fix.sh",
     "driver/follow.sh",
     "driver/for-job.sh",
     "driver/help.sh",
@@ -213,6 +217,7 @@ pub(super) const FILES: &[(&str, &str)] = templates![
     "store/leg.sh",
     "store/run.sh",
     "store/runs.sh",
+    "store/sharing.sh",
     "store/states.sh",
     "store/tries.sh",
 ];

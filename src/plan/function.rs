@@ -36,6 +36,7 @@ functions! {
     WorkflowRow = "workflow" in Driver,
     ConfigRow = "config" in Driver,
     StateRow = "state" in Driver,
+    ShareRow = "share_with" in Driver,
     VarRow = "var" in Driver,
     EventRow = "event" in Driver,
     ScheduleRow = "schedule" in Driver,

@@ -19,6 +19,8 @@ pub fn table(workflow: &Workflow, site: &Site, jobs: &[JobPlan]) -> Vec<Call> {
     calls.extend(config.map(|name| Call::new(Function::ConfigRow).word(name)));
     calls.push(heading(Function::WorkflowRow, workflow));
     calls.extend(state(Function::StateRow, site));
+    let team = site.share_with.as_ref();
+    calls.extend(team.map(|group| Call::new(Function::ShareRow).word(group)));
     calls.extend(
         site.vars
             .iter()

@@ -45,6 +45,11 @@ pub const CONFIG: Shape = Shape::Table(&[&[
         "The folder that holds runs. All nodes must share it.",
     ),
     key(
+        "share-with",
+        Shape::Text(Format::Line),
+        "A Unix group whose members may read the results and logs of each other's runs.",
+    ),
+    key(
         "keep-sudo",
         Shape::Bool,
         "Call the real sudo, instead of running its command unprivileged.",

@@ -35,6 +35,8 @@ pub struct Site {
     pub workflows: Option<Vec<Spanned<String>>>,
     /// Where runs live. It starts with `/`, `~/` or a variable.
     pub state: Option<String>,
+    /// The Unix group that may read runs.
+    pub share_with: Option<String>,
     pub keep_sudo: bool,
     pub keep_wrappers: bool,
     /// Whether headers ask for GPUs with `--gpus-per-node`, and not with `--gres`.

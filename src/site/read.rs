@@ -40,6 +40,7 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
         version: version.and_then(|entry| Some(Spanned::new(text_of(entry)?, entry.span))),
         workflows: top.get("workflows").map(|_| top.list("workflows")),
         state: top.text("state"),
+        share_with: top.text("share-with"),
         keep_sudo: top.flag("keep-sudo"),
         shared_runtime: top.flag("shared-runtime"),
         keep_wrappers: top.flag("keep-wrappers"),

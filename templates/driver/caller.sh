@@ -3,9 +3,11 @@
 
 # Who is moving the run on: a user's command, or a job, whose Slurm id is then WF_OWN_JOB.
 WF_OWN_JOB=
+WF_IS_VISITOR= # The run is a colleague's, and is only read.
 WF_INTERRUPTED=
 
 act_for_job() { WF_OWN_JOB=$1; }
+act_as_visitor() { WF_IS_VISITOR=1; }
 
 # The leader is the `make` that began the attempt.
 is_leader() { [[ ${WF_MANIFEST[leader]} == "process $WF_PROCESS" ]]; }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/options driver/caller store/runs runtime/core/workflow
+# requires: driver/options driver/caller store/runs store/sharing runtime/core/workflow
 
 # Removes this workflow's finished runs, or only the one that RUN names.
 clean_runs() {
@@ -7,6 +7,7 @@ clean_runs() {
   list_numbers "$WF_RUNS"
   for id in "${WF_NUMBERS[@]}"; do
     [[ $id == "${WF_OPTIONS[RUN]:-$id}" ]] || continue
+    ! is_of_colleague "$WF_RUNS/$id/private" || continue
     remove_if_abandoned "$id"
     find_run_by_id "$id" || continue
     run=$REPLY

@@ -25,7 +25,8 @@ wf_debug_shell() {
   wf_say "this is ${WF_PLACE%/*} on $HOSTNAME, with the variables of the step that failed and no secrets"
   wf_flush_log
 
-  wf_set_command sh -c 'command -v bash >/dev/null || exec sh
+  wf_set_command sh -c 'command -v bash >/dev/null && exec bash -c "$0" || exec sh' '
+    [[ -z ${WF_CONDA_LOGIN-} ]] || conda activate "$WF_CONDA_LOGIN"
     exec bash --rcfile "${WF_CONDA:-/dev/null}${WF_CONDA:+/hook.sh}"'
   trap : INT
   if [[ -z $WF_SKIP_ALL ]]; then

@@ -59,7 +59,7 @@ find_cancellation_of_legs() {
   REPLY=$2
   [[ -z $REPLY && ${WF_FAILS_FAST[$job]-} == true ]] || return 0
   for place in ${WF_LEGS_OF[$job]}; do
-    if [[ ${WF_STATE_OF[$place]} == 'done' && ${WF_COUNTS_AS[$place]} == failure ]]; then
+    if [[ ${WF_STATE_OF[$place]} == 'done' && ${WF_COUNTS_AS[$place]} == failure && -z ${WF_IS_KEPT[$place]-} ]]; then
       REPLY="fail-fast, as ${place##*/} failed"
       return 0
     fi

@@ -32,6 +32,7 @@ Targets:
   cancel    cancel it
   rerun     run again what did not succeed, with its dependents
   shell     open a shell with a failed leg's resources, workspace and variables
+  artifacts copy its artifacts to a folder
   pull      fetch the container images, for nodes without internet
   clean     remove this workflow's finished runs
   help      show this
@@ -42,7 +43,7 @@ Variables, on make's command line:
   INPUTS=FILE, INPUT_name=X    inputs; a file has NAME=value and NAME<<END entries
   VARS=FILE, VAR_NAME=X        the \`vars\` context
   SECRETS=FILE                 secrets; or SECRET_NAME, in the environment only
-  LEG=NAME                     one leg only
+  LEG=NAME,PATTERN             only these legs, also with \`logs\` and \`rerun\`
   DIRTY=1                      test the working tree instead of HEAD
   STALE=1                      run the scripts although the workflows have changed since the build
   FORCE=1                      pass the job conditions that read only github, vars or inputs
@@ -50,6 +51,7 @@ Variables, on make's command line:
   SBATCH_GPU_FLAGS=FLAGS       more flags for GPU jobs
   RUN=ID                       act on this run, not the latest
   FORMAT=tsv                   with \`make -s status\`: job, leg, state, Slurm id, reason
+  TO=FOLDER, ARTIFACT=PATTERN  with \`artifacts\`: where to (default: artifacts-ID), and which
   FOLLOW=1                     with \`logs\`: keep printing until the legs end
 
 Jobs and their legs:

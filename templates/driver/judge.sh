@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/ask driver/close store/jobs
+# requires: driver/ask driver/close driver/choice store/jobs
 
 # Skips a job whose ancestors are done, or releases it with its matrix expanded. If they have not
 # all succeeded, it is given the one that is to blame, and its result.
@@ -26,23 +26,24 @@ judge_job() {
 
 # Stores each leg's contexts, then the list of legs. Fails if the job was closed instead.
 expand_matrix() {
-  local job=$1 legs index name names=() only=''
+  local job=$1 legs index name names=() only='' known
   mapfile -t legs <<<"${WF_ANSWER[legs]%$'\n'}"
   if [[ ${WF_MANIFEST[late-leg]} == "${WF_SPEC_OF[$job]} "* ]]; then
     only=${WF_MANIFEST[late-leg]#* }
   fi
+  known=${legs[*]%%$'\t'*}
+  if find_unknown_leg "$only" "$known"; then
+    close_job "$job" failure "there is no leg \`$REPLY\`; the legs are: $known"
+    return 1
+  fi
 
   for index in "${!legs[@]}"; do
     name=${legs[index]%%$'\t'*}
-    [[ $name == "${only:-$name}" ]] || continue
+    is_chosen "$name" "$only" || continue
     names+=("$name")
     describe_matrix_leg "${legs[index]#*$'\t'}" "$index" "${#legs[@]}"
     store_matrix_of_leg "$job/$name" "$REPLY"
   done
-  if ((${#names[@]} == 0)); then
-    close_job "$job" failure "there is no leg \`$only\`; the legs are: ${legs[*]%%$'\t'*}"
-    return 1
-  fi
   store_leg_names "$job" "${names[*]}"
 }
 

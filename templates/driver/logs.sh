@@ -6,20 +6,15 @@ WF_LOG_SHOWN_LAST=
 
 # A job's Makefile shows that job's logs, and LEG narrows them further.
 show_logs() {
-  local folder=$1 place chosen=() known=''
+  local folder=$1 place
   read_states
-  for place in "${WF_PLACES[@]}"; do
-    name_leg "$place"
-    ! is_in_folder "$folder" || known+=" ${WF_ROW[leg]}"
-    ! is_asked_for "$folder" || chosen+=("$place")
-  done
-  ((${#chosen[@]})) || wf_die "run ${WF_MANIFEST[id]} has no leg \`${WF_OPTIONS[LEG]-}\` here, only:$known"
+  list_asked_legs "$folder"
 
   if option_is_on FOLLOW && ! run_is_over; then
     follow_logs "$folder"
     return
   fi
-  for place in "${chosen[@]}"; do
+  for place in "${WF_ASKED_PLACES[@]}"; do
     print_logs "$place"
   done
   check_run

@@ -2,7 +2,7 @@
 # requires: runtime/core/shell runtime/core/context runtime/core/about runtime/core/state
 # requires: driver/options driver/workflow driver/start driver/rerun driver/cancel driver/status
 # requires: driver/logs driver/debug driver/pull driver/clean driver/help driver/dispatch driver/scrontab
-# requires: driver/for-job
+# requires: driver/for-job driver/artifacts driver/colleagues
 
 # run.sh TARGET WORKFLOW [FOLDER] is what a Makefile calls.
 # A run is served by its own frozen copy of this file, through --on and --within.
@@ -31,23 +31,38 @@ serve_make() {
     run | submit | local) read_options && start_run "$target" "$folder" ;;
     pull) read_options && pull_images "$folder" ;;
     clean) read_options && clean_runs ;;
-    *) find_run "$folder" && hand_over_to_run "$REPLY" "$target" "$folder" ;;
+    *) find_run "$folder" && serve_run "$REPLY" "$target" "$folder" ;;
   esac
+}
+
+serve_run() {
+  local run=$1 target=$2 folder=$3
+  if is_of_colleague "$run"; then
+    begin_visit "$run" "$target"
+    serve_user "$run" "$target" "$folder"
+  elif [[ $target == artifacts ]]; then
+    read_options && copy_artifacts "$run"
+  else
+    hand_over_to_run "$run" "$target" "$folder"
+  fi
 }
 
 # Sets REPLY to the run that RUN names, or else to the latest that includes this workflow or job.
 find_run() {
   local folder=$1
   if [[ " ${WF_GIVEN-} " == *' RUN '* && $RUN ]]; then
+    refuse_closed_run "$RUN"
     find_run_by_id "$RUN" || wf_die "there is no run $RUN in $WF_RUNS"
   elif ! find_latest_run "$WF_WORKFLOW" "$folder"; then
+    list_numbers "$WF_RUNS"
+    refuse_closed_run "${WF_NUMBERS[0]-}"
     wf_die "there is no run of $WF_WORKFLOW${folder:+/$folder} in $WF_RUNS; \`make\` starts one"
   fi
 }
 
 # Every target also moves the run on.
 serve_user() {
-  local run=$1 target=$2 folder=$3
+  local run=$1 target=$2 folder=$3 makefiles=$PWD${3:+/..}
   read_options
   open_run "$run"
   find_latest_attempt "$run"
@@ -60,7 +75,7 @@ serve_user() {
     shell) open_shell "$folder" ;;
     logs) show_logs "$folder" ;;
     cancel) cancel_by_user ;;
-    rerun) rerun ;;
+    rerun) rerun "$folder" "$makefiles" ;;
     *) wf_die "this run knows no target \`$target\`" ;;
   esac
 }

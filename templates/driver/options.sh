@@ -9,7 +9,8 @@ read_options() {
   local name
   for name in ${WF_GIVEN-}; do
     case $name in
-      EVENT | PAYLOAD | SCHEDULE | INPUTS | VARS | SECRETS | LEG | DIRTY | STALE | FORCE | FORMAT | RUN | FOLLOW)
+      EVENT | PAYLOAD | SCHEDULE | INPUTS | VARS | SECRETS | LEG | DIRTY | STALE | FORCE | FORMAT | RUN | FOLLOW | \
+        TO | ARTIFACT)
         WF_OPTIONS[$name]=${!name}
         unset "$name"
         ;;

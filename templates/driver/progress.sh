@@ -49,12 +49,16 @@ find_news() {
 
 # A table that is taller than the terminal cannot be redrawn, so then only the busy legs are shown.
 draw_live_table() {
-  local is_final=$1 place height lines=() busy=() up='' table
-  read -r height _ < <(stty size </dev/tty 2>/dev/null)
-  ((${height:-0} > 5)) || height=24
+  local is_final=$1 place height columns lines=() busy=() up='' table
+  read -r height columns < <(stty size </dev/tty 2>/dev/null)
+  ((${height:-0} > 5)) || height=24 columns=80
   for place in "${WF_PLACES[@]}"; do
     describe_leg "$place"
-    format_row
+    if [[ $is_final ]]; then
+      format_row
+    else
+      format_row_within "$columns"
+    fi
     lines+=("$REPLY")
     [[ ${WF_ROW[state]} != @(running|failure) ]] || busy+=("$REPLY")
   done

@@ -1,29 +1,34 @@
 # shellcheck shell=bash
-# requires: runtime/core/shell driver/table
+# requires: runtime/core/shell driver/table driver/choice
 
 # A leg is selected `whole`, with all that it calls, or in `part`, on the way to one inside it.
 declare -A WF_SELECTED=()
-WF_LATE_LEG= # `JOB_SPEC NAME`, if the leg that was asked for can only come from a late matrix.
+WF_LATE_LEG= # `JOB_SPEC LIST`, if the legs that were asked for can only come from a late matrix.
+WF_ONLY=     # What was asked for, in words, if that leaves legs of the workflow out.
 
-# Cuts the table down to a Makefile's job and to one leg, either of which may be empty, and to what
-# those need.
+# Cuts the table down to a Makefile's job and to a list of legs, either of which may be empty, and to
+# what those need.
 select_jobs() {
-  local folder=$1 leg=$2 spec names=''
-  [[ $folder$leg ]] || return 0
+  local folder=$1 list=$2 spec name names='' rows=${#WF_TABLE[@]}
+  [[ $folder$list ]] || return 0
   for spec in "${WF_JOB_SPECS[@]}"; do
     [[ -z $folder || ${WF_FOLDERS[$spec]} == "$folder" ]] || continue
     names+=${WF_LEGS[$spec]}
-    if [[ -z $leg ]]; then
+    if [[ $folder && $list ]] && has_late_matrix "$spec"; then
       select_job "$spec"
-    elif [[ "${WF_LEGS[$spec]} " == *" $leg "* ]]; then
-      select_leg "$spec/$leg"
-    elif [[ $folder ]] && has_late_matrix "$spec"; then
-      select_job "$spec"
-      WF_LATE_LEG="$spec $leg"
+      WF_LATE_LEG="$spec $list"
     fi
+    for name in ${WF_LEGS[$spec]}; do
+      ! is_chosen "$name" "$list" || select_leg "$spec/$name"
+    done
   done
-  ((${#WF_SELECTED[@]})) || wf_die "there is no leg \`$leg\` here; the legs are:${names// %/}"
+  if [[ -z $WF_LATE_LEG ]] && find_unknown_leg "$list" "$names"; then
+    wf_die "there is no leg \`$REPLY\` here; the legs are:${names// %/}"
+  fi
   load_rows < <(print_selected_rows)
+  if [[ $WF_LATE_LEG ]] || ((${#WF_TABLE[@]} < rows)); then
+    WF_ONLY=${folder:+job $folder${list:+, }}${list:+LEG=$list}
+  fi
 }
 
 select_job() {

@@ -11,6 +11,7 @@ settle() {
   while true; do
     [[ -z $WF_OWN_JOB ]] || refresh_attempt
     read_states
+    [[ -z $WF_IS_VISITOR ]] || return 0
     decide "$has_queue"
     [[ ${WF_ACTIONS[*]} != "$WF_LAST_ACTIONS" ]] || break
     WF_LAST_ACTIONS=${WF_ACTIONS[*]}
@@ -27,6 +28,7 @@ check_run() {
   # Ids are read before the listing and results after it, so a job that just ended is not lost.
   refresh_attempt
   read_states
+  [[ -z $WF_IS_VISITOR ]] || return 0
   survey_jobs
   WF_LAST_ACTIONS=
   settle

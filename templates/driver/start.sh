@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: driver/workflow driver/select driver/request driver/stale driver/attempt store/runs store/run
+# requires: driver/colleagues store/sharing
 
 # The target is `run`, `submit` or `local`, and the folder is that of a job's Makefile, or empty.
 start_run() {
@@ -27,7 +28,12 @@ check_state_folder() {
   elif [[ $WF_STATE == *[[:blank:]]* ]]; then
     wf_warn "the state folder's path has a blank, so steps must quote \$GITHUB_OUTPUT and their other paths"
   fi
-  wf_make_home
+  refuse_closed_state
+  if [[ $WF_TEAM ]]; then
+    make_shared_home "$WF_TEAM"
+  else
+    wf_make_home
+  fi
 }
 
 number_run() {
@@ -41,9 +47,11 @@ number_run() {
 }
 
 freeze_request() {
-  local run=$1 backend=$2 folder=$3 force='' ref actor
+  local run=$1 backend=$2 folder=$3 force='' snapshot_of='' ref head_ref actor
   ! option_is_on FORCE || force=1
+  ! option_is_on DIRTY || snapshot_of=$WF_PARENT
   wf_get github.ref_name && ref=$REPLY
+  wf_get github.head_ref && head_ref=$REPLY
   wf_get github.actor && actor=$REPLY
   freeze_run "$run" "$WF_OUT" "$WF_WORKFLOW" "$(print_context)" \
     id "$WF_RUN_ID" \
@@ -51,17 +59,32 @@ freeze_request() {
     backend "$backend" \
     repository "$WF_REPOSITORY" \
     ref "$ref" \
+    head-ref "$head_ref" \
     commit "$WF_COMMIT" \
+    snapshot-of "$snapshot_of" \
     event "$WF_EVENT" \
     actor "$actor" \
     state "$WF_STATE" \
+    home "${WF_HOME##*/}" \
     makefiles "$WF_OUT/$WF_WORKFLOW" \
     folder "$folder" \
     leg "${WF_OPTIONS[LEG]-}" \
     late-leg "$WF_LATE_LEG" \
+    only "$WF_ONLY" \
+    given "$(print_given_names)" \
     force "$force" \
     group "$WF_RUN_GROUP" \
-    group-cancels "$WF_RUN_GROUP_CANCELS"
+    group-cancels "$WF_RUN_GROUP_CANCELS" || return
+  [[ -z $WF_TEAM ]] || share_run "$run" "$WF_TEAM"
+}
+
+# The names of make's variables that another run of the same kind would need.
+print_given_names() {
+  local name names=''
+  for name in ${WF_GIVEN-}; do
+    [[ $name == @(LEG|DIRTY|STALE) ]] || names+=", $name"
+  done
+  echo "${names#, }"
 }
 
 # Prints shell that restores the contexts, and what else a job must know of the request.

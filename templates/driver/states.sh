@@ -13,12 +13,13 @@ WF_RUN_CANCELLATION=
 declare -A WF_STATE_OF=() WF_COUNTS_AS=() WF_VERDICT_OF=() WF_CANCELLATION_OF=()
 declare -A WF_FAILS_FAST=() WF_LIMIT_OF=()
 declare -A WF_IS_FINAL=() # Legs of which nothing more is to be learnt.
+declare -A WF_IS_KEPT=()  # Legs whose result is that of an earlier attempt.
 # These are about a leg's present try.
 declare -A WF_TRY_OF=() WF_ID_OF=() WF_RUNNER_OF=() WF_CAUSE_OF=() WF_IS_TOLD=() WF_WAS_HELD=() WF_GONE=()
 
 forget_states() {
   WF_STATE_OF=() WF_COUNTS_AS=() WF_VERDICT_OF=() WF_CANCELLATION_OF=()
-  WF_FAILS_FAST=() WF_LIMIT_OF=() WF_IS_FINAL=()
+  WF_FAILS_FAST=() WF_LIMIT_OF=() WF_IS_FINAL=() WF_IS_KEPT=()
   WF_TRY_OF=() WF_ID_OF=() WF_RUNNER_OF=() WF_CAUSE_OF=() WF_IS_TOLD=() WF_WAS_HELD=() WF_GONE=()
 }
 
@@ -59,6 +60,7 @@ note_runner() {
 
 note_id() { WF_ID_OF[$1]=$2; }
 note_held() { WF_WAS_HELD[$1]=1; }
+note_kept() { WF_IS_KEPT[$1]=1; }
 note_told() { WF_IS_TOLD[$1]=1; }
 note_cancellation() { WF_CANCELLATION_OF[$1]=$2; }
 

@@ -8,7 +8,8 @@ summarise_run() {
   result=${WF_RESULT[state]}
   format_duration $((WF_RESULT[time] - WF_MANIFEST[started])) && duration=$REPLY
   explain_failures
-  [[ -z $WF_GITHUB_SUMMARY ]] || print_markdown_summary "$result" >>"$WF_GITHUB_SUMMARY"
+  describe_result "$result"
+  [[ -z $WF_GITHUB_SUMMARY ]] || print_markdown_summary "$REPLY" >>"$WF_GITHUB_SUMMARY"
 
   echo
   if ! any_leg_was_not_skipped; then
@@ -16,7 +17,8 @@ summarise_run() {
     return 0
   fi
   count_states && counts=$REPLY
-  paint "$result" "$result"
+  describe_result "$result"
+  paint "$result" "$REPLY"
   echo "Run $id: $REPLY after $duration ($counts)"
   [[ $result == @(failure|cancelled) ]] || return 0
   make_command rerun

@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # requires: driver/options driver/tree driver/states driver/backend/queue store/tries store/groups store/jobs
-# requires: store/held
+# requires: store/held driver/choice
 
 # How legs are shown to people, from the states that were last read.
 declare -A WF_ROW=() WF_COLOURS=()
 WF_TITLE_WIDTH=0
+WF_ASKED_PLACES=()
 if [[ -t 1 && -z ${NO_COLOR-} && ${TERM:-dumb} != dumb ]]; then
   WF_COLOURS=([success]=32 [failure]='1;31' [cancelled]=33 [running]=36 [skipped]=2 [pending]=2)
 fi
@@ -81,8 +82,29 @@ is_in_folder() {
   [[ -z $folder || ${WF_ROW[job]} == "$folder" || ${WF_ROW[job]} == "$folder".* ]]
 }
 
-# The same, and whether it is also the leg that LEG names.
-is_asked_for() { is_in_folder "$1" && [[ ${WF_ROW[leg]} == "${WF_OPTIONS[LEG]:-${WF_ROW[leg]}}" ]]; }
+# The same, and whether it is also among the legs that LEG names.
+is_asked_for() { is_in_folder "$1" && is_chosen "${WF_ROW[leg]}" "${WF_OPTIONS[LEG]-}"; }
+
+# Sets WF_ASKED_PLACES to all such legs of the run.
+list_asked_legs() {
+  local folder=$1 place known=''
+  WF_ASKED_PLACES=()
+  for place in "${WF_PLACES[@]}"; do
+    name_leg "$place"
+    ! is_in_folder "$folder" || known+=" ${WF_ROW[leg]//\*/%}"
+    ! is_asked_for "$folder" || WF_ASKED_PLACES+=("$place")
+  done
+  if find_unknown_leg "${WF_OPTIONS[LEG]-}" "$known" || [[ -z $known ]]; then
+    wf_die "run ${WF_MANIFEST[id]} has no leg \`$REPLY\` here, only:${known//%/*}"
+  fi
+}
+
+# Sets REPLY to a run's result in words. A success of some legs says nothing of the others.
+describe_result() {
+  local result=$1 only=${WF_MANIFEST[only]-}
+  [[ -z $only || $result != success ]] || result='partial success'
+  REPLY=$result${only:+ (only $only)}
+}
 
 format_duration() {
   local seconds=$(($1 > 0 ? $1 : 0))
@@ -114,11 +136,21 @@ measure_titles() {
 # Sets REPLY to the line of the leg in WF_ROW.
 format_row() { format_row_with "${WF_ROW[time]}" "${WF_ROW[why]}"; }
 
+# The same for a line that is cut at the terminal's edge. The Slurm id gives way to the step's name,
+# and then the middle of a long title does.
+format_row_within() {
+  local columns=$1 width=$WF_TITLE_WIDTH title=${WF_ROW[title]}
+  ((width <= columns - 65)) || WF_ROW[id]=
+  ((width <= columns - 55)) || width=$((columns > 75 ? columns - 55 : 20))
+  ((${#title} <= width)) || WF_ROW[title]=${title:0:width/3}...${title: -(width - width/3 - 3)}
+  format_row_with "${WF_ROW[time]}" "${WF_ROW[why]}" "$width"
+}
+
 format_row_with() {
-  local time=$1 why=$2 state
+  local time=$1 why=$2 width=${3-$WF_TITLE_WIDTH} state
   printf -v state '%-9s' "${WF_ROW[state]}"
   paint "${WF_ROW[state]}" "$state"
-  printf -v REPLY '%s  %-*s  %6s  %s' "$REPLY" "$WF_TITLE_WIDTH" "${WF_ROW[title]}" "$time" \
+  printf -v REPLY '%s  %-*s  %6s  %s' "$REPLY" "$width" "${WF_ROW[title]}" "$time" \
     "${WF_ROW[id]:+[${WF_ROW[id]}] }$why"
   REPLY=${REPLY%"${REPLY##*[^ ]}"}
 }
@@ -153,10 +185,14 @@ count_states() {
 
 # make_command TARGET [FOLDER]: sets REPLY to a command for this run, from where the user is.
 make_command() {
-  local target=$1 folder=${WF_MANIFEST[makefiles]}/${2-${WF_MANIFEST[folder]}}
-  folder=$(realpath -m --relative-base="${WF_CALLER:-/dev/null}" "$folder")
-  [[ $folder != *[^A-Za-z0-9._/-]* ]] || folder=${folder@Q}
-  REPLY="make -C $folder $target RUN=${WF_MANIFEST[id]}"
+  local target=$1
+  quote_folder "${WF_MANIFEST[makefiles]}/${2-${WF_MANIFEST[folder]}}"
+  REPLY="make -C $REPLY $target RUN=${WF_MANIFEST[id]}"
+}
+
+quote_folder() {
+  REPLY=$(realpath -m --relative-base="${WF_CALLER:-/dev/null}" "$1")
+  [[ $REPLY != *[^A-Za-z0-9._/-]* ]] || REPLY=${REPLY@Q}
 }
 
 # The same for the leg in WF_ROW.

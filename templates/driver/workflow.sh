@@ -6,6 +6,7 @@ WF_OUT= # The output folder, which holds this script.
 WF_CONFIG=wf2slurm.toml
 WF_BUILD='wf2slurm build'
 WF_TABLE_FORMAT=1
+WF_TEAM= # The Unix group that may read new runs.
 WF_EVENTS=()
 WF_DECLARED_INPUTS=()
 WF_SCHEDULE_TIMES=() WF_SCHEDULE_FLAGS=()
@@ -30,6 +31,7 @@ format() { WF_TABLE_FORMAT=$1; }
 config() { WF_CONFIG=$1 WF_BUILD="wf2slurm build --config $1"; }
 workflow() { wf_workflow "$@"; }
 state() { wf_state "$1"; }
+share_with() { WF_TEAM=$1; }
 var() { wf_var "$@"; }
 input() { WF_DECLARED_INPUTS+=("${*@Q}"); }
 concurrency() { WF_RUN_GROUP=$1 WF_RUN_GROUP_CANCELS=${2-false}; }

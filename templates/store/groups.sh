@@ -10,7 +10,7 @@ WF_GROUP_FOLDERS=()
 find_group_folder() {
   local group=$1 digest
   digest=$(printf %s "${group,,}" | sha256sum)
-  REPLY=${WF_RUN%/runs/*}/private/concurrency/${digest:0:32}
+  REPLY=${WF_RUN%/runs/*}/${WF_MANIFEST[home]:-private}/concurrency/${digest:0:32}
 }
 
 # Sets REPLY to the start of the names of a ticket holder's files.

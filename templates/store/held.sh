@@ -4,7 +4,7 @@
 # Legs that could not be submitted yet, and the attempts that have such legs.
 WF_HELD_ATTEMPTS=() # Each is `ATTEMPT RUN`.
 
-find_held_folder() { REPLY=${WF_RUN%/runs/*}/private/held; }
+find_held_folder() { REPLY=${WF_RUN%/runs/*}/${WF_MANIFEST[home]:-private}/held; }
 
 # store_holds REASON PLACE...: gives up the claims to submit these legs, so that anyone may try again.
 store_holds() {

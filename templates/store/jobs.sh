@@ -75,10 +75,11 @@ store_call_result() {
   wf_write_once "$WF_JOBS/$place/leg.result" "$REPLY"
 }
 
-# store_whole FILE COMMAND...: readers find all that the command prints, or no file.
+# store_whole FILE COMMAND...: readers find all that the command prints, or no file. It is the
+# owner's alone, since a step can put a secret into an output in a form that is not masked.
 store_whole() {
   local file=$1 draft=$1.$HOSTNAME.$BASHPID
   shift
-  "$@" >"$draft" || wf_die "cannot write $file; is the state folder full?"
+  (umask 077 && "$@" >"$draft") || wf_die "cannot write $file; is the state folder full?"
   mv "$draft" "$file"
 }

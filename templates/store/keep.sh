@@ -27,9 +27,11 @@ keep_leg_result() {
   : >"$target/try-1.told"
   find_try "$place"
   files=$REPLY
-  for kind in id claim result outputs size steps summary; do
+  for kind in id claim result outputs size steps summary variables; do
     [[ ! -e $files.$kind ]] || cp "$files.$kind" "$target/try-1.$kind" || return
   done
+  # A failed leg that is kept still has its workspace for `make shell`.
+  [[ ! -d $files.work ]] || ln -s "$files.work" "$target/try-1.work"
 }
 
 keep_files() {

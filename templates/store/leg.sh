@@ -97,6 +97,13 @@ wf_job_is_released() { [[ -e $WF_JOBS/${WF_PLACE%/*}.go ]]; }
 # Fails if the try has been closed, that is, skipped or cancelled before it could start.
 wf_claim_try() { wf_write_once "$WF_TRY.claim" "$1"; }
 
+# In a shared run, what a step could write a secret to is closed before there is anything in it.
+# lent
+wf_keep_try_from_group() {
+  [[ -e $WF_RUN/shared ]] || return 0
+  (umask 077 && mkdir -p "$WF_TRY.work" && touch "$WF_TRY".{outputs,variables}) || wf_die "cannot write to $WF_LEG"
+}
+
 # Sets REPLY to why this leg is cancelled, and fails if it is not.
 # lent
 wf_read_cancellation() { wf_exists "$WF_LEG/leg.cancel" && REPLY=$(<"$WF_LEG/leg.cancel"); }

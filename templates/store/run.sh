@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# requires: store/files store/leg store/runs driver/table
+# requires: store/files store/leg store/runs store/sharing driver/table
 # embed: WF_LENT_FUNCTIONS driver/lent.functions
 
 # One run: how it is frozen and opened, and the files that belong to a whole attempt.
+WF_ARTIFACT_NAMES=()
 
 id_of_run() {
   local folder=${1%/*}
@@ -52,6 +53,7 @@ publish_attempt() {
 
 open_run() {
   local run=$1
+  take_umask_of "$run"
   read_manifest "$run/manifest" && load_rows <"$run/jobs" || exit 1
 }
 
@@ -77,6 +79,22 @@ find_script() {
 }
 
 find_logs_folder() { REPLY=${WF_RUN%/*}/logs; }
+
+list_artifacts() {
+  local run=$1 pattern=$2 path name
+  WF_ARTIFACT_NAMES=()
+  for path in "$run"/artifacts/{,.}*.artifact; do
+    name=${path##*/} && name=${name%.artifact}
+    # shellcheck disable=SC2053 # It is a pattern.
+    [[ ! -d $path || $name != $pattern ]] || WF_ARTIFACT_NAMES+=("$name")
+  done
+}
+
+# An artifact has a folder for each upload to it.
+copy_artifact() {
+  local run=$1 name=$2 target=$3
+  mkdir -p "$target" && cp -R --no-preserve=mode "$run/artifacts/$name.artifact"/*/. "$target"
+}
 
 run_is_over() { attempt_is_over "$WF_RUN" "$WF_ATTEMPT"; }
 read_run_result() { read_result "${WF_JOBS%/*}/result"; }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: store/files store/leg runtime/core/state
+# requires: store/files store/leg store/sharing runtime/core/state
 
 # A repository's runs. They may be of any format, so this relies only on what all formats have.
 
@@ -10,22 +10,30 @@ find_run_by_id() {
   [[ $id != *[^0-9]* && -s $WF_RUNS/$id/format ]]
 }
 
+has_format() {
+  local run=$1 format=$2
+  [[ $(<"${run%/*}/format") == "$format" ]]
+}
+
 # The folder is a job's, or empty for the whole workflow.
 run_includes() {
   local run=$1 workflow=$2 folder=$3
   [[ -r $run/includes && $'\n'$(<"$run/includes")$'\n' == *$'\n'"$workflow/$folder"$'\n'* ]]
 }
 
-# Sets REPLY to the latest run that includes a workflow or a job, and fails if there is none.
+# Sets REPLY to the user's latest run that includes a workflow or a job, or else to a colleague's.
+# Fails if there is none.
 find_latest_run() {
-  local workflow=$1 folder=$2 id
+  local workflow=$1 folder=$2 id colleagues=''
   list_numbers "$WF_RUNS"
   for id in "${WF_NUMBERS[@]}"; do
     if find_run_by_id "$id" && run_includes "$REPLY" "$workflow" "$folder"; then
-      return 0
+      is_of_colleague "$REPLY" || return 0
+      colleagues=${colleagues:-$REPLY}
     fi
   done
-  return 1
+  REPLY=$colleagues
+  [[ $REPLY ]]
 }
 
 # Replaces this process with the run's own copy of the driver.

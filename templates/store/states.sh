@@ -57,6 +57,7 @@ read_call() {
   local place=$1 folder=$WF_JOBS/$1
   if read_result "$folder/leg.result"; then
     note_state "$place" 'done' "${WF_RESULT[counts-as]}"
+    [[ ! -e $folder/leg.kept ]] || note_kept "$place"
   elif [[ -e $folder/leg.cleared ]]; then
     note_state "$place" cleared
   else
@@ -73,6 +74,7 @@ read_leg() {
     return
   fi
   [[ ! -e $folder/leg.result ]] || is_done=1
+  [[ -z $is_done || ! -e $folder/leg.kept ]] || note_kept "$place"
   while [[ -e $folder/try-$((try + 1)).open ]]; do
     try=$((try + 1))
     note_try "$place" "$try"

@@ -38,6 +38,12 @@ fn report_reads_a_run_of_format_1() {
 }
 
 #[test]
+fn runs_lists_a_run_of_format_1() {
+    let repo = stored_project();
+    insta::assert_snapshot!(repo.wf2slurm(&["runs"]).succeeds().stdout);
+}
+
+#[test]
 fn after_an_upgrade_make_still_serves_a_run_of_format_1() {
     let repo = stored_project();
     repo.build(&[]).succeeds();

@@ -57,6 +57,33 @@ fn site_with(tool: &str) -> Option<Repo> {
 }
 
 #[test]
+fn make_shell_has_the_python_of_the_job() {
+    let (Some(python), Some(mut repo)) = (torch(), site_with("conda")) else {
+        return;
+    };
+    repo.prepend_path(python.join("bin"));
+    for (action, inputs, version) in [
+        ("actions/setup-python@v5", "python-version: '3.11'", "3.11."),
+        (
+            "conda-incubator/setup-miniconda@v3",
+            "python-version: '3.98'",
+            "3.98.",
+        ),
+    ] {
+        let steps = format!(
+            "- {{ uses: {action}, with: {{ {inputs} }} }}\n\
+             - {{ run: 'type -P python >$TRACE; false', shell: 'bash -el {{0}}' }}"
+        );
+        repo.run_steps(&steps).fails();
+        let shell = "make -s -C slurm/main shell <<<'type -P python; python --version'";
+        let shown = repo.run("bash", &["-c", shell]).succeeds();
+        shown.says(&repo.trace()[0]).says(version);
+        let files = repo.files(repo.state());
+        assert!(!files.iter().any(|it| it.ends_with("condarc.yml")));
+    }
+}
+
+#[test]
 fn setup_python_gives_the_job_its_own_python_which_uv_installs_into() {
     let (Some(python), Some(mut repo)) = (torch(), site_with("uv")) else {
         return;

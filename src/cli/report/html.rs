@@ -3,12 +3,14 @@
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
+use super::failure::{end_of_failed_step, has_failed};
 use super::render::fill;
 use super::timeline::Timeline;
 use crate::cli::counted;
-use crate::cli::store::{Attempt, Leg, Run, State, Step};
+use crate::cli::store::{Artifact, Attempt, Leg, Run, State, Step};
 
-pub fn render(run: &Run) -> String {
+pub fn render(run: &Run, artifacts: &[Artifact]) -> String {
+    let failed = run.latest().legs.iter().filter(|leg| has_failed(leg));
     let attempts = run.attempts.iter().rev().map(|it| attempt(run, it));
     let values = context! {
         id => run.id,
@@ -17,9 +19,31 @@ pub fn render(run: &Run) -> String {
         facts => Serde(run.facts()),
         now => run.now,
         gpu_hours => run.gpu_hours(),
+        failures => Value::from_iter(failed.map(|leg| failure(run, leg))),
+        artifacts => Serde(artifacts),
         attempts => Value::from_iter(attempts),
     };
     fill("page.html", values)
+}
+
+fn failure(run: &Run, leg: &Leg) -> Value {
+    let (origin, record) = run.origin(run.latest(), leg);
+    context! {
+        title => leg.title(),
+        anchor => anchor(origin, record),
+        state => leg.state().name(),
+        reason => reason(leg),
+        lines => end_of_failed_step(record),
+    }
+}
+
+/// The id of a try's details, if it has any.
+fn anchor(attempt: &Attempt, leg: &Leg) -> Option<String> {
+    let mut anchor = format!("{}-{}", attempt.number, leg.place.replace(['/', '%'], "~"));
+    if leg.try_number > 1 {
+        anchor += &format!("~~{}", leg.try_number);
+    }
+    (leg.started.is_some() || !leg.preamble.head.is_empty()).then_some(anchor)
 }
 
 fn attempt(run: &Run, attempt: &Attempt) -> Value {
@@ -33,6 +57,7 @@ fn attempt(run: &Run, attempt: &Attempt) -> Value {
     context! {
         number => attempt.number,
         state => attempt.state().name(),
+        result => run.result_of(attempt),
         is_over => attempt.result.is_some(),
         started => attempt.started,
         seconds => attempt.end(run.now).saturating_sub(attempt.started),
@@ -44,17 +69,14 @@ fn attempt(run: &Run, attempt: &Attempt) -> Value {
 
 fn leg(run: &Run, attempt: &Attempt, leg: &Leg, timeline: &Timeline) -> Value {
     let (origin, record) = run.origin(attempt, leg);
-    let has_details = record.started.is_some() || !record.preamble.head.is_empty();
-    let mut anchor = format!("{}-{}", origin.number, leg.place.replace(['/', '%'], "~"));
     let mut title = leg.title();
     if record.try_number > 1 {
-        anchor += &format!("~~{}", record.try_number);
         title += &format!(", try {}", record.try_number);
     }
     let steps = leg.steps.iter().map(|it| step(it, run.now));
     context! {
         title,
-        anchor => has_details.then_some(anchor),
+        anchor => anchor(origin, record),
         state => leg.state().name(),
         reason => reason(leg),
         kept_from => leg.is_kept.then_some(origin.number),

@@ -1,7 +1,9 @@
 //! `wf2slurm report`
 
+mod failure;
 mod html;
 mod junit;
+mod markdown;
 mod render;
 mod timeline;
 
@@ -52,7 +54,7 @@ fn write_report(options: &Options) -> Result<ExitCode, String> {
     let folder = store::run_folder(options.run.as_deref(), options.config.clone())?;
     let run = store::read_run(&folder)?;
     let (text, extension) = match options.format {
-        Format::Html => (html::render(&run), "html"),
+        Format::Html => (html::render(&run, &store::artifacts(&folder)), "html"),
         Format::Junit => (junit::render(&run), "xml"),
     };
 
@@ -63,7 +65,7 @@ fn write_report(options: &Options) -> Result<ExitCode, String> {
     }
     let name = out.display();
     fs::write(out, text).map_err(|error| format!("cannot write `{name}`: {error}"))?;
-    let (id, workflow, state) = (run.id, &run.workflow, run.latest().state().name());
+    let (id, workflow, state) = (run.id, &run.workflow, run.result_of(run.latest()));
     note(&format!(
         "Wrote `{name}` for run {id} of {workflow} ({state})."
     ));

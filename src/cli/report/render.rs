@@ -1,11 +1,10 @@
 //! Fills the report's templates, which escape every value.
 
-use std::time::{Duration, UNIX_EPOCH};
-
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
 
-use crate::cli::words::{duration, hours};
+use super::markdown;
+use crate::cli::words::{duration, hours, utc};
 
 const TEMPLATES: &[(&str, &str)] = &[
     (
@@ -26,9 +25,6 @@ const TEMPLATES: &[(&str, &str)] = &[
     ),
 ];
 
-/// The last second of the year 9999, after which there is no way to write a date.
-const LAST_TIME: u64 = 253_402_300_799;
-
 pub fn fill(template: &str, values: Value) -> String {
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -43,6 +39,9 @@ pub fn fill(template: &str, values: Value) -> String {
     templates.add_filter("hours", hours);
     templates.add_filter("utc", utc);
     templates.add_filter("bytes", bytes);
+    templates.add_filter("markdown", |text: &str| {
+        Value::from_safe_string(markdown::to_html(text))
+    });
     for (name, text) in TEMPLATES {
         templates
             .add_template(name, text)
@@ -52,13 +51,6 @@ pub fn fill(template: &str, values: Value) -> String {
         .get_template(template)
         .and_then(|template| template.render(values))
         .expect("the templates get all their values")
-}
-
-/// `2026-01-31T09:05:00`
-fn utc(time: u64) -> String {
-    let time = UNIX_EPOCH + Duration::from_secs(time.min(LAST_TIME));
-    let written = humantime::format_rfc3339_seconds(time).to_string();
-    written.trim_end_matches('Z').to_owned()
 }
 
 fn bytes(count: u64) -> String {

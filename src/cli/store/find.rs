@@ -1,7 +1,9 @@
 //! From what the user typed to a run's folder.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::access::{closed_by, is_own, require_open};
 use super::files::numbered_entries;
 use crate::cli::diagnostics;
 use crate::cli::project::{Project, Selection};
@@ -16,17 +18,34 @@ pub fn run_folder(given: Option<&Path>, config: Option<PathBuf>) -> Result<PathB
     }
 
     let runs = runs_of_repository(config)?;
-    let ids = numbered_entries(&runs, "").into_iter().rev();
-    let mut ids = ids.filter(|id| is_run(&runs.join(id.to_string())));
+    let folders = run_folders(&runs)?;
     let place = runs.display();
-    let found = match (id, ids.clone().next()) {
-        (_, None) => Err(format!("there is no run in {place}; `make` starts one")),
-        (None, Some(latest)) => Ok(latest),
-        (Some(id), Some(latest)) => ids.find(|known| *known == id).ok_or(format!(
-            "there is no run {id} in {place}; the latest is {latest}"
-        )),
+    let Some(latest) = latest_of(&folders) else {
+        return Err(format!("there is no run in {place}; `make` starts one"));
     };
-    Ok(runs.join(found?.to_string()))
+    let Some(id) = id else {
+        return Ok(latest.clone());
+    };
+    let (named, latest) = (runs.join(id.to_string()), latest.file_name());
+    let latest = latest.unwrap_or_default().display();
+    let missing = format!("there is no run {id} in {place}; the latest is {latest}");
+    folders.contains(&named).then_some(named).ok_or(missing)
+}
+
+/// From the oldest, with those that a colleague keeps closed.
+pub fn run_folders(runs: &Path) -> Result<Vec<PathBuf>, String> {
+    require_open(runs, runs)?;
+    let ids = numbered_entries(runs, "").into_iter();
+    let folders = ids.map(|id| runs.join(id.to_string()));
+    Ok(folders.filter(|folder| is_run(folder)).collect())
+}
+
+/// As for `make`, the user's own runs come before those of colleagues.
+fn latest_of(folders: &[PathBuf]) -> Option<&PathBuf> {
+    let from_latest = || folders.iter().rev();
+    let open = || from_latest().find(|folder| closed_by(folder).is_none());
+    let own = from_latest().find(|folder| is_own(folder));
+    own.or_else(open).or(folders.last())
 }
 
 /// `make` prints the path of a run's logs, so a path inside a run will do.
@@ -39,12 +58,15 @@ fn around(path: &Path) -> Result<PathBuf, String> {
         .ok_or(format!("`{name}` is neither a run's id nor a run's folder"))
 }
 
+/// A closed folder is taken for one, so that the user learns whose it is.
 fn is_run(folder: &Path) -> bool {
-    let format = folder.join("format").metadata();
-    format.is_ok_and(|file| file.is_file() && file.len() > 0)
+    match folder.join("format").metadata() {
+        Ok(file) => file.is_file() && file.len() > 0,
+        Err(error) => error.kind() == ErrorKind::PermissionDenied,
+    }
 }
 
-fn runs_of_repository(config: Option<PathBuf>) -> Result<PathBuf, String> {
+pub fn runs_of_repository(config: Option<PathBuf>) -> Result<PathBuf, String> {
     let top = top_of_repository(Path::new(".")).map_err(
         |_| "this is not a git repository; go to the one that ran, or name the run's folder",
     )?;

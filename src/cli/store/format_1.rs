@@ -15,9 +15,11 @@ const VARIABLES: &[(&str, &str)] = &[
     ("id", "WF_RUN_ID"),
     ("workflow", "WF_WORKFLOW"),
     ("backend", "WF_BACKEND"),
+    ("folder", "WF_ASKED_FOLDER"),
     ("leg", "WF_ASKED_LEG"),
     ("repository", "WF_REPOSITORY"),
     ("ref", "WF_VALUES['github.ref_name']"),
+    ("head-ref", "WF_VALUES['github.head_ref']"),
     ("commit", "WF_COMMIT"),
     ("event", "WF_EVENT"),
     ("actor", "WF_VALUES['github.actor']"),
@@ -26,9 +28,21 @@ const VARIABLES: &[(&str, &str)] = &[
 
 pub fn read_run(private: &Path) -> Result<(Manifest, Table), String> {
     let context = text(&private.join("context")).unwrap_or_default();
-    let manifest = manifest_of(&(required(&private.join("request"))? + &context));
+    let mut manifest = manifest_of(&(required(&private.join("request"))? + &context));
     let table = read_table(private, manifest.get("workflow"))?;
+    let only = describe_choice(&manifest);
+    manifest.0.insert("only".to_owned(), only);
     Ok((manifest, table))
+}
+
+/// In the words of today's driver.
+fn describe_choice(run: &Manifest) -> String {
+    match (run.get("folder"), run.get("leg")) {
+        ("", "") => String::new(),
+        (folder, "") => format!("job {folder}"),
+        ("", leg) => format!("LEG={leg}"),
+        (folder, leg) => format!("job {folder}, LEG={leg}"),
+    }
 }
 
 pub fn read_attempt(attempt: &Path) -> Result<Manifest, String> {

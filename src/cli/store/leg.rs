@@ -12,8 +12,8 @@ pub struct Reader {
     pub jobs: PathBuf,
     pub logs: PathBuf,
     pub is_local: bool,
-    /// How much to keep of a leg's log.
-    pub log_bytes: u64,
+    /// How much to keep of a leg's log, if that is to be read.
+    pub log_bytes: Option<u64>,
 }
 
 impl Reader {
@@ -58,7 +58,9 @@ impl Reader {
             1 => format!("{}.log", row.place),
             _ => format!("{}+try-{number}.log", row.place),
         });
-        let (preamble, ending) = log::share_out(&log, &mut steps, self.log_bytes);
+        let parts = (self.log_bytes).map(|bytes| log::share_out(&log, &mut steps, bytes));
+        let (preamble, ending) = parts.unwrap_or_default();
+        let summary = (self.log_bytes).map(|bytes| log::whole(&file("summary"), bytes / 4));
         Leg {
             place: row.place.clone(),
             job: row.job.clone(),
@@ -75,7 +77,7 @@ impl Reader {
                 .filter(|_| has_started)
                 .map(no_later),
             result,
-            summary: log::whole(&file("summary"), self.log_bytes / 4),
+            summary: summary.unwrap_or_default(),
             preamble,
             ending,
             log_path: log.display().to_string(),
@@ -93,6 +95,7 @@ pub(super) fn verdict(file: &Path, format: Format) -> Option<Verdict> {
         state: State::named(fields.first()?)?,
         counts_as: State::named(fields.get(1)?)?,
         time: fields.get(2)?.parse().ok()?,
+        is_timeout: format != Format::First && fields.get(3) == Some(&"time"),
         reason: log::plain(reason.unwrap_or(&"")),
     })
 }

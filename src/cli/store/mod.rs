@@ -1,5 +1,7 @@
 //! Reads the runs that the driver has stored, of any format. `docs/run-format.md` has their layout.
 
+mod access;
+mod artifacts;
 mod files;
 mod find;
 mod format_1;
@@ -12,11 +14,13 @@ mod table;
 use std::path::Path;
 use std::time::SystemTime;
 
+pub use self::access::closed_by;
+pub use self::artifacts::{Artifact, artifacts};
 use self::files::{epoch, numbered_entries, required};
-pub use self::find::run_folder;
+pub use self::find::{run_folder, run_folders, runs_of_repository};
 use self::leg::{Reader, verdict};
 use self::manifest::Manifest;
-pub use self::model::{Attempt, Leg, Run, State, Step};
+pub use self::model::{Attempt, Excerpt, Leg, Run, State, Step};
 use self::table::Table;
 use crate::plan::FORMAT;
 
@@ -32,6 +36,16 @@ enum Format {
 }
 
 pub fn read_run(folder: &Path) -> Result<Run, String> {
+    read(folder, true)
+}
+
+/// The same without logs and summaries, which is much quicker.
+pub fn read_results(folder: &Path) -> Result<Run, String> {
+    read(folder, false)
+}
+
+fn read(folder: &Path, with_logs: bool) -> Result<Run, String> {
+    access::require_open(&folder.join("private"), folder)?;
     let format = format_of(folder)?;
     let private = folder.join("private");
     let (manifest, table) = match format {
@@ -60,7 +74,7 @@ pub fn read_run(folder: &Path) -> Result<Run, String> {
             jobs: here.join("jobs"),
             logs: folder.join(format!("logs/attempt-{number}")),
             is_local,
-            log_bytes: share.clamp(LOG_BYTES_PER_LEG.0, LOG_BYTES_PER_LEG.1),
+            log_bytes: with_logs.then(|| share.clamp(LOG_BYTES_PER_LEG.0, LOG_BYTES_PER_LEG.1)),
         };
         attempts.push(Attempt {
             number,
@@ -80,7 +94,10 @@ pub fn read_run(folder: &Path) -> Result<Run, String> {
         is_local,
         repository: manifest.get("repository").to_owned(),
         ref_name: manifest.get("ref").to_owned(),
+        head_ref: manifest.get("head-ref").to_owned(),
         commit: manifest.get("commit").to_owned(),
+        snapshot_of: manifest.get("snapshot-of").to_owned(),
+        only: manifest.get("only").to_owned(),
         event: manifest.get("event").to_owned(),
         actor: manifest.get("actor").to_owned(),
         now: epoch(SystemTime::now()),

@@ -8,7 +8,13 @@ pub struct Run {
     pub is_local: bool,
     pub repository: String,
     pub ref_name: String,
+    /// A pull request's own branch.
+    pub head_ref: String,
     pub commit: String,
+    /// With `DIRTY=1`, the commit on top of which the working tree was tested.
+    pub snapshot_of: String,
+    /// What was asked for, in words, if that was not the whole workflow.
+    pub only: String,
     pub event: String,
     pub actor: String,
     /// When the files were read, which is the end of all that has not ended.
@@ -57,6 +63,8 @@ pub struct Verdict {
     /// A failure that `continue-on-error` allows counts as a success.
     pub counts_as: State,
     pub time: u64,
+    /// Such a leg is cancelled, as on GitHub.
+    pub is_timeout: bool,
     pub reason: String,
 }
 
@@ -119,12 +127,29 @@ impl Run {
         self.attempts.last().expect("a run has an attempt")
     }
 
+    pub fn branch(&self) -> &str {
+        match self.head_ref.as_str() {
+            "" => &self.ref_name,
+            head => head,
+        }
+    }
+
+    /// An attempt's state in words. A success of some legs says nothing of the others.
+    pub fn result_of(&self, attempt: &Attempt) -> &'static str {
+        match attempt.state() {
+            State::Success if !self.only.is_empty() => "partial success",
+            state => state.name(),
+        }
+    }
+
     /// The repository, the commit and the like, with their names.
     pub fn facts(&self) -> Vec<(&'static str, &str)> {
         let facts = [
             ("Repository", &self.repository),
             ("Ref", &self.ref_name),
             ("Commit", &self.commit),
+            ("Uncommitted changes on", &self.snapshot_of),
+            ("Only", &self.only),
             ("Event", &self.event),
             ("Started by", &self.actor),
         ];

@@ -84,7 +84,7 @@ wf_artifact_publish() {
   mkdir -p "${artifact%/*}"
   wf_in append false
   if [[ $REPLY == true ]]; then
-    mkdir -p "$artifact"
+    (umask 077 && mkdir -p "$artifact")
     mv -f "$staged"/* "$artifact"
     return
   fi

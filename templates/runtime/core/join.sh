@@ -23,6 +23,7 @@ wf_join_run() {
     wf_say 'this job was skipped or cancelled before it started'
     exit 0
   fi
+  wf_keep_try_from_group
   if [[ ${SLURM_GPUS_ON_NODE-} ]]; then
     wf_store_size "${SLURM_JOB_NUM_NODES:-1}" "$SLURM_GPUS_ON_NODE"
   fi

@@ -74,11 +74,11 @@ wf_unlock_folders() {
   done
 }
 
-# These files may hold secrets. The leg's conda environments stay.
+# These files may hold secrets. The leg's environments and tools stay, for `make shell`.
 wf_remove_temporary() {
-  local work=$1 entry entries=()
+  local work=$1 entry entries=("$1"/_temp/.tools/*/condarc.yml)
   for entry in "$work"/_temp/{*,.[!.]*}; do
-    if [[ $entry != */.conda ]]; then
+    if [[ $entry != */.conda && $entry != */.tools ]]; then
       entries+=("$entry")
     fi
   done

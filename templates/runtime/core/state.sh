@@ -20,6 +20,7 @@ wf_find_state() {
   WF_STATE=$(realpath -m "$WF_STATE")
   WF_RUNS=$WF_STATE/${WF_REPOSITORY//[^A-Za-z0-9._-]/-}/runs
   WF_HOME=${WF_RUNS%/*}/private
+  [[ ! -e $WF_HOME || -O $WF_HOME || -w $WF_HOME ]] || WF_HOME+=-$EUID # The first is a colleague's.
 }
 
 wf_make_home() {

@@ -16,6 +16,7 @@ mod own_files;
 mod plan;
 mod report;
 mod report_files;
+mod runs;
 mod selection;
 mod stale;
 mod tooling;

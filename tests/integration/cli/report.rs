@@ -154,6 +154,38 @@ fn a_run_on_slurm_has_job_ids_and_sizes() {
     assert!(page.contains(&job) && page.contains(">2 GPUs<"), "{page}");
 }
 
+#[test]
+fn the_page_opens_with_what_failed_and_has_artifacts_and_summaries() {
+    let repo = Repo::with_workflow(
+        r#"
+        on: push
+        jobs:
+          test:
+            runs-on: cpu
+            strategy: { fail-fast: false, matrix: { n: [good, bad] } }
+            steps:
+              - run: printf '| Loss |\n|---|\n| **0.5** |\n' | tee $GITHUB_STEP_SUMMARY a >b
+              - uses: actions/upload-artifact@v4
+                with: { name: 'loss-${{ matrix.n }}', path: '[ab]' }
+              - { run: echo harmless; false, continue-on-error: true }
+              - { name: Check, run: 'seq 100; test ${{ matrix.n }} = good' }
+              - { run: echo afterwards; false, if: failure() }
+        "#,
+    );
+    repo.make("main", &["local"]).fails();
+    let page = report(&repo, "html");
+    let sections: Vec<&str> = page.split("<section").collect();
+    let (failed, artifacts, legs) = (sections[1], sections[2], sections[3]);
+    assert!(failed.contains("test (bad)") && !failed.contains("good"));
+    assert!(
+        failed.contains("<pre>\n87\n") && failed.contains("\n100\n"),
+        "{failed}"
+    );
+    assert!(artifacts.contains("loss-good") && artifacts.contains("2 files"));
+    assert!(artifacts.contains("54 bytes"), "{artifacts}");
+    assert!(legs.contains("<td><strong>0.5</strong></td>"), "{legs}");
+}
+
 const MARKUP: &str = r#"</pre></title>"'><img src=x onerror="document.title=1">]]>&amp;"#;
 
 #[test]
@@ -205,8 +237,10 @@ fn what_a_job_prints_or_names_stays_text() {
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;");
-    for place in ["Step", "Summary", "Log"] {
-        assert!(shown.contains(&format!("{place} {as_text}")), "{shown}");
+    // In Markdown, `&amp;` is a way to write `&`.
+    let summary = as_text.replace("&amp;amp;", "&amp;");
+    for (place, text) in [("Step", &as_text), ("Summary", &summary), ("Log", &as_text)] {
+        assert!(shown.contains(&format!("{place} {text}")), "{shown}");
     }
     assert!(shown.contains("<title>main: failure") && shown.contains("<dd>&lt;img&gt;</dd>"));
 }

@@ -21,7 +21,7 @@ fn write(repo: &Repo, path: &str, text: &str, time: u64) {
 }
 
 /// Two hours: ten minutes of waiting, fifty in the queue, and an hour on 2 nodes of 4 GPUs.
-fn finished_run() -> Repo {
+pub fn finished_run() -> Repo {
     let repo = Repo::new();
     let request = "WF_WORKFLOW=main\nWF_ASKED_LEG=''\nWF_BACKEND=slurm\nWF_RUN_ID=1000\n";
     let table = "job train train\nleg train train/train.sbatch --gpus 4 --nodes 2\n";

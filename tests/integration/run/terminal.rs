@@ -41,6 +41,33 @@ fn a_terminal_gets_a_live_table_in_colour_unless_that_is_turned_off() {
 }
 
 #[test]
+fn a_long_name_of_a_leg_leaves_room_for_the_step() {
+    let Some(_) = program("script") else { return };
+    let repo = Repo::with_workflow(
+        "
+        on: push
+        jobs:
+          train-on-several-nodes:
+            runs-on: self-hosted
+            strategy:
+              matrix: { a: [python3.11-cuda12.4-torch2.5], b: [deepspeed-zero3-offload-bf16] }
+            steps: [{ name: Install the project's requirements, run: hold warm }]
+        ",
+    );
+    let run = start_on_terminal(&repo, "local");
+    wait_until("the step is shown", || run.output().contains("Install"));
+    repo.release("warm");
+    let shown = run.wait().succeeds().stdout;
+    let line = shown.lines().find(|it| it.contains("Install")).unwrap();
+    let (_, after_state) = line.rsplit_once("\x1b[0m").unwrap();
+    assert!("running  ".len() + after_state.len() <= 100, "{line}");
+    assert!(
+        line.contains("train-on-") && line.contains("bf16)"),
+        "{line}"
+    );
+}
+
+#[test]
 fn the_table_says_why_slurm_keeps_a_job_pending() {
     if !lab() || program("script").is_none() {
         return;

@@ -5,6 +5,7 @@
 //! ```
 
 use std::env;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 #[path = "../../../src/testing.rs"]
@@ -19,6 +20,17 @@ pub fn lab() -> bool {
         skip("no Slurm lab; see tests/lab/cluster");
     }
     is_set
+}
+
+/// Whether the tests can run commands as other users.
+pub fn other_users() -> bool {
+    let is_root = Path::new("/proc/self")
+        .metadata()
+        .is_ok_and(|it| it.uid() == 0);
+    if !is_root {
+        skip("only root can act as other users");
+    }
+    is_root && program("setpriv").is_some()
 }
 
 /// The folder of a strict site that `tests/lab/site` has started.
