@@ -62,7 +62,7 @@ fn a_long_name_of_a_leg_leaves_room_for_the_step() {
     let (_, after_state) = line.rsplit_once("\x1b[0m").unwrap();
     assert!("running  ".len() + after_state.len() <= 100, "{line}");
     assert!(
-        line.contains("train-on-") && line.contains("bf16)"),
+        line.contains("train-on-") && line.contains("torch2.5)"),
         "{line}"
     );
 }
