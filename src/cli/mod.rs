@@ -17,6 +17,7 @@ mod schema;
 mod sharing;
 mod state;
 mod store;
+mod vendor;
 mod version;
 mod words;
 
@@ -49,6 +50,8 @@ enum Command {
     Runs(runs::Options),
     /// Write a first wf2slurm.toml from the workflows and from sinfo
     Init,
+    /// Fetch the actions and workflows of other repositories into .github/vendor
+    Vendor(vendor::Options),
     /// Print the JSON Schema of wf2slurm.toml
     Schema,
     /// Print completions for a shell
@@ -67,6 +70,7 @@ pub fn run() -> ExitCode {
         Command::Report(options) => report::run(&options),
         Command::Runs(options) => runs::run(&options),
         Command::Init => init::run(),
+        Command::Vendor(options) => vendor::run(&options),
         Command::Schema => schema::run(),
         Command::Completions(options) => completions::run(&options),
         Command::CheckScripts(options) => freshness::command::run(&options),

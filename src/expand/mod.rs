@@ -14,12 +14,14 @@ mod model;
 pub mod names;
 mod other_systems;
 mod own;
+mod rented;
 mod runner;
 mod scope;
 mod steps;
 mod strategy;
 mod uses;
 mod values;
+mod vendored;
 
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;

@@ -9,10 +9,13 @@ use super::survey::Survey;
 use crate::cli::cluster::Cluster;
 use crate::cli::diagnostics::printable;
 use crate::emit::Output;
-use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_text};
+use crate::site::{
+    Gpus, KnownLabel, Os, heading, is_generic_label, known_label, toml_key, toml_text,
+};
 
-/// Labels that many kinds of runner share, so that they are no place for settings.
-const GENERIC_LABELS: &[&str] = &["self-hosted", "linux", "x64", "x86_64", "arm64"];
+/// `vendor` knows the draft's lines by these words, which users have in their configs.
+pub const LEFT_OUT: &str = "## Left out:";
+pub const BRINGS_IT_BACK: &str = "`wf2slurm vendor` brings it back.";
 
 pub fn config(
     candidates: &[Candidate],
@@ -27,10 +30,10 @@ pub fn config(
     ];
     paragraphs.extend(survey.labels.iter().filter_map(|name| label(name)));
     let skipped = candidates.iter().flat_map(|it| &it.skipped);
-    paragraphs.extend(skipped.map(|(job, reason)| skip(job, reason)));
+    paragraphs.extend(skipped.map(|(job, reason)| vec![heading("jobs", job), skip(reason)]));
     paragraphs.extend([
         mapping(
-            "[actions] ## Not built in. Choose \"skip\", { run = \"...\" }, or { path = \"...\" } for a copy in this repository.",
+            "[actions] ## Not built in. Run `wf2slurm vendor`, or choose \"skip\", { run = \"...\" }, or { path = \"...\" } for a copy in this repository.",
             &survey.actions,
             "skip",
         ),
@@ -79,40 +82,36 @@ fn workflows(candidates: &[Candidate]) -> Vec<String> {
     let mut lines = vec!["workflows = [ ## Those left out stay on GitHub.".to_owned()];
     lines.extend(names.iter().map(|name| format!("  {name},")));
     for other in others {
-        let name = toml_text(other.name());
-        lines.extend(
-            other
-                .left_out
-                .iter()
-                .map(|reason| format!("  # {name}, ## {}", explain(reason, "switch this line on"))),
-        );
+        let reasons = other.left_out.iter();
+        lines.extend(reasons.map(|reason| switched_off(other.name(), reason)));
     }
     lines.push("]".to_owned());
     lines
 }
 
-fn skip(job: &str, reason: &Reason) -> Vec<String> {
-    vec![
-        heading("jobs", job),
-        format!("skip = true ## {}", explain(reason, "remove this entry")),
-    ]
+/// The line of a workflow that is left out, under `workflows`.
+pub fn switched_off(name: &str, reason: &Reason) -> String {
+    format!("  # {}, {}", toml_text(name), explain(reason))
 }
 
-fn explain(reason: &Reason, undo: &str) -> String {
+/// The line of a job that is left out, in its table.
+pub fn skip(reason: &Reason) -> String {
+    format!("skip = true {}", explain(reason))
+}
+
+fn explain(reason: &Reason) -> String {
     match reason.wants_copy() {
-        true => format!("Left out: {reason}. To bring it back, {undo} and run `wf2slurm vendor`."),
-        false => format!("Left out: {reason}."),
+        true => format!("{LEFT_OUT} {reason}. {BRINGS_IT_BACK}"),
+        false => format!("{LEFT_OUT} {reason}."),
     }
 }
 
 fn label(name: &str) -> Option<Vec<String>> {
     let about = match known_label(name) {
-        None if !GENERIC_LABELS.contains(&name.to_lowercase().as_str()) => {
-            "An unknown label asks for nothing."
-        }
+        None if !is_generic_label(name) => "An unknown label asks for nothing.",
         Some(KnownLabel {
             os: Os::Linux,
-            gpus: Gpus::Uncounted,
+            gpus: Gpus::Uncounted | Gpus::Guess(_),
             ..
         }) => "The label does not say how many GPUs.",
         _ => return None,

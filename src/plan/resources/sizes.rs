@@ -3,11 +3,14 @@
 use super::runner::{Runner, configured};
 use super::{Job, origin};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::launch::{Demand, Helper, Need, Size};
-use crate::site::JobSettings;
+use crate::launch::{Demand, Helper, Need, Place, Size};
+use crate::site::{JobSettings, heading};
+use crate::source::Span;
 
 const CPUS_WITHOUT_GPUS: u64 = 2;
 const CPUS_PER_GPU: u64 = 4;
+/// Few enough that a job which ran on the default still fits a node.
+const MOST_CPUS_FOR_THREADS: u64 = 16;
 /// More ranks than this on one node are taken to share its GPUs.
 const MOST_GPUS_FOR_RANKS: u64 = 8;
 
@@ -104,7 +107,20 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
         }
         _ => None,
     });
-    let counted = largest(job.runner.gpus.iter().cloned().chain(from_steps));
+    let asked = Vec::from_iter(job.runner.gpus.iter().cloned().chain(from_steps));
+    if let Some(guess) = &job.runner.guessed_gpus {
+        let mut others = asked.iter().filter(|it| it.origin != guess.origin);
+        if others.all(|it| it.size.known().is_some_and(|count| count < guess.least)) {
+            return Some(guessed(
+                job,
+                guess.least,
+                &guess.origin,
+                job.request.span,
+                diagnostics,
+            ));
+        }
+    }
+    let counted = largest(asked);
     if counted.is_some() || *lacks_gpus {
         return counted;
     }
@@ -122,13 +138,44 @@ fn gpus(job: &Job, diagnostics: &mut Diagnostics) -> Option<Asked> {
     };
     let default = configured(&site.gpu_defaults, |table| table.gpus)
         .or(default.filter(|gpus| gpus.least > 0));
-    default.or_else(|| {
-        let message =
-            format!("nothing says how many GPUs are needed ({source}), so the job gets one");
-        let warning = Diagnostic::new(Code::UnknownGpuCount, message);
-        diagnostics.push(warning.at(span).help(job.advice("gpus = 4")));
-        Some(Asked::new(Size::ONE, format!("{source}, with no count")))
-    })
+    default.or_else(|| Some(guessed(job, 1, &source, span, diagnostics)))
+}
+
+/// Jobs that share the reason for a guess share its warning.
+fn guessed(
+    job: &Job,
+    count: u64,
+    source: &str,
+    span: Span,
+    diagnostics: &mut Diagnostics,
+) -> Asked {
+    let amount = if count == 1 {
+        "one".to_owned()
+    } else {
+        count.to_string()
+    };
+    let message = format!(
+        "nothing says how many GPUs are needed ({source}), so the job gets {amount}, as a guess"
+    );
+    let help = match source
+        .strip_prefix("runs-on ")
+        .filter(|it| !it.contains("${{"))
+    {
+        Some(label) => {
+            let table = heading("labels", label);
+            format!("say how many in wf2slurm.toml, for example:\n\n{table}\ngpus = 4")
+        }
+        None => job.advice("gpus = 4"),
+    };
+    diagnostics.push_once(
+        Diagnostic::new(Code::UnknownGpuCount, message)
+            .at(span)
+            .help(help),
+    );
+    Asked::new(
+        Size::Known(count),
+        format!("{source}; the count is a guess"),
+    )
 }
 
 fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
@@ -137,6 +184,7 @@ fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
     }
     let mut asked = job.runner.cpus.clone();
     let by_labels = !asked.is_empty();
+    let threads = threads(job).filter(|_| !by_labels && default.is_none());
     asked.extend(from_steps(job, |need| match need {
         Need::Cpus(count) => Some(count.clone()),
         _ => None,
@@ -148,7 +196,13 @@ fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
             .demands
             .iter()
             .any(|demand| !demand.through_srun && matches!(demand.need, Need::Workers(_)));
-    if !by_labels && (asked.is_empty() || (gpus.is_some() && !srun_has_all_gpus)) {
+    let is_steps_own = |it: &&Demand| matches!(it.need, Need::Cpus(_)) && it.place == Place::Step;
+    let takes_default = match gpus {
+        Some(_) => asked.is_empty() || !srun_has_all_gpus,
+        // A small srun in a script must not take the steps' CPUs away.
+        None => !job.demands.iter().any(is_steps_own),
+    };
+    if !by_labels && takes_default {
         asked.push(default.unwrap_or_else(|| match gpus {
             Some(gpus) => Asked {
                 size: gpus.size.times(&Size::Known(CPUS_PER_GPU)),
@@ -167,8 +221,26 @@ fn cpus(job: &Job, gpus: Option<&Asked>, default: Option<Asked>) -> Asked {
         }
         _ => None,
     }));
+    asked.extend(threads);
     let cpus = largest(asked).filter(|cpus| cpus.size != Size::Known(0));
     cpus.unwrap_or_else(|| Asked::new(Size::Known(CPUS_WITHOUT_GPUS), "default"))
+}
+
+/// The most workers or threads that a step starts. It can do with fewer CPUs, only slower.
+fn threads(job: &Job) -> Option<Asked> {
+    let wishes = job.demands.iter().filter_map(|demand| match demand.need {
+        Need::Threads(count) if !demand.through_srun => Some((count, demand)),
+        _ => None,
+    });
+    let (count, demand) = wishes.rev().max_by_key(|(count, _)| *count)?;
+    let mut origin = origin(demand);
+    if count > MOST_CPUS_FOR_THREADS {
+        origin = format!("{origin}; capped at {MOST_CPUS_FOR_THREADS}");
+    }
+    Some(Asked::new(
+        Size::Known(count.min(MOST_CPUS_FOR_THREADS)),
+        origin,
+    ))
 }
 
 fn from_steps(job: &Job, size: impl Fn(&Need) -> Option<Size>) -> Vec<Asked> {
