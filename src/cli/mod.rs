@@ -10,6 +10,7 @@ mod init;
 mod machine;
 mod output;
 mod plan;
+mod poll;
 mod project;
 mod report;
 mod runs;
@@ -48,6 +49,8 @@ enum Command {
     Report(report::Options),
     /// List this repository's runs, with their GPU-hours and their flaky legs
     Runs(runs::Options),
+    /// Start what is new on GitHub and post the results there, in one pass
+    Poll(poll::Options),
     /// Write a first wf2slurm.toml from the workflows and from sinfo
     Init,
     /// Fetch the actions and workflows of other repositories into .github/vendor
@@ -69,6 +72,7 @@ pub fn run() -> ExitCode {
         Command::Doctor(options) => doctor::run(&options),
         Command::Report(options) => report::run(&options),
         Command::Runs(options) => runs::run(&options),
+        Command::Poll(options) => poll::run(&options),
         Command::Init => init::run(),
         Command::Vendor(options) => vendor::run(&options),
         Command::Schema => schema::run(),

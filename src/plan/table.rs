@@ -153,4 +153,5 @@ fn leg_row(leg: &LegPlan) -> Call {
         .options("--checks-left-out", above(checks as u64, 0))
         .flag_if(needs_slurm, "--needs-slurm")
         .flag_if(container.is_some(), "--pulls")
+        .flag_if(resources.is_offline, "--offline")
 }

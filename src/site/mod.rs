@@ -55,6 +55,7 @@ pub struct Site {
     /// What `vars` holds where a run is given nothing else.
     pub vars: IndexMap<String, String>,
     pub container: ContainerSettings,
+    pub github: Option<GitHubSettings>,
     pub images: IndexMap<String, String>,
     pub repositories: IndexMap<String, String>,
     pub actions: IndexMap<String, Spanned<ActionRule>>,
@@ -91,6 +92,9 @@ pub struct JobSettings {
     pub has_private_home: Option<bool>,
     pub env: IndexMap<String, String>,
     pub setup: Option<String>,
+    pub offline: Option<bool>,
+    /// Shell that `make pull` runs.
+    pub pull: Option<String>,
     /// Names of steps that run once per node. Only under `jobs`.
     pub each_node: Vec<Spanned<String>>,
     /// Only under `jobs` and `labels`.
@@ -98,6 +102,18 @@ pub struct JobSettings {
     /// Only under `jobs`, as are the names of steps.
     pub skip_legs: Vec<Spanned<String>>,
     pub skip_steps: Vec<Spanned<String>>,
+}
+
+/// What `poll` is told. None of it reaches the scripts.
+#[derive(Clone, Debug, Default)]
+pub struct GitHubSettings {
+    pub api: Option<String>,
+    pub repository: Option<String>,
+    pub token_file: Option<String>,
+    pub secrets: Option<String>,
+    pub forks: bool,
+    pub schedules: bool,
+    pub comment: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -33,7 +33,7 @@ Targets:
   rerun     run again what did not succeed, with its dependents
   shell     open a shell with a failed leg's resources, workspace and variables
   artifacts copy its artifacts to a folder
-  pull      fetch the container images, for nodes without internet
+  pull      fetch images, and the packages of offline jobs, for nodes without internet
   clean     remove this workflow's finished runs
   help      show this
 
@@ -53,6 +53,7 @@ Variables, on make's command line:
   FORMAT=tsv                   with \`make -s status\`: job, leg, state, Slurm id, reason
   TO=FOLDER, ARTIFACT=PATTERN  with \`artifacts\`: where to (default: artifacts-ID), and which
   FOLLOW=1                     with \`logs\`: keep printing until the legs end
+  PULLED=1                     with \`clean\`: also remove the packages that \`pull\` has stored
 
 Jobs and their legs:
 HELP

@@ -21,10 +21,21 @@ share_run() {
   local run=$1 group=$2
   if ! chgrp -R -- "$group" "${run%/*}" 2>/dev/null; then
     wf_warn "this run is not shared, as it cannot be given to the group \`$group\`; are you in it?"
-    return 0
+  elif ! mark_as_shared "$run"; then
+    wf_warn 'this run is not shared, as an ACL of the state folder would open its secrets too'
+  else
+    umask g=rx
+    chmod go= "$run/context" && chmod g=r "$run"/{functions,jobs,manifest} && chmod g=rxs "${run%/*}" "$run"
   fi
-  chmod go= "$run/context" && chmod g=r "$run"/{functions,jobs,manifest} && chmod g=rxs "${run%/*}" "$run" &&
-    umask g=rx && : >"$run/shared"
+}
+
+# A umask closes the run's secrets, and a default ACL would take its place. The mark is the probe.
+mark_as_shared() {
+  local run=$1
+  setfacl -Rk "${run%/*}" 2>/dev/null
+  (umask 077 && : >"$run/shared") && [[ $(stat -c %a "$run/shared") == 600 ]] && return
+  rm -f "$run/shared"
+  return 1
 }
 
 # The group reads a shared run, and must not change what its owner's jobs execute.
