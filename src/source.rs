@@ -53,6 +53,12 @@ impl SourceMap {
         &self.files[file.0]
     }
 
+    /// The text from the start of a span to the end of that line.
+    pub fn rest_of_line(&self, span: Span) -> &str {
+        let rest = self.get(span.file).text.get(span.start..);
+        rest.and_then(|it| it.lines().next()).unwrap_or_default()
+    }
+
     pub fn text_of(&self, span: Span) -> &str {
         let text = &self.get(span.file).text;
         text.get(span.start..span.end).unwrap_or_default()

@@ -1,7 +1,8 @@
 //! `actions/upload-artifact` and `actions/download-artifact`.
 
 use super::built_in::Input::{Honoured, Irrelevant, Refused, Required};
-use super::built_in::{BuiltIn, OlderVersions};
+use super::built_in::{BuiltIn, sets};
+use super::version::{Doubt, FIRST, Older};
 
 pub const UPLOAD: BuiltIn = BuiltIn {
     names: &["actions/upload-artifact"],
@@ -25,15 +26,39 @@ pub const UPLOAD: BuiltIn = BuiltIn {
     ],
     outputs: Some(&["artifact-id", "artifact-url"]),
     older_versions: &[
-        OlderVersions {
-            until: 3,
+        Older::Implies {
+            versions: FIRST..[4, 0, 0],
             input: "append",
             value: "true",
+            doubt: None,
         },
-        OlderVersions {
-            until: 2,
+        Older::Lacks {
+            versions: FIRST..[4, 2, 0],
+            input: "overwrite",
+        },
+        // Hidden files were left out from 3.2 and from 4.4, which came out together.
+        Older::Lacks {
+            versions: FIRST..[3, 2, 0],
+            input: "include-hidden-files",
+        },
+        Older::Lacks {
+            versions: [4, 0, 0]..[4, 4, 0],
+            input: "include-hidden-files",
+        },
+        Older::Implies {
+            versions: FIRST..[3, 2, 0],
             input: "include-hidden-files",
             value: "true",
+            doubt: None,
+        },
+        Older::Implies {
+            versions: [4, 0, 0]..[4, 4, 0],
+            input: "include-hidden-files",
+            value: "true",
+            doubt: Some(Doubt {
+                matters: |_| true,
+                difference: "before v4.4, it uploads hidden files too",
+            }),
         },
     ],
 };
@@ -61,9 +86,27 @@ pub const DOWNLOAD: BuiltIn = BuiltIn {
         ),
     ],
     outputs: Some(&["download-path"]),
-    older_versions: &[OlderVersions {
-        until: 4,
-        input: "folder-for-one",
-        value: "true",
-    }],
+    older_versions: &[
+        Older::Lacks {
+            versions: FIRST..[4, 1, 0],
+            input: "merge-multiple",
+        },
+        Older::Lacks {
+            versions: FIRST..[4, 1, 0],
+            input: "pattern",
+        },
+        Older::Lacks {
+            versions: FIRST..[4, 3, 0],
+            input: "artifact-ids",
+        },
+        Older::Implies {
+            versions: FIRST..[5, 0, 0],
+            input: "folder-for-one",
+            value: "true",
+            doubt: Some(Doubt {
+                matters: |with| !sets(with, "name") && !sets(with, "merge-multiple"),
+                difference: "before v5, a lone artifact gets a folder of its own",
+            }),
+        },
+    ],
 };

@@ -1,5 +1,6 @@
 //! The declaration of a built-in action, and the check of a step against it.
 
+use super::version::{Older, Version};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest};
 use crate::source::Span;
 
@@ -14,8 +15,7 @@ pub struct BuiltIn {
     pub inputs: &'static [(&'static str, Input)],
     /// The outputs that it sets, or `None` if its inputs decide their names.
     pub outputs: Option<&'static [&'static str]>,
-    /// Inputs that make it behave as an older major version did.
-    pub older_versions: &'static [OlderVersions],
+    pub older_versions: &'static [Older],
 }
 
 /// What becomes of one key under `with`.
@@ -35,14 +35,6 @@ pub enum Input {
         default: &'static str,
         reason: &'static str,
     },
-}
-
-/// Up to the major version `until`, the action behaves as if `input` were `value`.
-#[derive(Debug)]
-pub struct OlderVersions {
-    pub until: u32,
-    pub input: &'static str,
-    pub value: &'static str,
 }
 
 /// One key of a step's `with`.
@@ -65,10 +57,10 @@ pub struct Invocation {
 }
 
 impl BuiltIn {
-    /// Checks a step's `with`. `uses` is as written, with its `@ref`, and `span` is where.
+    /// Checks a step's `with`. An unknown `version` counts as the newest. `span` is that of `uses`.
     pub fn invoke(
         &self,
-        uses: &str,
+        version: Option<Version>,
         span: Span,
         with: &[Argument],
         diagnostics: &mut Diagnostics,
@@ -82,6 +74,10 @@ impl BuiltIn {
                 diagnostics.push(self.unknown_input(argument));
                 continue;
             };
+            if version.is_some_and(|version| self.lacks(name, version)) {
+                diagnostics.push(self.later_input(argument));
+                continue;
+            }
             match input {
                 Input::Honoured | Input::Required => invocation.kept.push((index, name)),
                 Input::Feature(feature) if !argument.is("false") => {
@@ -106,13 +102,27 @@ impl BuiltIn {
                 diagnostics.push(self.missing_input(name).at(span));
             }
         }
-        invocation.implied = self
-            .older_versions
-            .iter()
-            .filter(|older| major_version(uses).is_some_and(|major| major <= older.until))
-            .filter(|older| !is_given(older.input))
-            .map(|older| (older.input, older.value))
-            .collect();
+        let mut implied = Vec::new();
+        for older in self.older_versions {
+            let Older::Implies {
+                versions,
+                input,
+                value,
+                doubt,
+            } = older
+            else {
+                continue;
+            };
+            match (version, doubt) {
+                _ if is_given(input) => {}
+                (Some(version), _) if versions.contains(&version) => implied.push((*input, *value)),
+                (None, Some(doubt)) if (doubt.matters)(with) => {
+                    diagnostics.push(self.unknown_version(doubt.difference).at(span));
+                }
+                _ => {}
+            }
+        }
+        invocation.implied = implied;
         invocation
     }
 
@@ -139,6 +149,32 @@ impl BuiltIn {
             .iter()
             .copied()
             .find(|(known, _)| known.eq_ignore_ascii_case(name))
+    }
+
+    fn lacks(&self, name: &str, version: Version) -> bool {
+        self.older_versions.iter().any(|older| {
+            matches!(older, Older::Lacks { versions, input } if *input == name && versions.contains(&version))
+        })
+    }
+
+    fn unknown_version(&self, difference: &str) -> Diagnostic {
+        let message = format!(
+            "the version of `{}` is unknown, so it behaves as the newest",
+            self.names[0]
+        );
+        Diagnostic::new(Code::UnknownActionVersion, message).help(format!(
+            "{difference};\nname the version in a comment on this line, in the form `# v1.2.3`"
+        ))
+    }
+
+    fn later_input(&self, argument: &Argument) -> Diagnostic {
+        let message = format!(
+            "this version of `{}` has no input `{}`",
+            self.names[0], argument.name
+        );
+        Diagnostic::new(Code::UnknownActionInput, message)
+            .at(argument.span)
+            .help("the step runs without it, as on GitHub; a later version has it")
     }
 
     fn unknown_input(&self, argument: &Argument) -> Diagnostic {
@@ -196,8 +232,8 @@ impl Argument<'_> {
     }
 }
 
-/// The 3 of `@v3.1.2`. A branch or a commit has none, and is taken for the newest version.
-fn major_version(uses: &str) -> Option<u32> {
-    let (_, version) = uses.split_once("@v")?;
-    version.split('.').next()?.parse().ok()
+/// Whether a step's `with` has this input, with a value that may be neither empty nor `false`.
+pub fn sets(with: &[Argument], name: &str) -> bool {
+    let mut named = with.iter().filter(|it| it.name.eq_ignore_ascii_case(name));
+    named.any(|argument| !argument.is("false"))
 }

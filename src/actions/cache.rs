@@ -2,6 +2,7 @@
 
 use super::built_in::BuiltIn;
 use super::built_in::Input::{Honoured, Irrelevant, Required};
+use super::version::{FIRST, Older};
 
 pub const CACHE: BuiltIn = BuiltIn {
     names: &["actions/cache"],
@@ -19,7 +20,22 @@ pub const CACHE: BuiltIn = BuiltIn {
         ("upload-chunk-size", Irrelevant),
     ],
     outputs: Some(&["cache-hit"]),
-    older_versions: &[],
+    older_versions: &[
+        Older::Lacks {
+            versions: FIRST..[3, 2, 4],
+            input: "fail-on-cache-miss",
+        },
+        Older::Lacks {
+            versions: FIRST..[3, 3, 0],
+            input: "lookup-only",
+        },
+        Older::Implies {
+            versions: [4, 1, 0]..[4, 1, 1],
+            input: "hit-on-miss",
+            value: "false",
+            doubt: None,
+        },
+    ],
 };
 
 pub const RESTORE: BuiltIn = BuiltIn {
@@ -36,10 +52,11 @@ pub const SAVE: BuiltIn = BuiltIn {
     feature: "runtime/actions/cache/save",
     inputs: &[
         ("enableCrossOsArchive", Irrelevant),
-        ("key", Required),
-        ("path", Required),
+        // Without these, the step only warns.
+        ("key", Honoured),
+        ("path", Honoured),
         ("upload-chunk-size", Irrelevant),
     ],
     outputs: Some(&[]),
-    ..CACHE
+    older_versions: &[],
 };

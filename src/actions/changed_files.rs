@@ -1,7 +1,8 @@
 //! `tj-actions/changed-files`.
 
+use super::built_in::BuiltIn;
 use super::built_in::Input::{self, Honoured, Irrelevant, Refused};
-use super::built_in::{BuiltIn, OlderVersions};
+use super::version::{Doubt, FIRST, Older};
 
 const fn only(default: &'static str) -> Input {
     Refused {
@@ -68,9 +69,13 @@ pub const CHANGED_FILES: BuiltIn = BuiltIn {
     ],
     // `files_yaml` puts the name of each group before them.
     outputs: None,
-    older_versions: &[OlderVersions {
-        until: 35,
+    older_versions: &[Older::Implies {
+        versions: FIRST..[36, 0, 0],
         input: "any_needs_files",
         value: "true",
+        doubt: Some(Doubt {
+            matters: |with| !with.iter().any(|it| it.name.starts_with("files")),
+            difference: "before v36, outputs such as `any_changed` need `files`",
+        }),
     }],
 };

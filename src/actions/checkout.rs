@@ -2,6 +2,7 @@
 
 use super::built_in::BuiltIn;
 use super::built_in::Input::{Feature, Honoured, Irrelevant};
+use super::version::{FIRST, Older};
 
 /// Without these features, a checkout reads only the repository that the run was started in.
 const REF: &str = "runtime/actions/checkout/ref";
@@ -13,6 +14,8 @@ pub const CHECKOUT: BuiltIn = BuiltIn {
     runtime_name: "checkout",
     feature: "runtime/actions/checkout/main",
     inputs: &[
+        // The built-in refuses no pull request.
+        ("allow-unsafe-pr-checkout", Irrelevant),
         ("clean", Honoured),
         ("fetch-depth", Honoured),
         ("fetch-tags", Honoured),
@@ -37,10 +40,25 @@ pub const CHECKOUT: BuiltIn = BuiltIn {
         ("ssh-strict", Honoured),
         ("ssh-user", Honoured),
         ("submodules", Feature(SUBMODULES)),
-        ("token", Feature(REMOTE)),
+        ("token", Honoured),
     ],
     outputs: Some(&["commit", "ref"]),
-    older_versions: &[],
+    older_versions: &[
+        Older::Implies {
+            versions: FIRST..[2, 0, 0],
+            input: "fetch-depth",
+            value: "0",
+            doubt: None,
+        },
+        Older::Lacks {
+            versions: FIRST..[3, 5, 3],
+            input: "sparse-checkout",
+        },
+        Older::Lacks {
+            versions: FIRST..[3, 6, 0],
+            input: "fetch-tags",
+        },
+    ],
 };
 
 /// Whether a step with these features may read another repository, and so the config's mirrors.

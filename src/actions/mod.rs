@@ -22,6 +22,7 @@ mod ssh_agent;
 mod test_infra;
 #[cfg(test)]
 mod tests;
+mod version;
 mod workflows;
 
 pub use self::cloud_runner::Rental;
@@ -29,6 +30,7 @@ pub use built_in::{Argument, BuiltIn};
 pub use checkout::reads_mirrors;
 pub use checks::is_check;
 pub use setup_conda::makes_conda_environments;
+pub use version::version_of;
 pub use workflows::workflow;
 
 const BUILT_IN: &[&BuiltIn] = &[
@@ -64,6 +66,7 @@ const BUILT_IN: &[&BuiltIn] = &[
     &test_infra::SETUP_LINUX,
     &test_infra::SETUP_MINICONDA,
     &test_infra::SETUP_NVIDIA,
+    &test_infra::SETUP_UV,
 ];
 
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,9 @@
 //!
 //! Their caches need no saving: pip's and uv's own are on the user's disk, and last.
 
-use super::built_in::BuiltIn;
 use super::built_in::Input::{Honoured, Ignored, Irrelevant, Refused};
+use super::built_in::{BuiltIn, sets};
+use super::version::{Doubt, FIRST, Older};
 
 pub const PYTHON: BuiltIn = BuiltIn {
     names: &["actions/setup-python"],
@@ -37,10 +38,7 @@ pub const PYTHON: BuiltIn = BuiltIn {
 };
 
 pub const UV: BuiltIn = BuiltIn {
-    names: &[
-        "astral-sh/setup-uv",
-        "pytorch/test-infra/.github/actions/setup-uv",
-    ],
+    names: &["astral-sh/setup-uv"],
     runtime_name: "setup-uv",
     feature: "runtime/actions/setup/uv",
     inputs: &[
@@ -87,5 +85,19 @@ pub const UV: BuiltIn = BuiltIn {
         "uvx-path",
         "venv",
     ]),
-    older_versions: &[],
+    older_versions: &[
+        Older::Lacks {
+            versions: FIRST..[6, 0, 0],
+            input: "activate-environment",
+        },
+        Older::Implies {
+            versions: [5, 0, 0]..[6, 0, 0],
+            input: "activate-for-python",
+            value: "true",
+            doubt: Some(Doubt {
+                matters: |with| sets(with, "python-version") && !sets(with, "activate-environment"),
+                difference: "in v5, `python-version` also activates a virtual environment",
+            }),
+        },
+    ],
 };

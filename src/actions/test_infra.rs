@@ -2,6 +2,7 @@
 
 use super::built_in::BuiltIn;
 use super::built_in::Input::{Honoured, Ignored, Irrelevant};
+use super::setup_python::UV;
 
 pub const SETUP_LINUX: BuiltIn = BuiltIn {
     names: &["pytorch/test-infra/.github/actions/setup-linux"],
@@ -33,4 +34,10 @@ pub const SETUP_NVIDIA: BuiltIn = BuiltIn {
     inputs: &[("driver-version", Ignored("the node's own driver is used"))],
     outputs: Some(&["has-nvidia"]),
     ..SETUP_LINUX
+};
+
+pub const SETUP_UV: BuiltIn = BuiltIn {
+    names: &["pytorch/test-infra/.github/actions/setup-uv"],
+    older_versions: &[],
+    ..UV
 };

@@ -17,7 +17,12 @@ fn invoke(uses: &str, with: &[(&str, &str)]) -> (Invocation, Vec<&'static str>) 
         })
         .collect();
     let mut diagnostics = Diagnostics::default();
-    let invocation = action.invoke(uses, Span::default(), &with, &mut diagnostics);
+    let invocation = action.invoke(
+        version_of(uses, uses),
+        Span::default(),
+        &with,
+        &mut diagnostics,
+    );
     let codes = diagnostics.iter().map(|found| found.code.name()).collect();
     (invocation, codes)
 }
@@ -85,13 +90,41 @@ fn a_required_input_must_be_given() {
 
 #[test]
 fn an_older_version_implies_inputs() {
-    let implied = |uses| invoke(uses, &[("path", "a")]).0.implied;
-    assert_eq!(
-        implied("actions/upload-artifact@v3.1.2"),
-        [("append", "true")]
-    );
-    assert!(implied("actions/upload-artifact@v4").is_empty());
-    assert!(implied("actions/upload-artifact@main").is_empty());
+    let implied = |version: &str| {
+        let uses = format!("actions/upload-artifact@{version}");
+        let implied = invoke(&uses, &[("path", "a")]).0.implied;
+        implied.iter().map(|(input, _)| *input).collect::<Vec<_>>()
+    };
+    assert_eq!(implied("v3.1.2"), ["append", "include-hidden-files"]);
+    assert_eq!(implied("v3"), ["append"]);
+    assert_eq!(implied("v4.3"), ["include-hidden-files"]);
+    assert_eq!(implied("5d5d22a # v4.3.1"), ["include-hidden-files"]);
+    for newer in ["v4.4.0", "v4", "main", "5d5d22a"] {
+        assert!(implied(newer).is_empty(), "{newer}");
+    }
+}
+
+#[test]
+fn an_input_of_a_later_version_is_dropped_with_a_warning() {
+    let (invocation, codes) = invoke("actions/download-artifact@v3", &[("pattern", "a*")]);
+    assert!(invocation.kept.is_empty());
+    assert_eq!(codes, ["unknown-action-input"]);
+}
+
+#[test]
+fn an_unknown_version_warns_only_where_it_matters() {
+    for (action, input, matters) in [
+        ("actions/download-artifact", "pattern", true),
+        ("actions/download-artifact", "name", false),
+        ("actions/upload-artifact", "path", true),
+        ("actions/checkout", "ref", false),
+        ("astral-sh/setup-uv", "python-version", true),
+        ("astral-sh/setup-uv", "version", false),
+    ] {
+        let (_, codes) = invoke(&format!("{action}@5d5d22a"), &[(input, "?")]);
+        let expected = matters.then_some("unknown-action-version");
+        assert_eq!(codes, expected.as_slice(), "{action} with {input}");
+    }
 }
 
 #[test]

@@ -49,6 +49,7 @@ codes! {
         ScriptNotRead = "script-not-read",
         SrunNotPlanned = "srun-not-planned",
         SrunQueues = "srun-queues",
+        UnknownActionVersion = "unknown-action-version",
         UnknownCode = "unknown-code",
         UnknownGpuCount = "unknown-gpu-count",
         UnknownLabel = "unknown-label",

@@ -70,7 +70,7 @@ impl Expander<'_, '_> {
             }
             (None, Some(Known::BuiltIn(action))) => {
                 let with = self.entries(with, scope);
-                Some(self.built_in(action, uses, &with, around))
+                Some(self.built_in(action, &name, uses.span, &with, around))
             }
             (None, Some(Known::LeftOut(_))) if is_check => {
                 self.report(check_warning(&name).at(uses.span));
@@ -196,7 +196,8 @@ impl Expander<'_, '_> {
     fn built_in(
         &mut self,
         action: &'static BuiltIn,
-        uses: &Spanned<String>,
+        uses: &str,
+        span: Span,
         given: &Entries,
         around: &mut Surroundings,
     ) -> StepBody {
@@ -206,7 +207,8 @@ impl Expander<'_, '_> {
             span: name.span,
         });
         let arguments: Vec<_> = arguments.collect();
-        let invocation = action.invoke(&uses.value, uses.span, &arguments, self.diagnostics);
+        let version = actions::version_of(uses, self.library.files.rest_of_line(span));
+        let invocation = action.invoke(version, span, &arguments, self.diagnostics);
 
         let mut with = Variables::new();
         for (index, name) in invocation.kept {

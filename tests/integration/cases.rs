@@ -163,9 +163,13 @@ cases! {
         steps_working_directory,
     }
     within_a_job {
+        cache_save_only_warns,
+        checkout_keeps_default_token,
+        checkout_ref_output,
         composite_failure,
         composite_inputs_outputs,
         copy_in_subfolder,
+        download_artifact_pinned_v4,
         expr_comparison,
         expr_dispatch_inputs,
         expr_event_payload,
@@ -174,6 +178,7 @@ cases! {
         js_action_own_node,
         json_hashfiles,
         json_values,
+        retry_own_exit_124,
         steps_awkward_text,
         steps_continue_on_error,
         steps_env_literal,

@@ -62,6 +62,8 @@ wf_artifact_choose() {
   if [[ -n $REPLY ]]; then
     [[ $REPLY != */* && -d $store/$REPLY.artifact ]] || wf_die "the run has no artifact '$REPLY'"
     WF_ARTIFACTS=("$REPLY")
+    wf_in artifact-ids
+    [[ -z $REPLY ]] || wf_die "\`name\` and \`artifact-ids\` cannot be used together"
     return
   fi
 
@@ -72,10 +74,14 @@ wf_artifact_choose() {
     for path in "$store"/*/"$id".*; do
       name=${path#"$store"/}
     done
-    [[ -n $name ]] || wf_die "the run has no artifact with the id $id"
-    WF_ARTIFACTS+=("${name%.artifact/*}")
+    if [[ -n $name ]]; then
+      WF_ARTIFACTS+=("${name%.artifact/*}")
+    else
+      wf_warn "the run has no artifact with the id $id"
+    fi
   done
   ((${#WF_ARTIFACTS[@]} == 0)) || return 0
+  [[ -z $REPLY ]] || wf_die "the run has none of the \`artifact-ids\`"
 
   wf_in pattern '*'
   pattern=$REPLY

@@ -3,57 +3,79 @@
 
 # nick-fields/retry. Locals start with `wf_`, so as not to hide the command's variables.
 wf_action_retry() {
-  local wf_attempt wf_attempts wf_limit wf_shell wf_code wf_status wf_failure
-  wf_in max_attempts 3
+  local wf_attempt wf_attempts wf_seconds wf_code wf_status wf_failure
+  wf_retry_number max_attempts 3
   wf_attempts=$REPLY
-  wf_retry_limit
-  wf_limit=$REPLY
-  [[ $wf_attempts =~ ^[1-9][0-9]*$ && $wf_limit =~ ^[0-9.]+[ms]$ ]] ||
-    wf_die "max_attempts and the timeout must be numbers, not '$wf_attempts' and '${wf_limit%?}'"
-  wf_in shell bash
-  wf_shell="timeout -k 10 $wf_limit $REPLY {0}"
+  wf_retry_number timeout_minutes 0
+  wf_seconds=$((REPLY * 60))
+  wf_retry_number timeout_seconds 0
+  if (((wf_seconds > 0) == (REPLY > 0))); then
+    wf_retry_fail 1 'Must specify either timeout_minutes or timeout_seconds inputs'
+  fi
+  wf_seconds=$((wf_seconds + REPLY))
   wf_action_code command
   wf_code=$REPLY
+  [[ $wf_code == *[^[:space:]]* ]] || wf_die "the input \`command\` is empty"
 
   for ((wf_attempt = 1; ; wf_attempt++)); do
-    wf_retry_once "$wf_shell" "$wf_code"
-    wf_status=$REPLY wf_failure=${REPLY/#[0-9]*/exit code $REPLY}
     wf_out total_attempts "$wf_attempt"
-    [[ $wf_status != 0 ]] || break
-    wf_say "attempt $wf_attempt of $wf_attempts failed: $wf_failure"
-    if ((wf_attempt == wf_attempts)) || ! wf_retry_is_wanted "$wf_status"; then
-      break
+    wf_retry_once "$wf_seconds" "$wf_code"
+    wf_status=$REPLY
+    case $wf_status in
+      0) break ;;
+      timeout) wf_failure="Timeout of ${wf_seconds}000ms hit" ;;
+      *) wf_failure="Child_process exited with error code $wf_status" ;;
+    esac
+    if ((wf_attempt == wf_attempts)); then
+      wf_retry_fail "${wf_status/timeout/1}" "Final attempt failed. $wf_failure"
+    elif ! wf_retry_is_wanted "$wf_status"; then
+      wf_retry_fail "${wf_status/timeout/1}" "$wf_failure"
     fi
+    wf_say "attempt $wf_attempt of $wf_attempts failed: $wf_failure"
     wf_retry_prepare
     wf_action_code new_command_on_retry
     wf_code=${REPLY:-$wf_code}
   done
-
-  wf_out exit_code "${wf_status/timeout/1}"
-  [[ $wf_status == 0 ]] || wf_out exit_error "$wf_failure"
-  wf_in continue_on_error false
-  [[ ${REPLY,,} == true ]] || return "${wf_status/timeout/1}"
+  wf_out exit_code 0
 }
 
-# Sets REPLY to the time limit, as `timeout` takes it.
-wf_retry_limit() {
-  wf_in timeout_minutes 0
-  if [[ $REPLY == 0 ]]; then
-    wf_in timeout_seconds 0
-    REPLY+=s
-  else
-    REPLY+=m
+# Ends the step. The messages are the real action's, as later steps may compare `exit_error`.
+wf_retry_fail() {
+  local status=$1 message=$2
+  wf_out exit_code "$status"
+  wf_out exit_error "$message"
+  wf_in continue_on_error false
+  if [[ ${REPLY,,} == true ]]; then
+    wf_warn "$message"
+    exit 0
   fi
+  wf_error "$message"
+  exit "$status"
+}
+
+# As on GitHub, only the leading digits count, and 0 gives the default.
+wf_retry_number() {
+  local input=$1 default=$2
+  wf_in "$input" 0
+  [[ $REPLY =~ ^[0-9]+ ]] || wf_die "\`$input\` must be a number, not '$REPLY'"
+  REPLY=$((10#${BASH_REMATCH[0]}))
+  ((REPLY > 0)) || REPLY=$default
 }
 
 # Sets REPLY to the exit code, or to `timeout`.
 wf_retry_once() {
-  (wf_action_run "$@") &
+  local wf_seconds=$1 wf_code=$2 wf_deadline
+  wf_deadline=$(($(date +%s%3N) + wf_seconds * 1000))
+  wf_in shell bash
+  (wf_action_run "timeout -k 10 $wf_seconds $REPLY {0}" "$wf_code") &
   # `timeout` leaves the step's process group, so a cancellation has to be passed on.
   trap 'kill "$!"; wait; exit 143' TERM
   REPLY=0
   wait "$!" || REPLY=$?
-  REPLY=${REPLY/#124/timeout}
+  # These are the codes of `timeout`, but the command may end with them by itself.
+  if ((REPLY == 124 || REPLY == 137)) && (($(date +%s%3N) >= wf_deadline)); then
+    REPLY=timeout
+  fi
 }
 
 wf_retry_is_wanted() {
@@ -62,12 +84,12 @@ wf_retry_is_wanted() {
   case $REPLY:$status in
     error:timeout | timeout:[0-9]*) return 1 ;;
   esac
-  wf_in retry_on_exit_code "$status"
-  [[ $status == timeout || $REPLY == "$status" ]]
+  wf_retry_number retry_on_exit_code "$status"
+  [[ $REPLY == "$status" ]]
 }
 
 wf_retry_prepare() {
-  wf_in retry_wait_seconds 10
+  wf_retry_number retry_wait_seconds 10
   sleep "$REPLY"
   wf_action_code on_retry_command
   if [[ -n $REPLY ]]; then

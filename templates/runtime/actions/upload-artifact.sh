@@ -37,6 +37,7 @@ wf_artifact_find_files() {
   wf_in include-hidden-files false
   [[ ${REPLY,,} != true ]] || hidden=''
   wf_in path
+  [[ -n $REPLY ]] || wf_die "the input \`path\` is empty"
   wf_glob "$REPLY" --follow "$hidden"
   root=${WF_GLOB_ROOTS[0]-}
   [[ ! -f $root ]] || root=${root%/*}

@@ -18,7 +18,7 @@ fn links_are_followed_and_permissions_lost() {
         - uses: actions/upload-artifact@v4
           with: { name: hidden, path: "./out/.h*", include-hidden-files: true }
         - uses: actions/download-artifact@v5
-          with: { artifact-ids: "${{ steps.up.outputs.artifact-id }}", path: got }
+          with: { artifact-ids: "${{ steps.up.outputs.artifact-id }}, 404", path: got }
         - { uses: actions/download-artifact@v4, with: { pattern: "{hid,absent}*", path: got } }
         - run: find got ! -type d -printf '%P %y\n' -executable -print | LC_ALL=C sort >>"$TRACE"
         "#,

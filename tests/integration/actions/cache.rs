@@ -85,6 +85,74 @@ fn the_users_own_files_are_never_overwritten() {
     std::fs::remove_file(&lost).expect("the file is ours");
     passes(&repo, &[]);
     assert_eq!([repo.read(kept), repo.read(lost)], ["new", "old"]);
+    let logs = repo.logs("main");
+    assert!(
+        logs.contains("deps/kept differs from the cache's"),
+        "{logs}"
+    );
+}
+
+/// The third job restores what the second has restored and saved again. Each has a longer path.
+#[test]
+fn restored_text_links_and_programs_name_the_new_workspace() {
+    let repo = Repo::new();
+    build_workflow(
+        &repo,
+        r#"
+        on: push
+        jobs:
+          a:
+            runs-on: ubuntu-latest
+            steps: &steps
+              - uses: actions/cache@v4
+                with: { path: env, key: "k-${{ github.job }}", restore-keys: k- }
+              - if: github.job == 'a'
+                run: |
+                  mkdir env && cd env
+                  echo "$PWD" >text
+                  ln -s "$PWD/text" link
+                  printf '\177ELF\0%s\0' "$PWD" >program
+                  printf 'PK\0%s' "$PWD" >archive
+                  wc -c <program >size
+                  touch -d @1000 text program
+                  chmod a-w text
+              - run: |
+                  cd env
+                  test "$(cat text)" = "$PWD"
+                  test "$(readlink link)" = "$PWD/text"
+                  test "$(tail -c +6 program | tr -d '\0')" -ef .
+                  wc -c <program | cmp - size
+                  echo $(stat -c %Y text program) >>"$TRACE"
+          second: { needs: a, runs-on: ubuntu-latest, steps: *steps }
+          the-third: { needs: second, runs-on: ubuntu-latest, steps: *steps }
+        "#,
+    );
+    assert_eq!(passes(&repo, &[]), ["1000 1000"; 3]);
+    let logs = repo.logs("main");
+    assert!(
+        logs.contains("env/archive, still name the folder"),
+        "{logs}"
+    );
+}
+
+#[test]
+fn a_save_with_bad_inputs_only_warns() {
+    let repo = Repo::new();
+    build_steps(
+        &repo,
+        r#"
+        - run: touch a
+        - { uses: actions/cache/save@v4, with: { path: a, key: "a,b" } }
+        - { uses: actions/cache/save@v4, with: { key: pathless } }
+        - { uses: actions/cache/save@v4, with: { path: ../a, key: above } }
+        "#,
+    );
+    passes(&repo, &[]);
+    let logs = repo.logs("main");
+    for key in ["a,b", "pathless", "above"] {
+        let warning = format!("warning: the cache '{key}' is not saved");
+        assert!(logs.contains(&warning), "{logs}");
+    }
 }
 
 #[test]

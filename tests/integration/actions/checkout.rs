@@ -195,3 +195,23 @@ fn a_bad_ref_or_path_is_named() {
     );
     fails_with(&repo, "'../up' is outside the workspace");
 }
+
+#[test]
+fn a_second_checkout_drops_local_branches_and_credentials() {
+    let repo = Repo::new();
+    build_steps(
+        &repo,
+        r#"
+        - { id: plain, uses: actions/checkout@v4, with: { token: made-up } }
+        - run: git checkout -qb mine; touch .git/index.lock
+        - id: commit
+          uses: actions/checkout@v4
+          with: { ref: "${{ github.sha }}", token: made-up, persist-credentials: false }
+        - run: |
+            echo "${{ steps.plain.outputs.ref }},${{ steps.commit.outputs.ref }}" >>"$TRACE"
+            git for-each-ref refs/heads >>"$TRACE"
+            git config --get-regexp extraheader >>"$TRACE" || true
+        "#,
+    );
+    assert_eq!(passes(&repo, &[]), ["refs/heads/main,"]);
+}

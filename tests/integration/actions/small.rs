@@ -14,7 +14,7 @@ fn retry_runs_again_after_an_error_or_a_timeout() {
           with:
             max_attempts: 5
             timeout_minutes: 5
-            retry_wait_seconds: 0
+            retry_wait_seconds: 1
             on_retry_command: echo again >>"$TRACE"
             command: echo >>count; test $(wc -l <count) = 3
         - id: slow
@@ -23,7 +23,45 @@ fn retry_runs_again_after_an_error_or_a_timeout() {
         - run: echo ${{ steps.retry.outputs.total_attempts }} ${{ steps.slow.outputs.exit_error }} >>"$TRACE"
         "#,
     );
-    assert_eq!(passes(&repo, &[]), ["again", "again", "3 timeout"]);
+    assert_eq!(
+        passes(&repo, &[]),
+        ["again", "again", "3 Timeout of 1000ms hit"]
+    );
+}
+
+#[test]
+fn retry_gives_up_where_the_real_action_does() {
+    let cases = [
+        (
+            "timeout_seconds: 1, retry_on_exit_code: 1, command: sleep 600",
+            "1 1 Timeout of 1000ms hit",
+        ),
+        (
+            "timeout_minutes: 5, retry_on: timeout, command: exit 124",
+            "1 124 Child_process exited with error code 124",
+        ),
+        (
+            "timeout_minutes: 5.5, max_attempts: 1, command: exit 3",
+            "1 3 Final attempt failed. Child_process exited with error code 3",
+        ),
+        (
+            "command: exit 0",
+            "1 Must specify either timeout_minutes or timeout_seconds inputs",
+        ),
+    ];
+    let mut steps = String::new();
+    for (number, (with, _)) in cases.iter().enumerate() {
+        let outputs = ["total_attempts", "exit_code", "exit_error"]
+            .map(|name| format!("${{{{ steps.s{number}.outputs.{name} }}}}"));
+        steps += &format!(
+            "- {{ id: s{number}, uses: nick-fields/retry@v3, with: {{ continue_on_error: true, {with} }} }}\n\
+             - run: echo {} >>$TRACE\n",
+            outputs.join(" ")
+        );
+    }
+    let repo = Repo::new();
+    build_steps(&repo, &steps);
+    assert_eq!(passes(&repo, &[]), cases.map(|(_, outputs)| outputs));
 }
 
 #[test]

@@ -50,6 +50,25 @@ fn actions_work_on_the_containers_files() {
 }
 
 #[test]
+fn a_restored_cache_replaces_the_files_of_the_image_and_its_home() {
+    let Some(site) = Site::new() else { return };
+    let outcome = site.run_job(
+        r#"
+        container: tiny
+        steps:
+          - run: echo cached | tee /etc/marker >~/file
+          - uses: actions/cache/save@v4
+            with: { key: a, path: "/etc/marker\n~/file" }
+          - run: echo stale | tee /etc/marker >~/file
+          - uses: actions/cache/restore@v4
+            with: { key: a, path: "/etc/marker\n~/file" }
+          - run: echo @ $(cat /etc/marker ~/file)
+        "#,
+    );
+    assert_eq!(reports(&outcome), ["cached cached"], "{outcome}");
+}
+
+#[test]
 fn a_package_can_give_its_files_to_another_user() {
     let Some(site) = Site::new() else { return };
     let job = "container: tiny\nsteps: [run: 'mkdir /var/cache; chown 6:12 /var/cache']";

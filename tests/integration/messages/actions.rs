@@ -99,7 +99,7 @@ fn retry_goes_on_after_its_own_command_has_failed() {
         - uses: nick-fields/retry@v3
           with:
             timeout_minutes: 5
-            retry_wait_seconds: 0
+            retry_wait_seconds: 1
             on_retry_command: 'false'
             command: echo tried >>"$TRACE"; test $(wc -l <"$TRACE") = 2
     "#;

@@ -1,14 +1,18 @@
 # shellcheck shell=bash
 # requires: runtime/actions/cache/store runtime/core/state
+# if-present: runtime/container/scratch
 
 # actions/cache/restore.
 wf_action_cache_restore() {
   local key
   wf_in key
-  key=$REPLY
-  wf_cache_identify "$key"
-  wf_out cache-primary-key "$key"
-  wf_cache_find "$key"
+  wf_out cache-primary-key "$REPLY"
+  key=${REPLY//$'\n'/ }
+  wf_in path
+  [[ -n $REPLY ]] || wf_die "the input \`path\` is empty"
+  wf_cache_identify
+  wf_cache_read_keys "$key"
+  wf_cache_find
   wf_in lookup-only false
   if [[ -n $WF_CACHE_ENTRY && ${REPLY,,} != true ]] && ! wf_cache_unpack "$WF_CACHE_ENTRY"; then
     wf_warn "could not restore the cache '$WF_CACHE_KEY'"
@@ -19,6 +23,8 @@ wf_action_cache_restore() {
     wf_in fail-on-cache-miss false
     [[ ${REPLY,,} != true ]] || wf_die "there is no cache '$key'"
     wf_say "there is no cache '$key'"
+    wf_in hit-on-miss
+    [[ -z $REPLY ]] || wf_out cache-hit "$REPLY"
     return
   fi
   wf_say "found the cache '$WF_CACHE_KEY'"
@@ -31,21 +37,33 @@ wf_action_cache_restore() {
   fi
 }
 
+# Sets WF_CACHE_PREFIXES to the key and the `restore-keys`.
+wf_cache_read_keys() {
+  local key=$1
+  WF_CACHE_PREFIXES=("$key")
+  wf_in restore-keys
+  while read -r key; do
+    [[ -z $key ]] || WF_CACHE_PREFIXES+=("$key")
+  done <<<"$REPLY"
+  ((${#WF_CACHE_PREFIXES[@]} <= 10)) || wf_die "a cache may have at most 9 \`restore-keys\`"
+  for key in "${WF_CACHE_PREFIXES[@]}"; do
+    wf_cache_is_key "$key" || wf_die "$WF_CACHE_KEY_RULE, unlike '$key'"
+  done
+}
+
 # Sets WF_CACHE_ENTRY and WF_CACHE_KEY to the cache that fits best, if any. The run's own branch
 # comes first, then its base, then the default.
 wf_cache_find() {
-  local key=$1 branch prefix prefixes default
+  local branch prefix default
   WF_CACHE_ENTRY='' WF_CACHE_KEY=''
   default=$(git --git-dir="$WF_SOURCE" symbolic-ref -q refs/remotes/origin/HEAD) || default=''
   default=${default#refs/remotes/origin/}
-  wf_in restore-keys
-  prefixes=$key$'\n'$REPLY
   wf_get github.base_ref
   for branch in "$WF_CACHE_BRANCH" refs/heads/{"$REPLY","${default:-main}","${default:-master}"}; do
-    while read -r prefix; do
-      [[ -z $prefix ]] || wf_cache_find_newest "$branch" "$prefix"
+    for prefix in "${WF_CACHE_PREFIXES[@]}"; do
+      wf_cache_find_newest "$branch" "$prefix"
       [[ -z $WF_CACHE_ENTRY ]] || return 0
-    done <<<"$prefixes"
+    done
   done
 }
 
@@ -63,38 +81,50 @@ wf_cache_find_newest() {
 }
 
 wf_cache_unpack() {
-  local entry=$1 i folder existing listing
+  local entry=$1 i
+  local -a about
   touch -c "$entry"
+  mapfile -t about <"$entry/about" || return
   wf_in path
-  wf_glob "$REPLY" --follow --no-descendants || exit
+  wf_glob "$REPLY" --follow --no-descendants || return
   for i in "${!WF_GLOB_ROOTS[@]}"; do
-    [[ -e $entry/$i.tar ]] || continue
-    folder=${WF_GLOB_ROOTS[i]}
-    # Outside the job's own folders are the user's files, and other jobs'. They stay as they are.
-    existing=--skip-old-files
-    [[ $folder != "$WF_LEG"/* && $folder != "$WF_WORK"/* ]] || existing=--no-overwrite-dir
-    mkdir -p "${folder%/*}/" || return
-    listing=$(tar -xvf "$entry/$i.tar" -C "${folder%/*}/" --no-same-owner "$existing" \
-      --warning=no-existing-file --quoting-style=literal) || return
-    wf_cache_move_venvs "$entry" "${folder%/*}" "$listing"
+    [[ ! -e $entry/$i.tar ]] || wf_cache_extract "$entry/$i.tar" "${WF_GLOB_ROOTS[i]}" "${about[@]:3}" || return
   done
   # It was whole throughout, unless another job has evicted it.
   [[ -e $entry/about ]]
 }
 
-# A virtual environment names its own path. On GitHub that is the same in every job, but not here.
-wf_cache_move_venvs() {
-  local entry=$1 folder=$2 listing=$3 venv file text
-  local -a about
-  mapfile -t about <"$entry/about" || return 0
-  while read -r venv; do
-    venv=$folder/${venv%pyvenv.cfg}
-    for file in "$venv"{pyvenv.cfg,bin/*,lib/*/site-packages/{*.pth,*.egg-link,__editable__*.py}}; do
-      [[ -f $file && ! -L $file ]] || continue
-      # `read` succeeds only if it meets a NUL, which marks a binary file.
-      if ! IFS= read -rd '' text <"$file" && [[ $text == *"${about[3]}"* ]]; then
-        printf '%s' "${text//"${about[3]}"/"$WF_WORK"}" >"$file"
-      fi
-    done
-  done < <(awk '/(^|\/)pyvenv\.cfg$/' <<<"$listing")
+wf_cache_extract() {
+  local archive=$1 place=$2 old_paths=("${@:3}") folder=${2%/*} old listing options=(--no-overwrite-dir)
+  if ! wf_cache_may_overwrite "$place"; then
+    options=(--skip-old-files --warning=no-existing-file)
+    [[ ! -e $place ]] || wf_cache_warn_of_kept_files "$archive" "$folder"
+  fi
+  for old in "${old_paths[@]}"; do
+    wf_cache_substitution "$old" "$WF_WORK"
+    options+=(--transform="${REPLY}RH") # Only in the targets of links.
+  done
+  mkdir -p "$folder/" || return
+  listing=$(tar -xvf "$archive" -C "$folder/" --no-same-owner --quoting-style=literal "${options[@]}") || return
+  for old in "${old_paths[@]}"; do
+    [[ $old == "$WF_WORK" ]] || wf_cache_move_files "$old" "$folder" "$listing" || return
+  done
+}
+
+# The job's folders are ours, and so are a container's root, home and named volumes. Elsewhere are
+# the user's files, and other jobs'.
+wf_cache_may_overwrite() {
+  local place=$1 own
+  for own in "$WF_LEG" "$WF_WORK" "$WF_HOME" "${WF_SCRATCH:-$WF_WORK}"; do
+    [[ $place/ != "$own"/* ]] || return 0
+  done
+  return 1
+}
+
+wf_cache_warn_of_kept_files() {
+  local archive=$1 folder=$2 name
+  name=$(LC_ALL=C tar -df "$archive" -C "$folder/" 2>/dev/null |
+    awk 'sub(/: (Size differs|Contents differ)$/, "") && !seen++') || true
+  [[ -z $name ]] || wf_warn "files outside the job's own folders are not overwritten, so \
+$folder/${name#./} differs from the cache's. A path in the workspace would be restored whole."
 }

@@ -8,28 +8,31 @@ wf_action_cache_save() {
 }
 
 wf_cache_save() {
-  local key=$1 entry staged limit=${WF2SLURM_CACHE_MB:-10240}
-  wf_cache_identify "$key"
+  local key=${1//$'\n'/ } entry staged='' limit=${WF2SLURM_CACHE_MB:-10240}
+  wf_cache_identify
   entry=$(sha256sum <<<"$WF_CACHE_BRANCH $WF_CACHE_VERSION $key")
   entry=$WF_HOME/cache/${entry:0:32}
   wf_in path
-  wf_glob "$REPLY" --follow --no-descendants
-  staged=$(mktemp -d "$WF_TEMP/cache.XXXXXX")
-  mkdir -p "$WF_HOME/cache"
 
-  if [[ -e $entry ]]; then
+  if ! wf_cache_is_key "$key"; then
+    wf_warn "the cache '$key' is not saved: $WF_CACHE_KEY_RULE"
+  elif [[ -e $entry ]]; then
     wf_say "the cache '$key' exists already"
+  elif ! wf_glob "$REPLY" --follow --no-descendants; then
+    wf_warn "the cache '$key' is not saved: its path is not valid. The job goes on."
   elif ((${#WF_MATCHES[@]} == 0)); then
     wf_warn "the cache '$key' is not saved: none of its paths exists"
   elif wf_cache_is_larger_than "$limit"; then
     wf_warn "the cache '$key' is not saved: it is over $limit MB. WF2SLURM_CACHE_MB sets the limit."
-  elif ! wf_cache_pack "$key" "$staged"; then
+  elif ! staged=$(mktemp -d "$WF_TEMP/cache.XXXXXX") || ! wf_cache_pack "$key" "$staged"; then
     wf_warn "the cache '$key' is not saved: its files could not be copied"
-  elif mv -T "$staged" "$entry" 2>/dev/null; then
+  elif mkdir -p "$WF_HOME/cache" && mv -T "$staged" "$entry" 2>/dev/null; then
     wf_say "saved the cache '$key'"
     wf_cache_evict "$limit" "$entry" "$staged"
-  else
+  elif [[ -e $entry ]]; then
     wf_say "another job has just saved the cache '$key'"
+  else
+    wf_warn "the cache '$key' is not saved: $WF_HOME/cache cannot be written"
   fi
   rm -rf "$staged"
 }
@@ -51,7 +54,7 @@ wf_cache_pack() {
     ((${#names[@]} > 0)) || continue
     printf '%s\0' "${names[@]}" | tar -cf "$staged/$i.tar" -C "${folder%/*}/" --null -T - || return
   done
-  printf '%s\n' "$WF_CACHE_BRANCH" "$WF_CACHE_VERSION" "$key" "$WF_WORK" >"$staged/about"
+  printf '%s\n' "$WF_CACHE_BRANCH" "$WF_CACHE_VERSION" "$key" "$(wf_cache_list_work_paths)" >"$staged/about"
 }
 
 # Keeps the most recently used caches that fit in the limit together. The others are moved away
@@ -61,7 +64,8 @@ wf_cache_evict() {
   while read -r _ bytes path; do
     total=$((total + bytes))
     if ((total > limit * 1048576)) && [[ $path != "$newest" ]]; then
-      mv -T "$path" "$away" 2>/dev/null && rm -rf "$away"
+      mv -T "$path" "$away" 2>/dev/null || continue
+      rm -rf "$away" || true
     fi
   done < <(
     for path in "$WF_HOME"/cache/*; do

@@ -1,20 +1,22 @@
 # shellcheck shell=bash
-# requires: runtime/uses runtime/glob
+# requires: runtime/uses runtime/glob runtime/actions/cache/move
 
 # The caches of a repository are folders under `$WF_HOME/cache`, each of which arrives whole by a
-# rename and never changes. In one are `about` (its branch, version, key and work folder, a line
-# each) and a tar file per place searched. The folder's time is that of its last use. Needs tar.
+# rename and never changes. In one are `about` (its branch, version, key and the paths of its work
+# folder, a line each) and a tar file per place searched. The folder's time is that of its last use.
+# Needs tar.
 
-# Checks a key, and sets WF_CACHE_BRANCH and WF_CACHE_VERSION: a cache serves only its own branch
-# and list of paths.
+WF_CACHE_KEY_RULE='a key has 1 to 512 characters, with no comma'
+
+wf_cache_is_key() { [[ -n $1 && $1 != *,* && ${#1} -le 512 ]]; }
+
+# Sets WF_CACHE_BRANCH and WF_CACHE_VERSION: a cache serves only its own branch and list of paths.
 wf_cache_identify() {
-  local key=$1
-  [[ -n $key && $key != *[,$'\n']* && ${#key} -le 512 ]] ||
-    wf_die "a cache key is one line of 1 to 512 characters with no comma, unlike '$key'"
   wf_get github.head_ref
   WF_CACHE_BRANCH=${REPLY:+pull/$REPLY}
   wf_get github.ref
   WF_CACHE_BRANCH=${WF_CACHE_BRANCH:-$REPLY}
   wf_in path
+  REPLY=$(sed -E 's/^\s+|\s+$//g; /^$/d' <<<"$REPLY")
   WF_CACHE_VERSION=$(sha256sum <<<"${REPLY//"$WF_WORK"//__w}")
 }

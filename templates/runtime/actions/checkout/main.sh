@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/uses runtime/actions/checkout/state
+# requires: runtime/actions/checkout/token
 
 # actions/checkout. With no inputs it copies the run's commit out of the user's repository.
 wf_action_checkout() {
@@ -7,6 +7,7 @@ wf_action_checkout() {
   export GIT_TERMINAL_PROMPT=0 GIT_LFS_SKIP_SMUDGE=1 GIT_DEFAULT_REF_FORMAT=files
   wf_checkout_start
   wf_checkout_option remote
+  wf_checkout_token
   wf_checkout_option ref
   wf_checkout_prepare
   refs=$(wf_checkout_wanted_refs)
@@ -19,11 +20,16 @@ wf_action_checkout() {
   wf_checkout_files
   wf_checkout_option lfs
   wf_checkout_option submodules
-  wf_checkout_option credentials
+  wf_checkout_option ssh_for_steps
+  wf_checkout_keep_credentials
+  wf_in persist-credentials true
+  [[ ${REPLY,,} == true || -z ${WF_CREDENTIALS-} ]] || rm -rf "$WF_CREDENTIALS"
 
   commit=$(git rev-parse HEAD)
   wf_say "checked out ${WF_CHECKOUT[repository]} at ${commit:0:12}${WF_CHECKOUT[ref]:+ (${WF_CHECKOUT[ref]})}"
-  wf_out ref "${WF_CHECKOUT[ref]}"
+  # The output repeats the input, unless that is a commit.
+  wf_in ref "${WF_CHECKOUT[ref]}"
+  wf_out ref "${WF_CHECKOUT[ref]:+$REPLY}"
   wf_out commit "$commit"
 }
 
@@ -33,6 +39,7 @@ wf_checkout_start() {
   wf_get github.repository
   wf_checkout_set repository "$REPLY"
   wf_get github.server_url
+  wf_checkout_set server "$REPLY"
   wf_checkout_set url "$REPLY/${WF_CHECKOUT[repository]}"
   wf_get github.ref
   [[ $REPLY != refs/heads/HEAD ]] || REPLY=''
@@ -57,12 +64,16 @@ wf_checkout_prepare() {
   folder=$(realpath -m -- "$REPLY")
   workspace=$(pwd -P)
   [[ $folder/ == "$workspace"/* ]] || wf_die "the path '$REPLY' is outside the workspace"
+  [[ ! -f $folder ]] || rm -f "$folder"
   mkdir -p "$folder"
   cd "$folder" || exit
 
   if [[ -d .git && $(git config --local remote.origin.url) == "$url" ]]; then
     wf_checkout_set reused 1
     git config --local --unset-all include.path || true
+    rm -f .git/{index,shallow}.lock
+    git update-ref --no-deref HEAD HEAD 2>/dev/null || true
+    git for-each-ref --format='delete %(refname)' refs/heads | git update-ref --stdin
     [[ $(git config core.sparseCheckout) != true ]] || git sparse-checkout disable
     wf_in clean true
     [[ ${REPLY,,} != true ]] || git clean -qffdx

@@ -2,6 +2,7 @@
 
 # What a checkout works with. The code for some inputs changes it.
 #   repository, url   OWNER/NAME, and the URL that becomes `origin`
+#   server            the URL to which the token is sent
 #   source            the git directory or URL that is read
 #   commit, ref       what is checked out; `ref` is empty for a bare commit
 #   depth             0 for all history

@@ -27,7 +27,10 @@ wf_checkout_each_submodule() {
     # .gitmodules may still list a submodule that is gone.
     [[ $(git ls-tree HEAD -- "$path") == 160000* ]] || continue
     wf_checkout_submodule "$name" "$path" "$source/modules/$name"
-    if [[ $mode == recursive && -e $path/.git ]]; then
+    [[ -e $path/.git ]] || continue
+    git -C "./$path" config --unset-all include.path || true
+    (cd "./$path" && wf_checkout_keep_credentials)
+    if [[ $mode == recursive ]]; then
       (cd "./$path" && wf_checkout_each_submodule "$mode" "$source/modules/$name")
     fi
   done

@@ -31,8 +31,9 @@ load one with \`modules\` or \`setup\` in wf2slurm.toml"
   if [[ $REPLY ]]; then
     export UV_PYTHON=$REPLY
     wf_export UV_PYTHON "$REPLY"
+    wf_in activate-for-python
   fi
-  wf_in activate-environment
+  wf_in activate-environment "$REPLY"
   [[ ${REPLY,,} != true ]] || wf_tool_activate_with_uv "$uv"
 }
 
