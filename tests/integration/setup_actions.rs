@@ -90,6 +90,10 @@ fn setup_python_gives_the_job_its_own_python_which_uv_installs_into() {
           with: { version: '>=0.5', python-version: '3.11', activate-environment: true }
         - run: |
             [[ $(type -P python) == '${{ steps.uv.outputs.venv }}/bin/python' && $UV_PYTHON == 3.11 ]]
+            rm -r "$VIRTUAL_ENV"
+        - uses: astral-sh/setup-uv@0123abc # v5.4.2
+          with: { python-version: '3.11' }
+        - run: test -x .venv/bin/python
     "#;
     repo.run_steps(steps).succeeds();
 }

@@ -64,16 +64,17 @@ wf_retry_number() {
 
 # Sets REPLY to the exit code, or to `timeout`.
 wf_retry_once() {
-  local wf_seconds=$1 wf_code=$2 wf_deadline
-  wf_deadline=$(($(date +%s%3N) + wf_seconds * 1000))
+  local wf_seconds=$1 wf_code=$2 wf_start wf_end
+  wf_start=$(date +%s%3N)
   wf_in shell bash
   (wf_action_run "timeout -k 10 $wf_seconds $REPLY {0}" "$wf_code") &
   # `timeout` leaves the step's process group, so a cancellation has to be passed on.
   trap 'kill "$!"; wait; exit 143' TERM
   REPLY=0
   wait "$!" || REPLY=$?
+  wf_end=$(date +%s%3N)
   # These are the codes of `timeout`, but the command may end with them by itself.
-  if ((REPLY == 124 || REPLY == 137)) && (($(date +%s%3N) >= wf_deadline)); then
+  if ((REPLY == 124 || REPLY == 137)) && ((wf_end - wf_start >= wf_seconds * 1000)); then
     REPLY=timeout
   fi
 }

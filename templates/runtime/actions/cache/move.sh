@@ -13,8 +13,8 @@ wf_cache_list_work_paths() {
 # Sets REPLY to a command for sed or tar that replaces one text with another.
 wf_cache_substitution() {
   local old=$1 new=$2
-  old=$(sed 's/[[\\.*^$]/\\&/g' <<<"$old")
-  new=$(sed 's/[\\&]/\\&/g' <<<"$new")
+  old=$(printf %s "$old" | sed 's/[[\\.*^$]/\\&/g')
+  new=$(printf %s "$new" | sed 's/[\\&]/\\&/g')
   printf -v REPLY 's\1%s\1%s\1g' "$old" "$new"
 }
 
