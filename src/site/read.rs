@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::check::{Checked, Table, check};
 use super::{
-    ActionRule, CONFIG_NAME, ContainerRoot, ContainerRuntime, ContainerSettings, JobSettings, Site,
-    heading, minutes_of,
+    ActionRule, CONFIG_NAME, ContainerRoot, ContainerRuntime, ContainerSettings, GitHubSettings,
+    JobSettings, Site, heading, minutes_of,
 };
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::{FileId, SourceMap, Span, Spanned};
@@ -51,6 +51,7 @@ pub fn read_site(file: FileId, sources: &SourceMap, diagnostics: &mut Diagnostic
         jobs: named_settings(config, top, "jobs"),
         vars: top.texts("vars"),
         container: container_settings(top.section("container")),
+        github: top.get("github").map(Section::of).map(github_settings),
         images: top.texts("images"),
         repositories: top.texts("repositories"),
         actions,
@@ -94,6 +95,8 @@ fn job_settings(config: &str, table: String, section: Section) -> JobSettings {
         has_private_home: section.text("home").map(|home| home == "private"),
         env: section.texts("env"),
         setup: section.text("setup"),
+        offline: section.get("offline").map(|_| section.flag("offline")),
+        pull: section.text("pull"),
         each_node: section.list("each-node"),
         skip: section.flag("skip"),
         skip_legs: section.list("skip-legs"),
@@ -116,6 +119,18 @@ fn container_settings(section: Section) -> ContainerSettings {
         cache: section.text("cache"),
         scratch: section.text("scratch"),
         mounts: section.texts("mounts"),
+    }
+}
+
+fn github_settings(section: Section) -> GitHubSettings {
+    GitHubSettings {
+        api: section.text("api"),
+        repository: section.text("repository"),
+        token_file: section.text("token-file"),
+        secrets: section.text("secrets"),
+        forks: section.flag("forks"),
+        schedules: section.flag("schedules"),
+        comment: section.flag("comment"),
     }
 }
 
