@@ -56,7 +56,7 @@ function instruct(order) {
   else if (order ~ /^commands /) commands = substr(order, 10)
   else {
     resume = ""
-    print (fflush() ? "failed" : "") > "/dev/stderr"
+    print (fflush() ? "failed" : "        ") > "/dev/stderr"
     fflush("/dev/stderr")
   }
 }

@@ -80,14 +80,17 @@ wf_cut_at_each_read() {
 wf_flush_log() {
   local answer status=1 seconds=0
   if [[ -z $WF_LOG_PROBLEM ]] && printf '%s flush\n\035' "$WF_TOKEN"; then
-    # Waits are counted, not timed, as the job may be suspended meanwhile.
+    # Waits are counted, not timed, as the job may be suspended meanwhile. A `read` may time out
+    # after it has taken its text, so this one takes only a blank from the start of the answer.
     while true; do
-      read -r -t 1 -u "$WF_LOG_ANSWERS" answer
+      read -r -N 1 -t 1 -u "$WF_LOG_ANSWERS" _
       status=$?
       ((status > 128 && ++seconds < WF_LOG_PATIENCE)) || break
     done
-    # An empty line means that all is well.
-    [[ $status != 0 || $answer ]] || return 0
+    # A blank line means that all is well.
+    if ((status == 0)) && read -r -t "$WF_LOG_PATIENCE" -u "$WF_LOG_ANSWERS" answer; then
+      [[ $answer ]] || return 0
+    fi
   fi
   wf_note_log_problem "$seconds"
   return 1

@@ -160,3 +160,23 @@ fn a_filter_that_never_answers_fails_the_job() {
         .fails()
         .says("the log filter gave no answer in 2 s");
 }
+
+#[test]
+fn the_filters_answer_counts_although_the_job_was_suspended_while_it_waited() {
+    let Some(real) = program("mawk") else { return };
+    let repo = Repo::new();
+    repo.steps(r#"- run: echo "$PPID" >"$TRACE.job""#);
+    // The answer comes while the job's shell is stopped, for longer than one of its waits.
+    let suspending = format!(
+        r#"
+        until [[ -s $TRACE.job ]]; do sleep 0.05; done
+        sleep 0.3
+        kill -STOP "$(<"$TRACE.job")"
+        (sleep 1.5 && kill -CONT "$(<"$TRACE.job")") &>/dev/null &
+        exec {} "$@"
+        "#,
+        real.display()
+    );
+    repo.stand_in("mawk", &suspending);
+    repo.run_here(&[]).succeeds();
+}
