@@ -14,12 +14,13 @@ is_leader() { [[ ${WF_MANIFEST[leader]} == "process $WF_PROCESS" ]]; }
 catch_interrupts() { trap 'WF_INTERRUPTED=1' INT TERM HUP; }
 forget_interrupt() { WF_INTERRUPTED=; }
 
-# Sleeps without starting a process, on a pipe that never has anything to read.
+# Sleeps without starting a program, on a pipe that never has anything to read. It takes a subshell:
+# when the time is up before `read` begins, bash 5.2 goes on with random signals blocked.
 exec {WF_PAUSE}<> <(:)
 pause() {
   local seconds=$1
-  read -rt "$seconds" -u "$WF_PAUSE" _ || true
-}
+  (read -rt "$seconds" -u "$WF_PAUSE" _) || true
+} 2>/dev/null
 
 # poke RUN ATTEMPT REQUEST [ARGUMENT]...: has another run's own driver do something.
 poke() {

@@ -17,3 +17,21 @@ fn a_leg_that_has_ended_is_collected_although_nobody_has_reaped_it() {
     "#;
     assert_eq!(bash(&["driver/backend/local"], script), "runs\njob gone\n");
 }
+
+#[test]
+fn a_pause_that_is_over_before_it_begins_leaves_no_signal_blocked() {
+    let script = r#"
+        print_blocked() {
+          local key value
+          while read -r key value; do
+            [[ $key != SigBlk: ]] || echo "$value"
+          done <"/proc/$$/status"
+        }
+        print_blocked
+        for _ in {1..50}; do pause 0.000001; done
+        print_blocked
+    "#;
+    let masks = bash(&["driver/caller"], script);
+    let (before, after) = masks.trim().split_once('\n').expect("there are two");
+    assert_eq!(after, before);
+}
