@@ -31,6 +31,7 @@ thaw_context() {
 print_answer() {
   local place=$1 key
   shift
+  trap '' INT TERM HUP # A signal that is meant for a follower must not fail the job.
   WF_ANSWER=()
   wf_note_error ''
   wf_open_try "$place" 1

@@ -1,5 +1,6 @@
 //! The driver's parts on their own, straight from `templates/`, with no Slurm and no build.
 
+mod ask;
 mod decide;
 mod gpu_flags;
 mod local;
