@@ -11,8 +11,9 @@ declare -A WF_TIME_LIMITS=()
 # this fails and REPLY says so. A time in another form, or from the user's flags, is left to Slurm.
 fit_time() {
   local place=$1 minutes=${WF_ASKED[time]-} spare=${WF_LEG_SPARE[${WF_SPEC_OF[$1]}]} limit source
+  local given=("${WF_MORE_FLAGS[@]:${#WF_LEG_FLAGS[@]}}")
   REPLY=
-  [[ $minutes == +([0-9]) && " ${WF_MANIFEST[sbatch-flags]} " != *' '@(-t|--time[=\ ])* ]] || return 0
+  [[ $minutes == +([0-9]) && " ${given[*]} " != *' '@(-t|--time[=\ ])* ]] || return 0
   find_time_limit "$place" "$minutes"
   read -r limit source <<<"$REPLY"
   if [[ -z $limit ]] || ((minutes <= limit)); then

@@ -47,3 +47,23 @@ fn the_limit_is_the_one_that_slurm_would_apply() {
         assert_eq!(limit.trim(), expected, "{partition} {qos} {account}");
     }
 }
+
+#[test]
+fn a_time_from_the_users_flags_is_never_cut_down() {
+    for (gpu_flags, expected) in [("", "120"), ("--time=600", ""), ("-t 600", "")] {
+        let script = format!(
+            r#"
+            WF_TIME_LIMIT_AWK=$(<"$templates/driver/backend/time-limit.awk")
+            WF_SITE_LIMITS='PartitionName=short Default=YES QoS=N/A MaxTime=02:00:00'
+            WF_SITE_LIMITS_STATUS=0
+            WF_MANIFEST=([sbatch-flags]='' [sbatch-gpu-flags]='{gpu_flags}')
+            WF_SPEC_OF[a/a]=a/a WF_LEG_GPUS[a/a]=1 WF_LEG_SPARE[a/a]=any
+            find_more_flags a/a
+            read_flags --time=365 --partition=short "${{WF_MORE_FLAGS[@]}}"
+            fit_time a/a && echo "$REPLY"
+            "#
+        );
+        let minutes = bash(&["driver/backend/time-limit"], &script);
+        assert_eq!(minutes.trim(), expected, "{gpu_flags}");
+    }
+}
