@@ -26,7 +26,13 @@ pub const FACTS: [&str; 6] = [
 ];
 
 /// These are known to make no expression and no step of their own. Any other feature may.
-const PLAIN_FEATURES: [&str; 4] = [CORE, "runtime/inputs", "runtime/modules", "runtime/terms"];
+const PLAIN_FEATURES: [&str; 5] = [
+    CORE,
+    "runtime/inputs",
+    "runtime/launch/srun",
+    "runtime/modules",
+    "runtime/terms",
+];
 
 /// The facts that hold for a leg, and the functions of the core that it calls.
 pub(super) fn of(features: &[&str], about: &[Call], body: &[Call]) -> Vec<&'static str> {
@@ -35,7 +41,8 @@ pub(super) fn of(features: &[&str], about: &[Call], body: &[Call]) -> Vec<&'stat
     let mut facts: Vec<&str> = in_core.map(Function::name).collect();
 
     let has_own_code = features.iter().any(|it| !PLAIN_FEATURES.contains(it));
-    let mut arguments = body.iter().flat_map(|call| &call.arguments);
+    let with_options = body.iter().filter(|call| call.function != Function::Srun);
+    let mut arguments = with_options.flat_map(|call| &call.arguments);
     if has_own_code || arguments.any(|it| it.flag.is_some()) {
         facts.push(STEP_OPTIONS);
     }

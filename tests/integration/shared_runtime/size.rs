@@ -70,3 +70,15 @@ fn a_bare_standalone_script_stays_small() {
     let lines = lengths(&repo, ".sbatch")[0];
     assert!(lines <= 1_900, "{lines}");
 }
+
+#[test]
+fn a_job_that_may_call_srun_carries_nothing_for_expressions_or_step_options() {
+    let repo = Repo::new();
+    repo.steps("- run: echo hello");
+    repo.build(&[]).succeeds();
+    let script = repo.read("slurm/main/test/test.sbatch");
+    assert!(script.contains("\n  wf_srun --queue\n"));
+    for function in ["wf_join_pieces()", "wf_read_options()"] {
+        assert!(!script.contains(function), "{function}");
+    }
+}
