@@ -135,7 +135,7 @@ fn use_by_command(command: &Command, names_workspace: bool) -> Option<Use> {
         "cd" if first.is_some_and(|it| starts_at_workspace(it) && !is_inside(it)) => return None,
         "source" | "." if !first.is_some_and(is_file) => return None,
         _ if command.seen.file.is_some() => true,
-        "make" | "ctest" | "tox" | "pytest" => first.is_none_or(|it| is_inside(it)),
+        "make" | "ctest" | "tox" | "pytest" => first.is_none_or(is_inside),
         "cd" | "pushd" | "cat" => first.is_some_and(is_inside),
         "bash" | "sh" | "python" | "source" | "." | "sbatch" => {
             !command.has(&["-c"]) && first.is_some_and(is_file)
