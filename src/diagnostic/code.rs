@@ -66,6 +66,7 @@ codes! {
         EmptyWorkflow = "empty-workflow",
         EnvironmentLeftOut = "environment-left-out",
         IgnoredActionInput = "ignored-action-input",
+        IndirectNeeds = "indirect-needs",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",
@@ -78,6 +79,7 @@ codes! {
         TokenByDefault = "token-by-default",
         UnknownActionInput = "unknown-action-input",
         UnknownActionOutput = "unknown-action-output",
+        UnknownProperty = "unknown-property",
         UnknownSrunFlag = "unknown-srun-flag",
         YamlTag = "yaml-tag",
     }

@@ -6,7 +6,7 @@ use super::Expander;
 use super::job::Frame;
 use super::library::{Loaded, normalise};
 use super::limits::MAX_DEPTH;
-use super::uses::name_of;
+use super::uses::{is_own, name_of};
 use super::vendored::{advice_to_vendor, beside};
 use crate::actions;
 use crate::diagnostic::{Code, Diagnostic};
@@ -33,8 +33,10 @@ pub struct CalledFile {
 impl Expander<'_, '_> {
     pub(super) fn callee(&mut self, call: &Call, frame: &Frame, folder: &str) -> Option<Callee> {
         let written = call.uses.value.as_str();
-        let uses = match (written.strip_prefix("./"), &frame.origin) {
+        let own_path = is_own(written).then(|| written[2..].trim_start_matches('/'));
+        let uses = match (own_path, &frame.origin) {
             (Some(path), Some(origin)) => beside(origin, path),
+            (Some(path), None) => format!("./{path}"),
             _ => written.to_owned(),
         };
         let mut local = uses.strip_prefix("./").and_then(normalise);

@@ -111,6 +111,7 @@ impl Expander<'_, '_> {
             folder: self.folder(written, frame)?,
             callers: frame.callers.clone(),
             needs: written.needs.iter().map(|it| it.value.clone()).collect(),
+            indirect_needs: self.indirect_needs(written, frame.workflow),
             condition: self.optional_condition(written.condition.as_ref(), &frame.scope),
             strategy: Strategy::default(),
             left_out: None,

@@ -1,10 +1,12 @@
 //! Turns matrices, called workflows and actions into flat jobs and legs.
 
 mod action;
+mod ancestors;
 mod blame;
 mod call;
 mod callee;
 mod config;
+mod definition;
 mod job;
 mod left_out;
 mod library;
@@ -34,6 +36,7 @@ pub use left_out::LeftOut;
 pub use library::Library;
 pub use model::*;
 pub use runner::reason_to_leave_out;
+pub use uses::is_own;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::site::Site;

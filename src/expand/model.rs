@@ -45,6 +45,8 @@ pub struct Job {
     /// The calls around it, outermost first.
     pub callers: Vec<Rc<Caller>>,
     pub needs: Vec<String>,
+    /// The jobs that it needs only through others, and that its condition reads.
+    pub indirect_needs: Vec<String>,
     /// With the implied `success()`. `None` is `success()` alone.
     pub condition: Option<Expr>,
     pub strategy: Strategy,
@@ -62,6 +64,10 @@ impl Job {
     /// The path of the call that it is in, or nothing. Jobs can need only those that share it.
     pub fn scope(&self) -> &str {
         self.callers.last().map_or("", |caller| &caller.path)
+    }
+
+    pub fn needs_of_condition(&self) -> impl Iterator<Item = &String> {
+        self.needs.iter().chain(&self.indirect_needs)
     }
 
     pub fn is_call(&self) -> bool {
@@ -139,9 +145,27 @@ pub struct CallInput {
     pub value: Template,
 }
 
+/// The workflow file that a job is written in.
+#[derive(Debug, Default)]
+pub struct Definition {
+    /// From the root of its repository.
+    pub path: String,
+    /// `None` for this repository.
+    pub repository: Option<OtherRepository>,
+}
+
+#[derive(Debug)]
+pub struct OtherRepository {
+    pub name: String,
+    pub git_ref: String,
+    /// The ref again, if no lock says which commit that is.
+    pub commit: String,
+}
+
 /// What one leg does on its machine.
 #[derive(Debug, Default)]
 pub struct Runner {
+    pub definition: Definition,
     pub labels: Labels,
     pub timeout: Option<Template>,
     pub continue_on_error: Option<Template>,

@@ -61,6 +61,7 @@ impl Expander<'_, '_> {
         self.match_steps(&around);
 
         Some(Placement::Here(Work::Steps(Rc::new(Runner {
+            definition: self.definition(frame),
             labels,
             timeout: self.timeout(written.timeout_minutes.as_ref(), scope),
             continue_on_error: self.continue_on_error(written.continue_on_error.as_ref(), scope),

@@ -46,7 +46,7 @@ impl Expander<'_, '_> {
             }
             name = remote_name(&path, &around.checkouts).unwrap_or(name);
         } else if let (Some(path), Some(origin)) = (name.strip_prefix("$/"), &around.origin) {
-            name = beside(origin, path);
+            name = beside(origin, path.trim_start_matches('/'));
         }
 
         let is_check = actions::is_check(&name, |key| input(with?, key, scope));
@@ -85,7 +85,9 @@ impl Expander<'_, '_> {
             }
             (None, None) => {
                 let unknown = |this: &Self| this.unknown_action(&name);
-                let folder = match self.own_action(&name, uses.span) {
+                let own = name.strip_prefix("$/");
+                let own = own.and_then(|path| normalise(path.trim_start_matches('/')));
+                let folder = match own.or_else(|| self.own_action(&name, uses.span)) {
                     Some(folder) => folder,
                     None => self.vendored(&name, uses.span, unknown)?.location(),
                 };
@@ -120,7 +122,7 @@ impl Expander<'_, '_> {
             root: root_of_copy(uses, folder),
             ..local_action(folder.to_owned(), with)
         };
-        let origin = (!uses.starts_with("./")).then(|| uses.to_owned());
+        let origin = (!is_own(uses)).then(|| uses.to_owned());
         let outer = mem::replace(&mut around.origin, origin);
         let body = self.action(action, folder, span, scope, around);
         around.origin = outer;
@@ -145,7 +147,7 @@ impl Expander<'_, '_> {
 
     fn unknown_action(&self, uses: &str) -> Diagnostic {
         let name = name_of(uses);
-        let message = if name.starts_with("./") {
+        let message = if is_own(name) {
             format!("there is no `action.yml` in `{name}`")
         } else if self.library.vendored.prefers_real(name) {
             format!("there is no copy of the real `{uses}`")
@@ -278,6 +280,11 @@ pub fn name_of(uses: &str) -> &str {
     uses.split_once('@').map_or(uses, |(name, _)| name)
 }
 
+/// Whether a `uses` names a place in this repository: in the workspace, or in the commit under test.
+pub fn is_own(uses: &str) -> bool {
+    uses.starts_with("./") || uses.starts_with("$/")
+}
+
 fn local_action(path: String, with: Entries) -> LocalAction {
     LocalAction {
         path: if path.is_empty() {
@@ -295,6 +302,9 @@ fn local_action(path: String, with: Entries) -> LocalAction {
 
 /// If a copy's folder ends with the action's path in its repository, the rest is that repository.
 fn root_of_copy(uses: &str, folder: &str) -> Option<String> {
+    if uses.starts_with("$/") {
+        return Some(".".to_owned());
+    }
     let name = name_of(uses).replace('\\', "/");
     let name = normalise(&name).filter(|_| !name.starts_with("./"))?;
     match folder.strip_suffix(name.splitn(3, '/').nth(2)?)? {

@@ -31,6 +31,10 @@ impl Vendored {
         self.lock.as_ref().map_or(true, |it| it.prefers_real(name))
     }
 
+    pub fn commit_of(&self, remote: &Remote) -> Option<&String> {
+        Some(&self.lock.as_ref().ok()?.get(remote)?.commit)
+    }
+
     /// Whether there is a copy. One that cannot be trusted is an error.
     fn has(&mut self, remote: &Remote, sources: &dyn Sources) -> Result<bool, Diagnostic> {
         let lock = self.lock.as_ref().map_err(|cause| {

@@ -19,6 +19,9 @@ impl Planner<'_> {
 
         calls.push(Call::new(Function::Job).words([&job.id.value, &job.folder, &leg.stem]));
         calls.extend(needs(&job.needs));
+        if !job.indirect_needs.is_empty() {
+            calls.push(Call::new(Function::IfSees).words(job.needs_of_condition()));
+        }
         calls.extend(job.condition.iter().flat_map(Expr::clauses).map(clause));
         let strategy = &job.strategy;
         calls.extend(setting(Function::Matrix, &strategy.late_matrix));

@@ -56,6 +56,7 @@ functions! {
     Secret = "wf_secret" in Both("runtime/call"),
     Call = "wf_call" in Both("runtime/call"),
     If = "wf_if" in Both("runtime/terms"),
+    IfSees = "wf_if_sees" in Both("runtime/terms"),
     Matrix = "wf_matrix" in Both("runtime/terms"),
     FailFast = "wf_fail_fast" in Both("runtime/terms"),
     MaxParallel = "wf_max_parallel" in Both("runtime/terms"),
@@ -68,6 +69,7 @@ functions! {
 
     // What a leg's `job` does before its steps.
     PassSecrets = "wf_pass_secrets" in Script("runtime/call"),
+    DefinedIn = "wf_defined_in" in Script("runtime/job-context"),
     Timeout = "wf_timeout" in Script(CORE),
     ContinueOnError = "wf_continue_on_error" in Script(CORE),
     Modules = "wf_modules" in Script("runtime/modules"),

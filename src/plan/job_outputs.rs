@@ -15,7 +15,8 @@ pub fn check_needs(job: &Job, workflow: &Workflow, diagnostics: &mut Diagnostics
         let ["needs", id, "outputs", ref name @ ..] = path[..] else {
             continue;
         };
-        let needed = find(workflow, job.scope(), id).filter(|it| job.needs.contains(&it.id.value));
+        let is_needed = |other: &&Job| job.needs_of_condition().any(|it| *it == other.id.value);
+        let needed = find(workflow, job.scope(), id).filter(is_needed);
         let source = needed.and_then(|it| left_out_source(it, name.first().copied(), workflow));
         if let Some((id, reason)) = source {
             let message =
@@ -31,7 +32,7 @@ pub fn have_reader(job: &Job, workflow: &Workflow) -> bool {
     let is_reader = |other: &Job| {
         other.left_out.is_none()
             && other.scope() == job.scope()
-            && other.needs.contains(&job.id.value)
+            && other.needs_of_condition().any(|it| *it == job.id.value)
     };
     let caller_hands_on = job.callers.last().is_some_and(|it| !it.outputs.is_empty());
     caller_hands_on || workflow.jobs.iter().any(is_reader)

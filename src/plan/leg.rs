@@ -16,7 +16,7 @@ use super::{
 };
 use crate::actions;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::expand::{Caller, Job, Leg, Outputs, Runner, Work};
+use crate::expand::{Caller, Definition, Job, Leg, Outputs, Runner, Work};
 
 impl Planner<'_> {
     pub(super) fn leg(&mut self, job: &Job, leg: &Leg) -> LegPlan {
@@ -111,6 +111,9 @@ impl Planner<'_> {
                 secrets(given).chain([Call::new(Function::PassSecrets)]),
             );
         }
+        if paths(&body).any(|path| reads_definition(&path)) {
+            body.insert(0, defined_in(&runner.definition));
+        }
         self.refuse_unreachable_matrix(job, runner, &body);
 
         let script = Script {
@@ -200,6 +203,21 @@ fn surroundings(
         calls.push(Call::new(Function::Env).word(name).word(value));
     }
     calls
+}
+
+fn reads_definition(path: &[&str]) -> bool {
+    match path {
+        ["job"] => true,
+        ["job", key, ..] => key.to_lowercase().starts_with("workflow_"),
+        _ => false,
+    }
+}
+
+fn defined_in(definition: &Definition) -> Call {
+    let other = definition.repository.iter();
+    Call::new(Function::DefinedIn)
+        .word(&definition.path)
+        .words(other.flat_map(|it| [&it.name, &it.git_ref, &it.commit]))
 }
 
 fn call_body(caller: &Caller) -> Vec<Call> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::data::Data;
 use super::model::{Condition, Text};
+use super::properties;
 use super::reader::{Reader, Record};
 use super::scope::Scope;
 use crate::diagnostic::{Code, Diagnostic, closest};
@@ -182,6 +183,14 @@ impl Reader<'_> {
                 let span = self.locate_name(&name, written, range.clone());
                 self.report(out_of_scope(&name, scope).at(span));
                 is_sound = false;
+            }
+        }
+        for path in &paths {
+            if let [context, key, ..] = path[..]
+                && let Some(warning) = properties::check(context, key)
+            {
+                let span = self.locate_name(&format!("{context}.{key}"), written, range.clone());
+                self.report(warning.at(span));
             }
         }
         is_sound

@@ -9,6 +9,7 @@ mod expressions;
 mod job;
 mod model;
 mod needs;
+mod properties;
 mod reader;
 mod scope;
 mod settings;

@@ -148,7 +148,7 @@ impl Reader<'_> {
             return Some(uses);
         }
         let message = format!("`{}` does not name an action", uses.value);
-        let help = "write `owner/repository@ref`, `./folder` or `docker://image`";
+        let help = "write `owner/repository@ref`, `./folder`, `$/folder` or `docker://image`";
         let error = Diagnostic::new(Code::InvalidUses, message);
         self.report(error.at(uses.span).help(help));
         None
@@ -156,7 +156,10 @@ impl Reader<'_> {
 }
 
 fn is_action_reference(uses: &str) -> bool {
-    let prefixes = ["./", ".\\", "$/", "docker://"];
+    if let Some(path) = uses.strip_prefix("$/") {
+        return path.contains(|c| c != '/');
+    }
+    let prefixes = ["./", ".\\", "docker://"];
     if prefixes.iter().any(|prefix| uses.starts_with(prefix)) {
         return true;
     }

@@ -65,8 +65,12 @@ wf_call_output() { WF_CALL_OUTPUTS+=("$1" "$2"); }
 # Answers with why to `skip` the job, or else with its strategy. The status is that of its
 # ancestors, and comes with why it is not `success`.
 answer_condition() {
-  local status=$1 why_not_success=$2 index clause
+  local status=$1 why_not_success=$2 index clause direct_needs=${WF_VERSION[needs]}
   wf_set_status "$status"
+  if ((${#WF_NEEDS_OF_IF[@]})); then
+    wf_new_context needs
+    wf_needs "${WF_NEEDS_OF_IF[@]}"
+  fi
   ((${#WF_CLAUSES[@]})) || wf_if 'success()'
   for index in "${!WF_CLAUSES[@]}"; do
     clause=${WF_CLAUSES[index]}
@@ -78,6 +82,7 @@ answer_condition() {
       return
     fi
   done
+  wf_use_version needs "$direct_needs"
   answer_strategy && answer_matrix
 }
 

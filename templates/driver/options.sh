@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/shell runtime/core/entries runtime/core/given
+# requires: runtime/core/shell runtime/core/given
 
 declare -A WF_OPTIONS=()
 WF_WORDS=()
@@ -65,14 +65,6 @@ read_option_file() {
   if [[ $REPLY == *$'\r'* ]]; then
     REPLY=$(printf '%s\n' "$REPLY" | awk '{ sub(/\r$/, ""); print }')
   fi
-}
-
-# Calls a function with the name and value of each entry in the file that an option names.
-read_entries_option() {
-  local option=$1 take=$2
-  [[ ${WF_OPTIONS[$option]-} ]] || return 0
-  read_option_file "$option"
-  wf_read_entries <(printf '%s\n' "$REPLY") "$option=${WF_OPTIONS[$option]}" "$take" tidy || exit 1
 }
 
 # Splits flags into WF_WORDS as a shell would, but expands nothing.

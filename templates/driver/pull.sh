@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: driver/options driver/workflow driver/select
+# requires: driver/options driver/values driver/workflow driver/select
 
 # A script that runs alone takes inputs, variables and secrets from its environment.
 WF_GIVEN_TO_SCRIPTS=()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/git runtime/core/event runtime/core/expression runtime/evaluator
+# requires: runtime/core/git runtime/core/event runtime/core/expression runtime/evaluator driver/values
 # requires: driver/options driver/workflow driver/inputs driver/secrets driver/commit driver/environment
 
 WF_GIVEN_PAYLOAD=

@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# requires: runtime/core/given driver/options driver/table
+# requires: runtime/core/given driver/options driver/table driver/values
 
 # Secrets stay out of the contexts, which are kept after the run.
-declare -A WF_GIVEN_SECRETS=()
+declare -A WF_GIVEN_SECRETS=() WF_BARE_SECRETS=()
 
 give_secret() {
-  local name=$1 value=$2
-  WF_GIVEN_SECRETS[${name^^}]=$value
+  local name=$1 value=$2 bare=${3-}
+  WF_GIVEN_SECRETS[${name^^}]=$value WF_BARE_SECRETS[${name^^}]=$bare
 }
 
 read_secrets() {
@@ -28,6 +28,9 @@ describe_secrets() {
   local name
   REPLY=
   for name in "${!WF_GIVEN_SECRETS[@]}"; do
+    if [[ ${WF_BARE_SECRETS[$name]} ]]; then # The next line replaces this value, and both are masked.
+      REPLY+="wf_set_secret ${name@Q} ${WF_BARE_SECRETS[$name]@Q}"$'\n'
+    fi
     REPLY+="wf_set_secret ${name@Q} ${WF_GIVEN_SECRETS[$name]@Q}"$'\n'
   done
 }

@@ -11,6 +11,8 @@ wf_host_path() {
     REPLY=$WF_WORKSPACE/$path
   elif [[ ${WF_CONTAINER-} ]]; then
     wf_leave_container "$path"
+  elif [[ $path/ == "$WF_SHORT_WORK"/* ]]; then
+    REPLY=$WF_WORK${path#"$WF_SHORT_WORK"}
   else
     REPLY=$path
   fi

@@ -5,6 +5,7 @@
 # driver reads before the leg has an allocation.
 WF_GUARDS=() # For each clause, `--guard` or nothing.
 WF_CLAUSES=()
+WF_NEEDS_OF_IF=()
 WF_MATRIX=
 WF_FAIL_FAST=true
 WF_MAX_PARALLEL=
@@ -18,6 +19,9 @@ wf_if() {
   WF_GUARDS+=("${2+$1}")
   WF_CLAUSES+=("${2-$1}")
 }
+
+# What `needs` holds in the `if`, where that reads a job which is needed only through others.
+wf_if_sees() { WF_NEEDS_OF_IF=("$@"); }
 
 wf_matrix() {
   WF_MATRIX=$1

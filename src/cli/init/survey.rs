@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::expand::is_own;
 use crate::actions::{self, Known};
 use crate::source::Sources;
 use crate::workflow::{Data, Field, Job, JobBody, StepBody, Workflow};
@@ -95,7 +96,7 @@ impl Survey {
     }
 
     fn add_action(&mut self, uses: &str) {
-        if !uses.starts_with("./") {
+        if !is_own(uses) {
             let name = uses.split_once('@').map_or(uses, |(name, _)| name);
             self.actions.insert(name.to_lowercase());
         }

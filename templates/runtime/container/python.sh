@@ -28,8 +28,9 @@ wf_tool_note_missing_pythons() {
 wf_tool_lend_pythons() {
   local wanted request python prefix
   while read -r wanted; do
-    prefix=$(mktemp -du "$WF_TOOL/lent-XXXX")
     request=$(wf_tool_python_request "$wanted")
+    prefix=$WF_TOOL_CACHE/lent-${request//[^A-Za-z0-9.-]/_}
+    [[ ! -e $prefix ]] || continue
     wf_say "the image has no Python $wanted, so the host lends it one"
     if python=$(wf_tool_find_python "$wanted" 'import os, sys; os.stat(sys.base_prefix + "/conda-meta")'); then
       wf_tool_copy_python "$python" "$prefix"
@@ -69,6 +70,7 @@ wf_tool_copy_python() {
     tar -C "$prefix" -xf -
   cp "$program" "$prefix/bin/${stdlib##*/}"
   ln -s "${stdlib##*/}" "$prefix/bin/python3"
+  [[ ! -e $program-config ]] || cp "$program-config" "$prefix/bin/${stdlib##*/}-config"
   find "$program" "$stdlib/lib-dynload" -type f -exec ldd {} + 2>/dev/null |
     awk -v home="$home/" 'index($3, home) == 1 && !seen[$1]++ { print $3 }' |
     xargs -rd '\n' cp -t "$prefix/lib" || true

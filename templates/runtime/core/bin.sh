@@ -20,6 +20,18 @@ wf_add_commands() {
   fi
 }
 
+# The wrappers of Slurm's commands are of no use on a PATH that lacks those commands.
+wf_bin_is_needed() {
+  local file
+  for file in "$WF_BIN"/*; do
+    case ${file##*/} in
+      sbatch | salloc | srun) hash "${file##*/}" 2>/dev/null && return ;;
+      *) [[ -e $file ]] && return ;;
+    esac
+  done
+  return 1
+}
+
 # A shell passes over the commands in a folder that is mounted noexec, and says nothing.
 wf_move_bin() {
   local sample=$1 parent folder parents=("${HOME-}")

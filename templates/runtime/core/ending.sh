@@ -45,7 +45,7 @@ wf_end_job() {
 
   cd /
   if [[ $WF_STATUS == success ]]; then
-    wf_remove "$WF_WORK"
+    wf_remove "$WF_SHORT_WORK" "$WF_WORK"
   else
     wf_remove_temporary "$WF_WORK"
   fi

@@ -27,11 +27,21 @@ wf_enter_step() {
     wf_export_variable GITHUB_ACTION_PATH "$WF_ACTION_PATH"
   fi
   if [[ -z $WF_CONTAINER ]]; then
-    PATH=$WF_BIN:${WF_PATH_ADDED:+$WF_PATH_ADDED:}$PATH
+    wf_extend_path
   # only-for: wf_set_container
   else
     WF_STEP_VARIABLES+=(CI "${!WF_RUNNER_VARIABLES[@]}" GITHUB_{ENV,OUTPUT,PATH,STATE,STEP_SUMMARY,ACTION})
     WF_STEP_VARIABLES+=(WF2SLURM_LEG)
+  fi
+}
+
+# WF_RUNNER_PATH is what the step's PATH would be if no `env` had set it.
+wf_extend_path() {
+  local wf_added=${WF_PATH_ADDED:+$WF_PATH_ADDED:}
+  WF_RUNNER_PATH=$WF_BIN:$wf_added$WF_MACHINE_PATH
+  PATH=$wf_added$PATH
+  if [[ $WF_BIN:$PATH == "$WF_RUNNER_PATH" ]] || wf_bin_is_needed; then
+    PATH=$WF_BIN:$PATH
   fi
 }
 

@@ -11,7 +11,14 @@ wf_set_command() { WF_ARGV=("$@"); }
 
 # Replaces the step's process with its program.
 wf_launch() {
+  local wf_tools=''
+  if [[ -z $WF_CONTAINER && $PATH != "$WF_RUNNER_PATH" ]]; then
+    wf_find_shell
+    wf_tools=:$WF_MACHINE_PATH # The hooks need them, whatever the workflow has made of PATH.
+  fi
+  PATH+=$wf_tools
   [[ -z ${WF_HOOKS[launch]-} ]] || wf_run_hooks launch
+  PATH=${PATH%"$wf_tools"}
   ((${#WF_ODD_VARIABLES[@]} == 0)) || WF_ARGV=(env -S "-- ${WF_ODD_VARIABLES[*]}" "${WF_ARGV[@]}")
   if [[ -z $WF_CONTAINER ]]; then
     wf_launch_on_host
@@ -27,7 +34,14 @@ wf_launch_on_host() {
   wf_exec_as_user "${WF_ARGV[@]}"
 }
 
-# A workflow that sets PATH may have left the shell out of it.
+# As on GitHub, a PATH under `env` does not choose the step's shell.
+wf_find_shell() {
+  if REPLY=$(PATH=$WF_RUNNER_PATH type -P "${WF_ARGV[0]}"); then
+    WF_ARGV[0]=$REPLY
+  fi
+}
+
+# A workflow that sets PATH may have left `env` out of it.
 wf_find_on_machine() {
   REPLY=$(PATH=$WF_MACHINE_PATH type -P "${WF_ARGV[0]}") || wf_die "${WF_ARGV[0]}: command not found"
   WF_ARGV[0]=$REPLY

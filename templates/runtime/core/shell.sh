@@ -83,7 +83,15 @@ wf_remove_temporary() {
     fi
   done
   wf_remove "${entries[@]}"
+  wf_remove_short_link "$work"
 }
+
+wf_remove_short_link() {
+  local work=$1 link
+  if IFS= read -r link <"$work/.link" && [[ -L $link && $link -ef $work ]]; then
+    rm -f "$link"
+  fi
+} 2>/dev/null
 
 # Finds a leg's processes by a variable that they inherit, also those that left their group.
 wf_kill_strays() {

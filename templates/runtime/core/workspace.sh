@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: runtime/core/bin runtime/core/git runtime/core/log runtime/core/verdict store/leg
+# requires: runtime/core/bin runtime/core/git runtime/core/log runtime/core/state runtime/core/verdict store/leg
 
 declare -A WF_RUNNER_VARIABLES=()
 # only-for: wf_mount wf_translate
@@ -18,14 +18,28 @@ wf_make_workspace() {
 
   # An empty repository above the workspace keeps git away from the user's own files.
   local fence=$WF_WORK/$name/.git
-  if ! mkdir -p "$WF_WORKSPACE" "$WF_BIN" "$WF_FILES" "$fence"/{objects,refs} ||
+  if ! mkdir -p "$WF_WORKSPACE" "$WF_BIN" "$WF_FILES" "$WF_WORK/_tool" "$fence"/{objects,refs} ||
     ! echo 'ref: refs/heads/main' >"$fence/HEAD" ||
     ! printf '[core]\n\trepositoryformatversion = 0\n\tworktree = "../%s"\n' "$name" >"$fence/config" ||
     ! printf '%s\n' "$WF_PAYLOAD" >"$WF_FILES/event.json"; then
     wf_fail_job "cannot write to $WF_WORK; is the state folder full?"
   fi
+  wf_link_work_folder
   echo "$WF_TOKEN commands $WF_FILES/commands"
   cd "$WF_WORKSPACE" || cd /
+}
+
+# A socket's path has at most 107 bytes, so runner.temp goes through WF_SHORT_WORK, a link to WF_WORK.
+wf_link_work_folder() {
+  local parent=$WF_STATE sum
+  # Other nodes do not see this one's /tmp.
+  if ((${#parent} > 50 && ${SLURM_JOB_NUM_NODES:-1} == 1)); then
+    parent=/tmp
+  fi
+  sum=$(cksum <<<"$WF_WORK") # `make shell` must get the same name.
+  printf -v WF_SHORT_WORK '%s/.wf%x' "$parent" "${sum% *}"
+  echo "$WF_SHORT_WORK" >"$WF_WORK/.link"
+  ln -sfT "$WF_WORK" "$WF_SHORT_WORK" 2>/dev/null || WF_SHORT_WORK=$WF_WORK
 }
 
 wf_set_container() { WF_CONTAINER=$1; }
@@ -94,6 +108,7 @@ wf_publish_paths() {
   wf_announce github workspace "$work/$name/$name"
   wf_announce github event_path "$work/_temp/.steps/event.json"
   wf_announce runner workspace "$work/$name"
-  wf_announce runner temp "$work/_temp"
   wf_announce runner tool_cache "$work/_tool"
+  [[ $WF_CONTAINER ]] || work=$WF_SHORT_WORK
+  wf_announce runner temp "$work/_temp"
 }

@@ -13,14 +13,16 @@ wf_run_beside_steps() {
   wf_launch
 }
 
-# The function can use every one named wf_tool_*, and WF_TOOL is a folder of its own.
+# The function can use every one named wf_tool_*, and WF_TOOL is a folder of its own. What a
+# workflow may cache goes in WF_TOOL_CACHE, under a name that is the same in every job.
 # A function that runs on the host beside a container is given the host's name for that folder.
 wf_print_tool_script() {
   local function=$1 host_folder=${2-}
   wf_inside "$WF_TEMP/.tools/$WF_STEP_COUNT"
   WF_TOOL=${host_folder:-$REPLY}
+  WF_TOOL_CACHE=${WF_TOOL%/_temp/*}/_tool
   wf_print_preamble
-  declare -p WF_INPUTS WF_TOKEN WF_TOOL
+  declare -p WF_INPUTS WF_TOKEN WF_TOOL WF_TOOL_CACHE
   wf_inside "$WF_STEP_FILES"
   printf 'WF_STEP_FILES=%q\n' "$REPLY"
   # shellcheck disable=SC2046 # One word for each function.
@@ -97,6 +99,24 @@ wf_tool_setting() {
     fi
   done <"$1"
 }
+
+# wf_tool_toml_keys FILE: prints a line `TABLE.KEY VALUE` for each short string, and `TABLE. ` for each table.
+wf_tool_toml_keys() {
+  [[ -f $1 ]] || return 0
+  LC_ALL=C awk '
+    function name(text) { gsub(/[][ \t"\047]/, "", text); return text }
+    { sub(/^\357\273\277/, ""); sub(/\r$/, "") }
+    gsub(/"""|\047\047\047/, "&") % 2 { is_in_text = !is_in_text; next }
+    is_in_text || /^[ \t]*#/ { next }
+    /^[ \t]*\[[^,=]*\][ \t]*(#.*)?$/ { sub(/#.*/, ""); table = name($0) "."; print table, ""; next }
+    match($0, /^[^=]*=[ \t]*["\047]/) {
+      value = substr($0, RLENGTH + 1)
+      print table name(substr($0, 1, index($0, "=") - 1)), substr(value, 1, index(value, substr($0, RLENGTH, 1)) - 1)
+    }' <"$1"
+}
+
+# wf_tool_toml FILE TABLE.KEY
+wf_tool_toml() { wf_tool_toml_keys "$1" | awk -v key="$2" '$1 == key { print substr($0, length(key) + 2) }'; }
 
 # Fails the step if an input asks for another processor than this machine's.
 wf_tool_check_architecture() {

@@ -18,8 +18,8 @@ wf_tool_setup_python() {
   [[ $versions ]] || wf_warn 'no python-version is given, so the Python on PATH is used'
 
   while read -r wanted; do
-    prefix=$(mktemp -d "$WF_TOOL/python-XXXX")
-    wf_tool_make_python "$prefix" "$wanted" </dev/null || wf_tool_lack_python "$wanted"
+    wf_tool_make_python "$wanted" </dev/null || wf_tool_lack_python "$wanted"
+    prefix=$REPLY
     version=$(wf_tool_python_version "$prefix/bin/python")
     wf_say "Python $version is in $prefix"
     wf_in pip-version
@@ -52,40 +52,116 @@ wf_tool_python_version_file() {
   [[ -f $file || $REPLY ]] || return 0
   [[ -f $file ]] || wf_die "the python-version-file $file does not exist"
   case $file in
-    *.toml) found=$(wf_tool_setting "$file" '[a-z-]*python') ;;
+    *.toml)
+      # As in the real action, Poetry's key counts only in a file that has no [project].
+      if [[ $'\n'$(wf_tool_toml_keys "$file") == *$'\n'project.* ]]; then
+        found=$(wf_tool_toml "$file" project.requires-python)
+      else
+        found=$(wf_tool_toml "$file" tool.poetry.dependencies.python)
+      fi
+      ;;
     *.tool-versions) found=$(wf_tool_setting "$file" python) ;;
-    *Pipfile) found=$(wf_tool_setting "$file" 'python_[a-z_]*version') ;;
+    *Pipfile)
+      found=$(wf_tool_toml "$file" requires.python_full_version)
+      found=${found:-$(wf_tool_toml "$file" requires.python_version)}
+      ;;
     *) found=$(awk '/^ *[^# \r]/ { sub(/[\/\r].*/, ""); print $1 }' <"$file") ;;
   esac
   echo "$found"
 }
 
 wf_tool_announce_python() {
-  local name
-  wf_add_path "$1/bin"
+  local prefix=$1 name
+  wf_add_path "$prefix/bin"
   for name in pythonLocation Python{,2,3}_ROOT_DIR; do
-    wf_export "$name" "$1"
+    wf_export "$name" "$prefix"
+  done
+  # The real action replaces this one, but here it has the site's modules in it.
+  wf_export PKG_CONFIG_PATH "$prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
+  # A conda environment's other libraries would hide the machine's.
+  if [[ ! -d $prefix/conda-meta ]] && compgen -G "$prefix/lib/libpython*.so*" >/dev/null; then
+    wf_export LD_LIBRARY_PATH "$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+  fi
+}
+
+# wf_tool_make_python RANGE: from a Python that is here, else with uv, else with conda. Sets REPLY to
+# its prefix.
+wf_tool_make_python() {
+  local range=$1 version python request prefix
+  while read -r version python; do
+    if wf_tool_is_python "$version" "$range" && wf_tool_make_venv "$python"; then
+      return 0
+    fi
+  done < <(wf_tool_list_pythons "$range")
+
+  request=$(wf_tool_python_request "$range")
+  if type -P uv >/dev/null && python=$(wf_tool_python_from_uv "$request"); then
+    wf_tool_make_venv "$python" && prefix=$REPLY || return
+  elif wf_conda_find conda; then
+    prefix=$(wf_tool_python_prefix "conda-$request")
+    [[ -x $prefix/bin/python ]] || wf_tool_create "$prefix" "python=$request" pip
+  else
+    return 1
+  fi
+  version=$(wf_tool_python_version "$prefix/bin/python") && wf_tool_is_python "$version" "$range" && REPLY=$prefix
+}
+
+# Workflows cache this folder, and make it a part of the key.
+wf_tool_python_prefix() { echo "$WF_TOOL_CACHE/Python/${1//[^A-Za-z0-9.-]/_}/${HOSTTYPE/x86_64/x64}"; }
+
+# Sets REPLY to its prefix. As on GitHub, a later step that asks for the same Python finds its packages.
+wf_tool_make_venv() {
+  local python=$1 version prefix
+  version=$(wf_tool_python_version "$python")
+  prefix=$(wf_tool_python_prefix "$version")
+  if [[ ! -x $prefix/bin/python || ! -L $prefix/local/bin ]]; then
+    "$python" -m venv --clear "$prefix" || return
+    wf_tool_complete_venv "$prefix"
+    wf_tool_pose_as_system "$prefix"
+  fi
+  REPLY=$prefix
+}
+
+# A virtual environment lacks what C code is built with, so the machine's Python would answer for it.
+wf_tool_complete_venv() {
+  local prefix=$1 series flags base headers libraries packages name file
+  { read -r series flags && read -r base && read -r headers && read -r libraries; } < <(
+    "$prefix/bin/python" -Ec 'import sys, sysconfig
+print(sysconfig.get_python_version(), sys.abiflags)
+print(sys.base_prefix, sysconfig.get_paths()["include"], sysconfig.get_config_var("LIBDIR"), sep="\n")'
+  ) || return 0
+  # An installation that was moved still names the folder that it was built for.
+  [[ $libraries == "$base"/* ]] || libraries=$base/lib
+  packages=$prefix/lib/pkgconfig
+  mkdir -p "$packages" "$prefix/include"
+
+  for name in python{,3,"$series"}-config; do
+    wf_tool_print_python_config "$base/bin/python$series$flags-config" "$series" >"$prefix/bin/$name"
+    chmod +x "$prefix/bin/$name"
+  done
+  rmdir "$prefix/include/${headers##*/}" 2>/dev/null || true
+  wf_tool_link_if_there "$headers" "$prefix/include/${headers##*/}"
+  for file in "$libraries/libpython$series$flags".so*; do
+    wf_tool_link_if_there "$file" "$prefix/lib/${file##*/}"
+  done
+  for name in '' -embed; do
+    file=$libraries/pkgconfig/python-$series$name.pc
+    wf_tool_link_if_there "$file" "$packages/${file##*/}"
+    wf_tool_link_if_there "$file" "$packages/python3$name.pc"
   done
 }
 
-# wf_tool_make_python PREFIX RANGE: from a Python that is here, else with uv, else with conda.
-wf_tool_make_python() {
-  local version python request
-  while read -r version python; do
-    wf_tool_is_python "$version" "$2" || continue
-    "$python" -m venv --clear "$1" || continue
-    wf_tool_pose_as_system "$1"
-    return 0
-  done < <(wf_tool_list_pythons "$2")
+wf_tool_link_if_there() { [[ ! -e $1 || -e $2 ]] || ln -s "$1" "$2"; }
 
-  request=$(wf_tool_python_request "$2")
-  if type -P uv >/dev/null && python=$(wf_tool_python_from_uv "$request"); then
-    "$python" -m venv --clear "$1" && wf_tool_pose_as_system "$1"
-  elif wf_conda_find conda; then
-    rm -rf "$1"
-    wf_tool_create "$1" "python=$request" pip
+# A link would not do, as the real one takes the folder that it is called from for its prefix.
+wf_tool_print_python_config() {
+  local real=$1 series=$2
+  echo '#!/bin/sh'
+  if [[ -x $real ]]; then
+    echo "exec ${real@Q} \"\$@\""
+  else
+    echo "echo 'wf2slurm: error: this Python $series is installed without python3-config' >&2; exit 127"
   fi
-  version=$(wf_tool_python_version "$1/bin/python") && wf_tool_is_python "$version" "$2"
 }
 
 # Prints `VERSION PATH` lines, newest first. With no RANGE, they are in the order of PATH.
@@ -99,7 +175,7 @@ wf_tool_list_pythons() {
     "${PYENV_ROOT:-$HOME/.pyenv}"/versions/*/bin
     "${UV_PYTHON_INSTALL_DIR:-$HOME/.local/share/uv/python}"/*/bin
     "$WF_CONDA/bin"
-    "$WF_TOOL"/lent-*/bin
+    "${WF_TOOL_CACHE-}"/lent-*/bin
   )
   for folder in "${folders[@]}"; do
     [[ $folder != */shims ]] || continue

@@ -42,10 +42,11 @@ wf_tool_uv_version_file() {
   [[ -z $REPLY || -f $REPLY ]] || wf_die "the version-file $REPLY does not exist"
   case $REPLY in
     '')
-      found=$(wf_tool_setting uv.toml required-version)
-      found=${found:-$(wf_tool_setting pyproject.toml required-version)}
+      found=$(wf_tool_toml uv.toml required-version)
+      found=${found:-$(wf_tool_toml pyproject.toml tool.uv.required-version)}
       ;;
-    *.toml) found=$(wf_tool_setting "$REPLY" required-version) ;;
+    *pyproject.toml) found=$(wf_tool_toml "$REPLY" tool.uv.required-version) ;;
+    *.toml) found=$(wf_tool_toml "$REPLY" required-version) ;;
     *.lock) found=$(awk -F '"' 'ours { print $2; exit } { ours = /^name = "uv"/ }' <"$REPLY") ;;
     *) found=$(awk 'sub(/^uv/, "") && /^[ =<>~]/ { sub(/[#;\\\r].*/, ""); print; exit }' <"$REPLY") ;;
   esac
@@ -82,15 +83,21 @@ wf_tool_install_uv() {
 
 # Tools are the job's own. The cache is the user's, which lasts without being saved.
 wf_tool_set_up_uv_folders() {
-  wf_in tool-dir "$WF_TOOL/tools"
-  wf_export UV_TOOL_DIR "$(wf_tool_uv_folder "$REPLY")"
-  wf_in tool-bin-dir "$WF_TOOL/bin"
-  REPLY=$(wf_tool_uv_folder "$REPLY")
-  wf_export UV_TOOL_BIN_DIR "$REPLY"
-  wf_add_path "$REPLY"
+  wf_in tool-dir "$WF_TOOL_CACHE/uv-tools"
+  wf_tool_announce_uv_folder UV_TOOL_DIR "$REPLY"
+  wf_in tool-bin-dir "$WF_TOOL_CACHE/uv-tools-bin"
+  wf_tool_announce_uv_folder UV_TOOL_BIN_DIR "$REPLY"
+  wf_add_path "$(wf_tool_uv_folder "$REPLY")"
   wf_export UV_PYTHON_BIN_DIR "$WF_TOOL/bin"
   wf_in cache-local-path
-  [[ -z $REPLY ]] || wf_export UV_CACHE_DIR "$(wf_tool_uv_folder "$REPLY")"
+  [[ -z $REPLY ]] || wf_tool_announce_uv_folder UV_CACHE_DIR "$REPLY"
+}
+
+wf_tool_announce_uv_folder() {
+  local variable=$1 folder
+  folder=$(wf_tool_uv_folder "$2")
+  mkdir -p "$folder" || true # uv says so itself, if it comes to need the folder.
+  wf_export "$variable" "$folder"
 }
 
 wf_tool_uv_folder() { realpath -m "${1/#\~/$HOME}"; }
