@@ -94,6 +94,8 @@ fn job_settings(config: &str, table: String, section: Section) -> JobSettings {
         has_private_home: section.text("home").map(|home| home == "private"),
         env: section.texts("env"),
         setup: section.text("setup"),
+        offline: section.get("offline").map(|_| section.flag("offline")),
+        pull: section.text("pull"),
         each_node: section.list("each-node"),
         skip: section.flag("skip"),
         skip_legs: section.list("skip-legs"),

@@ -39,6 +39,11 @@ fn check(name: &str, target: &str, is_shared: bool) {
         };
         repo.stand_in("python", &format!("exec {} \"$@\"", python.display()));
     }
+    let workflow = repo.read(".github/workflows/main.yml");
+    let mut pythons = [("python3 ", "python3"), ("setup-python", "python3.11")].into_iter();
+    if pythons.any(|(sign, name)| workflow.contains(sign) && program(name).is_none()) {
+        return;
+    }
     let has_javascript = repo.files("").iter().any(|path| path.ends_with(".js"));
     if has_javascript && program("node").is_none() {
         return;
@@ -151,15 +156,18 @@ cases! {
         matrix_product,
         matrix_scalar_values,
         needs_failure,
+        needs_if_sees_ancestors,
         needs_make_target_ids,
         needs_outputs_diamond,
         needs_skip_chain,
         reuse_caller_matrix,
         reuse_inputs_outputs,
         reuse_secrets,
+        runner_temp_too_long,
         steps_background_process,
         steps_default_variables,
         steps_masking,
+        steps_path_without_shell,
         steps_working_directory,
     }
     within_a_job {
@@ -171,9 +179,11 @@ cases! {
         expr_event_payload,
         expr_logic,
         expr_string_functions,
+        job_workflow_context,
         js_action_own_node,
         json_hashfiles,
         json_values,
+        pyproject_other_python_key,
         steps_awkward_text,
         steps_continue_on_error,
         steps_env_literal,
@@ -183,6 +193,7 @@ cases! {
         steps_legacy_commands,
         steps_shell_flags,
         steps_status_functions,
+        uses_self_repository,
     }
 }
 

@@ -4,7 +4,7 @@
 # requires: runtime/core/join
 # requires: runtime/core/ending runtime/leave-conda runtime/leave-venv
 # requires: runtime/launch/port runtime/launch/variables
-# if-present: runtime/container/image
+# if-present: runtime/container/image runtime/offline/pull/main
 
 # Runs this job: as a leg of a run (--leg RUN ATTEMPT PLACE TRY), or alone.
 wf_main() {
@@ -16,6 +16,8 @@ wf_main() {
     --source) source "$2" ;; # The driver's own way in, for `make shell`.
     # only-for: runtime/container/image
     --pull) wf_pull ;;
+    # only-for: runtime/offline/main
+    --rehearse) wf_start_rehearsal "${@:2}" ;;
     '') wf_start_alone ;;
     *) wf_die "unknown argument '$1'; this script takes none" ;;
   esac

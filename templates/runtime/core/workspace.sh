@@ -37,7 +37,7 @@ wf_link_work_folder() {
     parent=/tmp
   fi
   sum=$(cksum <<<"$WF_WORK") # `make shell` must get the same name.
-  printf -v WF_SHORT_WORK '%s/.wf%x' "$parent" "${sum% *}"
+  printf -v WF_SHORT_WORK '%s/.wf%08x' "$parent" "${sum% *}"
   echo "$WF_SHORT_WORK" >"$WF_WORK/.link"
   ln -sfT "$WF_WORK" "$WF_SHORT_WORK" 2>/dev/null || WF_SHORT_WORK=$WF_WORK
 }

@@ -6,5 +6,8 @@ mod events;
 mod inputs;
 mod interface;
 mod jobs;
+mod newer_syntax;
+mod runner;
 mod steps;
 mod terminal;
+mod values;
