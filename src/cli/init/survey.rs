@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::expand::is_own;
 use crate::actions::{self, Known};
+use crate::expand::is_own;
 use crate::source::Sources;
 use crate::workflow::{Data, Field, Job, JobBody, StepBody, Workflow};
 

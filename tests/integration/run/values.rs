@@ -41,7 +41,7 @@ fn an_export_line_is_read_as_bash_reads_it() {
     let repo = Repo::new();
     repo.write("values", &text);
     repo.steps(PRINTS_VARS);
-    repo.run_here(&["VARS=values"])
+    repo.run_here(&["VARS=../../values"])
         .succeeds()
         .never_says("warning");
 
@@ -70,9 +70,9 @@ fn an_export_line_that_would_run_or_lose_something_is_refused_without_its_value(
         ("'plum", "ends inside a quote"),
     ] {
         repo.write("values", &format!("# A note.\nexport A={value}\n"));
-        repo.make("main", &["local", "SECRETS=values"])
+        repo.make("main", &["local", "SECRETS=../../values"])
             .fails()
-            .says("line 2 of SECRETS=values")
+            .says("line 2 of SECRETS=../../values")
             .says(cause)
             .never_says("plum");
     }
@@ -84,11 +84,11 @@ fn any_other_line_keeps_its_quotes_and_comment_with_a_warning() {
     let text = "A=\"b\"\nB=3 # note\nC='c' # note\nD=a#b\nE={\"a\": 1}\nF<<END\n\"f\"\nEND\n";
     repo.write("values", text);
     repo.steps(PRINTS_VARS);
-    let ran = repo.run_here(&["VARS=values"]).succeeds();
+    let ran = repo.run_here(&["VARS=../../values"]).succeeds();
     assert_eq!(ran.text().matches("warning").count(), 3, "{ran}");
-    ran.says("A in VARS=values includes its quotes")
-        .says("B in VARS=values includes what looks like a comment")
-        .says("C in VARS=values includes its quotes");
+    ran.says("A in VARS=../../values includes its quotes")
+        .says("B in VARS=../../values includes what looks like a comment")
+        .says("C in VARS=../../values includes its quotes");
     let values: Vec<_> = vars_seen(&repo).into_values().collect();
     let expected = r#""b"|3 # note|'c' # note|a#b|{"a": 1}|"f""#;
     assert_eq!(values.join("|"), expected);
@@ -106,7 +106,7 @@ fn a_secret_is_masked_without_its_quotes_and_comment_too() {
             echo "$A $B" >>"$TRACE"
         "#,
     );
-    repo.run_here(&["SECRETS=values"])
+    repo.run_here(&["SECRETS=../../values"])
         .succeeds()
         .says("bare *** ***")
         .never_says("plum");

@@ -4,7 +4,7 @@
 # actions/cache: restores now, and saves when the job has succeeded.
 wf_action_cache() {
   # A key with hashFiles may have changed by the end of the job.
-  wf_in key
+  wf_cache_in key
   wf_save key "$REPLY"
   wf_action_cache_restore
 }

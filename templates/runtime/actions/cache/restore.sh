@@ -4,7 +4,7 @@
 # actions/cache/restore.
 wf_action_cache_restore() {
   local key
-  wf_in key
+  wf_cache_in key
   key=$REPLY
   wf_cache_identify "$key"
   wf_out cache-primary-key "$key"
@@ -38,7 +38,7 @@ wf_cache_find() {
   WF_CACHE_ENTRY='' WF_CACHE_KEY=''
   default=$(git --git-dir="$WF_SOURCE" symbolic-ref -q refs/remotes/origin/HEAD) || default=''
   default=${default#refs/remotes/origin/}
-  wf_in restore-keys
+  wf_cache_in restore-keys
   prefixes=$key$'\n'$REPLY
   wf_get github.base_ref
   for branch in "$WF_CACHE_BRANCH" refs/heads/{"$REPLY","${default:-main}","${default:-master}"}; do
@@ -92,7 +92,8 @@ wf_cache_move_venvs() {
     for file in "$venv"{pyvenv.cfg,bin/*,lib/*/site-packages/{*.pth,*.egg-link,__editable__*.py}}; do
       [[ -f $file && ! -L $file ]] || continue
       # `read` succeeds only if it meets a NUL, which marks a binary file.
-      if ! IFS= read -rd '' text <"$file" && [[ $text == *"${about[3]}"* ]]; then
+      if ! IFS= read -rd '' text <"$file" && [[ $text == *"${about[3]}"* || $text == *"${about[-1]}"* ]]; then
+        text=${text//"${about[-1]}"/"${about[3]}"}
         printf '%s' "${text//"${about[3]}"/"$WF_WORK"}" >"$file"
       fi
     done

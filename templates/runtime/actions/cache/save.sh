@@ -3,7 +3,7 @@
 
 # actions/cache/save. As on GitHub, a cache that cannot be saved does not fail the job.
 wf_action_cache_save() {
-  wf_in key
+  wf_cache_in key
   wf_cache_save "$REPLY"
 }
 
@@ -51,7 +51,7 @@ wf_cache_pack() {
     ((${#names[@]} > 0)) || continue
     printf '%s\0' "${names[@]}" | tar -cf "$staged/$i.tar" -C "${folder%/*}/" --null -T - || return
   done
-  printf '%s\n' "$WF_CACHE_BRANCH" "$WF_CACHE_VERSION" "$key" "$WF_WORK" >"$staged/about"
+  printf '%s\n' "$WF_CACHE_BRANCH" "$WF_CACHE_VERSION" "$key" "$WF_WORK" "$WF_SHORT_WORK" >"$staged/about"
 }
 
 # Keeps the most recently used caches that fit in the limit together. The others are moved away

@@ -15,6 +15,13 @@ wf_cache_identify() {
   WF_CACHE_BRANCH=${REPLY:+pull/$REPLY}
   wf_get github.ref
   WF_CACHE_BRANCH=${WF_CACHE_BRANCH:-$REPLY}
-  wf_in path
-  WF_CACHE_VERSION=$(sha256sum <<<"${REPLY//"$WF_WORK"//__w}")
+  wf_cache_in path
+  WF_CACHE_VERSION=$(sha256sum <<<"$REPLY")
+}
+
+# Sets REPLY to an input, with one name for the work folder of every job, as on GitHub.
+wf_cache_in() {
+  wf_in "$1"
+  REPLY=${REPLY//"$WF_WORK"//__w}
+  REPLY=${REPLY//"$WF_SHORT_WORK"//__w}
 }

@@ -114,7 +114,7 @@ in the config:"
   fi
   wf_stop_log
   cd /
-  wf_remove "$WF_RUN"
+  wf_remove "$WF_SHORT_WORK" "$WF_RUN"
   exit "$status"
 }
 
