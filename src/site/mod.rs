@@ -53,6 +53,7 @@ pub struct Site {
     /// What `vars` holds where a run is given nothing else.
     pub vars: IndexMap<String, String>,
     pub container: ContainerSettings,
+    pub github: Option<GitHubSettings>,
     pub images: IndexMap<String, String>,
     pub repositories: IndexMap<String, String>,
     pub actions: IndexMap<String, Spanned<ActionRule>>,
@@ -99,6 +100,18 @@ pub struct JobSettings {
     /// Only under `jobs`, as are the names of steps.
     pub skip_legs: Vec<Spanned<String>>,
     pub skip_steps: Vec<Spanned<String>>,
+}
+
+/// What `poll` is told. None of it reaches the scripts.
+#[derive(Clone, Debug, Default)]
+pub struct GitHubSettings {
+    pub api: Option<String>,
+    pub repository: Option<String>,
+    pub token_file: Option<String>,
+    pub secrets: Option<String>,
+    pub forks: bool,
+    pub schedules: bool,
+    pub comment: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -14,6 +14,7 @@ mod limits;
 mod messages;
 mod offline;
 mod old_shell;
+mod poll;
 mod projects;
 mod releases;
 mod run;
