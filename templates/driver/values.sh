@@ -101,18 +101,20 @@ consume() {
 
 # Sets REPLY to one word of a shell, which may go on over several lines.
 read_shell_word() {
-  local word='' quote='' plain escaped
-  if [[ $WF_UNREAD =~ ^~(/|[[:blank:]]|$) ]]; then
-    word=$HOME WF_UNREAD=${WF_UNREAD:1}
-  fi
+  local word quote='' plain escaped
+  read_tilde
+  word=$REPLY
   while :; do
     case $quote in
-      '') plain="[^[:blank:]'\"\\\$\`;&|<>()]+" escaped=. ;;
+      '') plain="[^[:blank:]'\"\\\$\`:;&|<>()]+" escaped=. ;;
       \") plain='[^"\$`]+' escaped='["\$`]' ;;
       \') plain="[^']+" ;;
     esac
     if consume "($plain)" || consume "\\\\($escaped)" || consume '(\\.)'; then
       word+=${BASH_REMATCH[1]}
+    elif consume :; then
+      read_tilde
+      word+=:$REPLY
     elif consume '\\$'; then
       take_line || break
     elif consume "['\"]"; then
@@ -128,6 +130,13 @@ read_shell_word() {
   done
   [[ -z $quote ]] || refuse_line 'ends inside a quote'
   REPLY=$word
+}
+
+read_tilde() {
+  REPLY=
+  if [[ $WF_UNREAD =~ ^~([/:\;[:blank:]]|$) ]]; then
+    REPLY=$HOME WF_UNREAD=${WF_UNREAD:1}
+  fi
 }
 
 # Only variables are expanded. One that is not set is more likely a part of a password.

@@ -34,7 +34,7 @@ fn word() -> impl Strategy<Value = String> {
 fn an_export_line_is_read_as_bash_reads_it() {
     let line = (word(), "( # note 'a|;| |)");
     let lines = vec(line, 150).new_tree(&mut TestRunner::deterministic());
-    let mut text = "export FIRST='a  b' WF_HERE=~/x\n".to_owned();
+    let mut text = "export FIRST='a  b' HERE=~/x:~:a~\n".to_owned();
     for (index, (word, end)) in lines.unwrap().current().iter().enumerate() {
         text += &format!("export V{index}={word}{end}\n");
     }
