@@ -10,7 +10,7 @@ wf_count_run_step() { ((++WF_RUN_STEPS == 1)) || WF_RUN_STEP_ID=__run_$WF_RUN_ST
 
 # In the step's own process: takes on its folder and its environment.
 wf_enter_step() {
-  WF_MACHINE_PATH=$PATH WF_STEP_VARIABLES=() WF_ODD_VARIABLES=()
+  WF_MACHINE_PATH=$PATH WF_RUNNER_PATH=$PATH WF_STEP_VARIABLES=() WF_ODD_VARIABLES=()
   if [[ ${WF_STEP[dir]-} || ! $WF_WORKSPACE -ef . ]]; then
     wf_enter_folder "${WF_STEP[dir]-}"
   fi

@@ -13,7 +13,7 @@ wf_set_command() { WF_ARGV=("$@"); }
 wf_launch() {
   local wf_tools=''
   if [[ -z $WF_CONTAINER && $PATH != "$WF_RUNNER_PATH" ]]; then
-    wf_find_shell
+    wf_find_program || true
     wf_tools=:$WF_MACHINE_PATH # The hooks need them, whatever the workflow has made of PATH.
   fi
   PATH+=$wf_tools
@@ -30,19 +30,9 @@ wf_launch() {
 
 wf_launch_on_host() {
   ((${#WF_HIDDEN[@]} == 0)) || WF_ARGV=(env "${WF_HIDDEN[@]}" "${WF_ARGV[@]}")
-  hash "${WF_ARGV[0]}" 2>/dev/null || wf_find_on_machine
+  hash "${WF_ARGV[0]}" 2>/dev/null || wf_find_program || wf_die "${WF_ARGV[0]}: command not found"
   wf_exec_as_user "${WF_ARGV[@]}"
 }
 
-# As on GitHub, a PATH under `env` does not choose the step's shell.
-wf_find_shell() {
-  if REPLY=$(PATH=$WF_RUNNER_PATH type -P "${WF_ARGV[0]}"); then
-    WF_ARGV[0]=$REPLY
-  fi
-}
-
-# A workflow that sets PATH may have left `env` out of it.
-wf_find_on_machine() {
-  REPLY=$(PATH=$WF_MACHINE_PATH type -P "${WF_ARGV[0]}") || wf_die "${WF_ARGV[0]}: command not found"
-  WF_ARGV[0]=$REPLY
-}
+# As on GitHub, a PATH under `env` neither chooses the step's shell nor hides it.
+wf_find_program() { REPLY=$(PATH=$WF_RUNNER_PATH type -P "${WF_ARGV[0]}") && WF_ARGV[0]=$REPLY; }

@@ -82,16 +82,11 @@ wf_remove_temporary() {
       entries+=("$entry")
     fi
   done
-  wf_remove "${entries[@]}"
-  wf_remove_short_link "$work"
-}
-
-wf_remove_short_link() {
-  local work=$1 link
-  if IFS= read -r link <"$work/.link" && [[ -L $link && $link -ef $work ]]; then
-    rm -f "$link"
+  if IFS= read -r entry 2>/dev/null <"$work/.link" && [[ -L $entry && $entry -ef $work ]]; then
+    entries+=("$entry")
   fi
-} 2>/dev/null
+  wf_remove "${entries[@]}"
+}
 
 # Finds a leg's processes by a variable that they inherit, also those that left their group.
 wf_kill_strays() {
