@@ -13,6 +13,7 @@ mod plan;
 mod poll;
 mod project;
 mod report;
+mod runs;
 mod schema;
 mod sharing;
 mod state;
@@ -46,6 +47,8 @@ enum Command {
     Doctor(doctor::Options),
     /// Turn a run into one HTML page, or into JUnit XML
     Report(report::Options),
+    /// List this repository's runs, with their GPU-hours and their flaky legs
+    Runs(runs::Options),
     /// Start what is new on GitHub and post the results there, in one pass
     Poll(poll::Options),
     /// Write a first wf2slurm.toml from the workflows and from sinfo
@@ -68,6 +71,7 @@ pub fn run() -> ExitCode {
         Command::Plan(options) => plan::run(&options),
         Command::Doctor(options) => doctor::run(&options),
         Command::Report(options) => report::run(&options),
+        Command::Runs(options) => runs::run(&options),
         Command::Poll(options) => poll::run(&options),
         Command::Init => init::run(),
         Command::Vendor(options) => vendor::run(&options),

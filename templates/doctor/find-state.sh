@@ -9,7 +9,7 @@ wf_die() {
   exit 1
 }
 
-# Prints the state folder and the folder of the runs, each with a NUL after it.
+# Prints the state folder, the folder of the runs and the user's private one, each with a NUL after it.
 print_folders() {
   local top=$1 WF_CONFIGURED_STATE=$2
   if (wf_find_repository "$top") 2>/dev/null; then
@@ -19,7 +19,7 @@ print_folders() {
     WF_TOP=$top WF_REPOSITORY=local
   fi
   wf_find_state
-  printf '%s\0' "$WF_STATE" "$WF_RUNS"
+  printf '%s\0' "$WF_STATE" "$WF_RUNS" "$WF_HOME"
 }
 
 # As in a run, patterns count bytes.

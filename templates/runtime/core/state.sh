@@ -20,10 +20,11 @@ wf_find_state() {
   WF_STATE=$(realpath -m "$WF_STATE")
   WF_RUNS=$WF_STATE/${WF_REPOSITORY//[^A-Za-z0-9._-]/-}/runs
   WF_HOME=${WF_RUNS%/*}/private
+  [[ ! -e $WF_HOME || -O $WF_HOME || -w $WF_HOME ]] || WF_HOME+=-$EUID # The first is a colleague's.
 }
 
 wf_make_home() {
   [[ -w $WF_RUNS && -d $WF_HOME ]] && return
-  mkdir -p "$WF_RUNS" && (umask 077 && mkdir -p "$WF_HOME") && [[ -w $WF_RUNS ]] && return
+  mkdir -p "$WF_RUNS" && (umask 077 && mkdir -p "$WF_HOME" && chmod go= "$WF_HOME") && [[ -w $WF_RUNS ]] && return
   wf_die "cannot write to the state folder $WF_STATE; set WF2SLURM_STATE, or \`state\` in the config"
 }
