@@ -49,6 +49,7 @@ codes! {
         ScriptNotRead = "script-not-read",
         SrunNotPlanned = "srun-not-planned",
         SrunQueues = "srun-queues",
+        UnknownActionVersion = "unknown-action-version",
         UnknownCode = "unknown-code",
         UnknownGpuCount = "unknown-gpu-count",
         UnknownLabel = "unknown-label",
@@ -66,6 +67,7 @@ codes! {
         EmptyWorkflow = "empty-workflow",
         EnvironmentLeftOut = "environment-left-out",
         IgnoredActionInput = "ignored-action-input",
+        IndirectNeeds = "indirect-needs",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",
@@ -78,6 +80,7 @@ codes! {
         TokenByDefault = "token-by-default",
         UnknownActionInput = "unknown-action-input",
         UnknownActionOutput = "unknown-action-output",
+        UnknownProperty = "unknown-property",
         UnknownSrunFlag = "unknown-srun-flag",
         YamlTag = "yaml-tag",
     }

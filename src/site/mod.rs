@@ -17,7 +17,7 @@ use indexmap::IndexMap;
 pub use self::format::minutes_of;
 pub use self::labels::{
     Gpus, KnownLabel, Os, gres_of_image, is_generic_label, is_hosted, known_label, label_rules,
-    other_processor,
+    only_counts_cpus, other_processor,
 };
 pub use self::name::{CONFIG_NAME, advice_for, build_command};
 pub use self::read::read_site;
@@ -38,6 +38,8 @@ pub struct Site {
     pub workflows: Option<Vec<Spanned<String>>>,
     /// Where runs live. It starts with `/`, `~/` or a variable.
     pub state: Option<String>,
+    /// The Unix group that may read runs.
+    pub share_with: Option<String>,
     pub keep_sudo: bool,
     pub keep_wrappers: bool,
     /// Whether headers ask for GPUs with `--gpus-per-node`, and not with `--gres`.

@@ -57,6 +57,33 @@ fn site_with(tool: &str) -> Option<Repo> {
 }
 
 #[test]
+fn make_shell_has_the_python_of_the_job() {
+    let (Some(python), Some(mut repo)) = (torch(), site_with("conda")) else {
+        return;
+    };
+    repo.prepend_path(python.join("bin"));
+    for (action, inputs, version) in [
+        ("actions/setup-python@v5", "python-version: '3.11'", "3.11."),
+        (
+            "conda-incubator/setup-miniconda@v3",
+            "python-version: '3.98'",
+            "3.98.",
+        ),
+    ] {
+        let steps = format!(
+            "- {{ uses: {action}, with: {{ {inputs} }} }}\n\
+             - {{ run: 'type -P python >$TRACE; false', shell: 'bash -el {{0}}' }}"
+        );
+        repo.run_steps(&steps).fails();
+        let shell = "make -s -C slurm/main shell <<<'type -P python; python --version'";
+        let shown = repo.run("bash", &["-c", shell]).succeeds();
+        shown.says(&repo.trace()[0]).says(version);
+        let files = repo.files(repo.state());
+        assert!(!files.iter().any(|it| it.ends_with("condarc.yml")));
+    }
+}
+
+#[test]
 fn setup_python_gives_the_job_its_own_python_which_uv_installs_into() {
     let (Some(python), Some(mut repo)) = (torch(), site_with("uv")) else {
         return;
@@ -75,21 +102,25 @@ fn setup_python_gives_the_job_its_own_python_which_uv_installs_into() {
         - run: |
             [[ ${{ steps.python.outputs.python-version }} == 3.11.* ]]
             [[ $(type -P python) == '${{ steps.python.outputs.python-path }}' ]]
-            [[ $(pip --version) == *"$RUNNER_TEMP"* ]]
+            [[ $(pip --version) == *"$RUNNER_TOOL_CACHE"* ]]
 
             mkdir mine-1.dist-info
             printf 'Metadata-Version: 2.1\nName: mine\nVersion: 1\n' >mine-1.dist-info/METADATA
             printf 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\n' >mine-1.dist-info/WHEEL
             touch mine.py mine-1.dist-info/RECORD
             python -m zipfile -c mine-1-py3-none-any.whl mine.py mine-1.dist-info
-            [[ $(uv python find --system) == "$RUNNER_TEMP"/* ]]
+            [[ $(uv python find --system) == "$RUNNER_TOOL_CACHE"/* ]]
             uv pip install --system mine-1-py3-none-any.whl
-            cd /; [[ $(python -c 'import mine; print(mine.__file__)') == "$RUNNER_TEMP"/* ]]
+            cd /; [[ $(python -c 'import mine; print(mine.__file__)') == "$RUNNER_TOOL_CACHE"/* ]]
         - uses: astral-sh/setup-uv@v6
           id: uv
           with: { version: '>=0.5', python-version: '3.11', activate-environment: true }
         - run: |
             [[ $(type -P python) == '${{ steps.uv.outputs.venv }}/bin/python' && $UV_PYTHON == 3.11 ]]
+            rm -r "$VIRTUAL_ENV"
+        - uses: astral-sh/setup-uv@0123abc # v5.4.2
+          with: { python-version: '3.11' }
+        - run: test -x .venv/bin/python
     "#;
     repo.run_steps(steps).succeeds();
 }
