@@ -66,5 +66,6 @@ wf_gate_update_mirror() {
     git -C "$shared" symbolic-ref HEAD "${BASH_REMATCH[1]}"
   fi
   rm -rf "$own"
-  git clone --quiet --bare --shared "$shared" "$own"
+  # For a submodule, git would refuse to read a folder.
+  git -c protocol.file.allow=always clone --quiet --bare --shared "$shared" "$own"
 }
