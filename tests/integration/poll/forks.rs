@@ -104,3 +104,26 @@ fn an_approved_fork_and_a_writers_run_without_secrets() {
             .contains("from-the-environment")
     );
 }
+
+#[test]
+fn an_approval_that_is_dismissed_before_the_start_starts_nothing() {
+    let Some(team) = Team::new(CI, "forks = true") else {
+        return;
+    };
+    team.poll().succeeds();
+    mark_driver(&team);
+    team.open_pull(Some(STRANGER));
+    team.poll().succeeds();
+    let approval = review(&team, WRITER, "APPROVED");
+    team.hub
+        .call("fail", json!({"trouble": "502", "path": "acme/widgets"}));
+    team.poll().exits(1).says("has approved");
+    team.hub.call("dismiss", json!({"review": approval}));
+    team.poll().succeeds();
+    assert_eq!((team.repo.trace().len(), team.runs()), (0, 0));
+
+    review(&team, WRITER, "APPROVED");
+    team.start(&["poll", "--dry-run"])
+        .wait()
+        .says("Would start the workflows of pull request 1");
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::team::{CI, Team};
-use crate::support::program;
+use crate::support::{program, wait_until};
 
 #[test]
 fn a_second_pass_stands_back_and_a_killed_one_leaves_its_run_to_the_next() {
@@ -90,4 +90,56 @@ fn a_renamed_repository_is_followed_once() {
     team.poll().succeeds();
     team.poll().succeeds();
     assert_eq!(team.hub.codes(), [301, 200, 304]);
+}
+
+#[test]
+fn a_rate_limit_outlives_a_killed_pass() {
+    let (Some(team), Some(squeue)) = (Team::on_cluster(CI, ""), program("squeue")) else {
+        return;
+    };
+    team.repo.write("steps", "hold running");
+    team.push("heads/main");
+    team.poll().succeeds();
+    team.repo.await_trace("running");
+    let held = format!("hold listing\nexec {} \"$@\"", squeue.display());
+    team.repo.stand_in("squeue", &held);
+    team.hub
+        .call("fail", json!({"trouble": "primary limit", "seconds": 3000}));
+    let doomed = team.start(&["poll"]);
+    team.repo.await_trace("listing");
+    doomed.signal("KILL");
+    doomed.wait();
+    team.repo.release("listing");
+    team.repo.release("running");
+    wait_until("another pass is made", || {
+        team.poll().text().contains("rate limit")
+    });
+    let refusals = team.hub.codes().into_iter().filter(|code| *code == 403);
+    assert_eq!(refusals.count(), 1);
+    team.repo.make("ci", &["wait"]).succeeds();
+}
+
+#[test]
+fn a_workflow_that_cannot_start_holds_up_no_other() {
+    let (Some(team), Some(make)) = (Team::on_cluster(CI, ""), program("make")) else {
+        return;
+    };
+    team.repo.workflow("broken", CI);
+    team.repo.build(&[]).succeeds();
+    let refusing = format!(
+        "[[ $* != */broken\\ * ]] || exit 1\nexec {} \"$@\"",
+        make.display()
+    );
+    team.repo.stand_in("make", &refusing);
+    let commit = team.push("heads/main");
+    team.poll()
+        .exits(1)
+        .says("cannot start broken")
+        .says("of ci for main");
+    assert_eq!(team.finish(&commit), ["pending", "success"]);
+    assert_eq!(
+        team.hub.history(&commit, "slurm/broken", "state"),
+        ["error"]
+    );
+    assert_eq!(team.runs(), 1);
 }

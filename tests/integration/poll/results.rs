@@ -62,6 +62,11 @@ fn each_job_says_how_its_legs_ended() {
               - { name: Hard, run: "test ${{ matrix.n }} = 1" }
           after: { needs: sweep, runs-on: ubuntu-latest, steps: [run: exit 0] }
           extra: { continue-on-error: true, runs-on: ubuntu-latest, steps: [run: exit 1] }
+          mac: { runs-on: macos-latest, steps: [run: exit 1] }
+          early:
+            if: fromJSON(github.ref)
+            runs-on: ubuntu-latest
+            steps: [run: exit 0]
     "#;
     let Some(team) = Team::on_cluster(WORKFLOW, "") else {
         return;
@@ -72,10 +77,13 @@ fn each_job_says_how_its_legs_ended() {
         ("sweep", "failure", r#"sweep (2) failed at "Hard""#),
         ("after", "success", "Skipped"),
         ("extra", "success", "Failed, which the workflow allows"),
+        ("mac", "success", "Left out: "),
+        ("early", "failure", "early failed: "),
     ] {
         let history = |field| team.hub.history(&commit, &format!("slurm/ci/{job}"), field);
         assert_eq!(history("state"), ["pending", state]);
-        assert!(history("description")[1].starts_with(words), "{job}");
+        let description = &history("description")[1];
+        assert!(description.starts_with(words), "{job}: {description}");
     }
 }
 
@@ -90,6 +98,11 @@ fn a_cancelled_run_is_an_error() {
     team.repo.await_trace("running");
     team.repo.make("ci", &["cancel"]).succeeds();
     assert_eq!(team.finish(&commit), ["pending", "error"]);
+    let description = team.description(&commit);
+    assert!(
+        description.starts_with("Cancelled at test: "),
+        "{description}"
+    );
 }
 
 #[test]

@@ -75,13 +75,14 @@ fn table(outcome: &Outcome) -> String {
     legs.sort_by_key(|leg| leg.ending != Ending::Failed);
     let cell = |text: &str| code(text).replace('|', "¦");
     let mut rows = vec![
-        "| Leg | Result | Step |".to_owned(),
+        "| Leg | Result | Step or reason |".to_owned(),
         "|---|---|---|".to_owned(),
     ];
     for leg in legs.iter().take(MOST_ROWS) {
-        let step = leg.step.as_deref().map(cell).unwrap_or_default();
+        let cause = leg.step.as_deref().or(leg.reason.as_deref());
+        let cause = cause.map(cell).unwrap_or_default();
         rows.push(format!(
-            "| {} | {} | {step} |",
+            "| {} | {} | {cause} |",
             cell(&leg.title),
             leg.ending.word()
         ));

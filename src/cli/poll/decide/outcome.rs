@@ -28,12 +28,17 @@ pub struct LegOutcome {
     pub step: Option<String>,
     /// The end of that step's log, as the job masked it.
     pub tail: Option<String>,
+    /// Why it failed outside any step, was cancelled or was left out.
+    #[serde(default)]
+    pub reason: Option<String>,
 }
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Ending {
     Skipped,
+    /// GitHub would have run it, and Slurm does not.
+    LeftOut,
     Passed,
     /// A failure that `continue-on-error` allows.
     Excused,
@@ -56,7 +61,7 @@ impl Ending {
 
     pub fn verdict(self) -> Verdict {
         match self {
-            Self::Skipped | Self::Passed | Self::Excused => Verdict::Success,
+            Self::Skipped | Self::LeftOut | Self::Passed | Self::Excused => Verdict::Success,
             Self::Cancelled => Verdict::Error,
             Self::Failed => Verdict::Failure,
             Self::Unfinished => Verdict::Pending,
@@ -66,6 +71,7 @@ impl Ending {
     pub fn word(self) -> &'static str {
         match self {
             Self::Skipped => "skipped",
+            Self::LeftOut => "left out",
             Self::Passed => "passed",
             Self::Excused => "failed, which the workflow allows",
             Self::Cancelled => "cancelled",
@@ -125,16 +131,22 @@ impl LegOutcome {
         let result = leg.result.as_ref();
         let ending = match result.map(|it| (it.state, it.counts_as)) {
             Some((State::Failure, State::Success)) => Ending::Excused,
+            Some((State::Skipped, State::Success)) => Ending::LeftOut,
             Some((_, counts_as)) => Ending::of(counts_as),
             None => Ending::Unfinished,
         };
         let step = failed_step(leg).filter(|_| ending == Ending::Failed);
+        let needs_reason = matches!(ending, Ending::Failed | Ending::Cancelled | Ending::LeftOut);
+        let reason = result
+            .map(|it| it.reason.trim_start_matches("left out: ").to_owned())
+            .filter(|reason| needs_reason && step.is_none() && !reason.is_empty());
         Self {
             job: leg.job.clone(),
             title: leg.title(),
             ending,
             step: step.map(|step| step.title.clone()),
             tail: step.map(tail),
+            reason,
         }
     }
 }

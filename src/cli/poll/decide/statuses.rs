@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::clip;
 use super::outcome::{Ending, LegOutcome, Outcome};
-use crate::cli::poll::ledger::{Entry, Fate, Ledger};
+use crate::cli::poll::ledger::{Entry, Fate, Head, Ledger};
 
+const MOST_CHARACTERS: usize = 140;
 const WAITS: &str = "A fork waits until someone with write access approves this commit. Earlier approvals must be given again.";
 const NOT_STARTED: &str = "Approved, but this commit does not start the workflow.";
 /// For this long, the result of `make rerun` still reaches GitHub.
@@ -41,7 +42,7 @@ impl Status {
     fn new(state: Verdict, description: &str) -> Self {
         Self {
             state,
-            description: acceptable(description, 140),
+            description: acceptable(description, MOST_CHARACTERS),
         }
     }
 }
@@ -73,6 +74,7 @@ pub fn due(ledger: &Ledger) -> Vec<Post> {
         }
     }
 
+    let awaited = commits_with_more_to_start(ledger);
     let mut posts = Vec::new();
     for ((commit, context), (entry, status)) in worst {
         let shown = ledger.posted.get(commit).and_then(|it| it.get(&context));
@@ -89,12 +91,22 @@ pub fn due(ledger: &Ledger) -> Vec<Post> {
         {
             post(summary(outcome, Ending::Unfinished, &[]));
         }
-        if shown != Some(&status) {
+        let is_premature = status.state == Verdict::Success && awaited.contains(commit);
+        if shown != Some(&status) && !is_premature {
             post(status);
         }
     }
     posts.sort_by_key(|post| post.context.matches('/').count());
     posts
+}
+
+/// A branch's success would allow a merge while the pull request's own run has yet to start.
+fn commits_with_more_to_start(ledger: &Ledger) -> BTreeSet<&String> {
+    let awaits_approval = |head: &Head| head.spent_reviews.is_some() && head.merge_asked.is_none();
+    let heads = ledger.pulls.iter().flat_map(BTreeMap::values);
+    let unqueued = heads.filter(|head| head.action.is_some() && !awaits_approval(head));
+    let queued = ledger.queue.iter().map(|event| &event.subject.head);
+    unqueued.map(|head| &head.commit).chain(queued).collect()
 }
 
 /// Anyone can open a pull request for a commit, and that must not hide the commit's results.
@@ -132,30 +144,49 @@ fn statuses_of(entry: &Entry) -> Vec<(String, Status)> {
 }
 
 fn summary(outcome: &Outcome, ending: Ending, legs: &[&LegOutcome]) -> Status {
-    let failed: Vec<_> = legs
-        .iter()
-        .filter(|leg| leg.ending == Ending::Failed)
-        .collect();
-    let what = match (ending, &failed[..]) {
-        (Ending::Failed, [first, others @ ..]) => {
-            let step = first
-                .step
-                .as_ref()
-                .map(|step| format!(" at \"{}\"", clip(step, 50)));
-            let more = (!others.is_empty()).then(|| format!(", and {} more", others.len()));
-            let leg = clip(&first.title, 60);
-            format!(
-                "{leg} failed{}{}",
-                step.unwrap_or_default(),
-                more.unwrap_or_default()
-            )
+    let run = format!(" ({})", outcome.name());
+    let what = clip(&describe(ending, legs), MOST_CHARACTERS - run.len());
+    Status::new(ending.verdict(), &(what + &run))
+}
+
+fn describe(ending: Ending, legs: &[&LegOutcome]) -> String {
+    let those = |ending| Vec::from_iter(legs.iter().copied().filter(|leg| leg.ending == ending));
+    let (failed, left_out) = (those(Ending::Failed), those(Ending::LeftOut));
+    let (initial, rest) = ending.word().split_at(1);
+    let word = initial.to_uppercase() + rest;
+    match (ending, &failed[..], &left_out[..]) {
+        (Ending::Failed, [first, others @ ..], _) => describe_failure(first, others.len()),
+        (Ending::Cancelled, ..) => {
+            // A leg that Slurm refuses fails, and cancels the others.
+            let mut suspects = failed.into_iter().chain(those(Ending::Cancelled));
+            match suspects.find(|leg| leg.reason.is_some()) {
+                Some(leg) => format!("{word} at {}{}", clip(&leg.title, 60), because(leg)),
+                None => word,
+            }
         }
-        _ => {
-            let (first, rest) = ending.word().split_at(1);
-            first.to_uppercase() + rest
+        (Ending::LeftOut, _, [first, ..]) => word + &because(first),
+        (Ending::Passed | Ending::Skipped | Ending::Excused, _, [_, ..]) => {
+            word + ", apart from what is left out"
         }
+        _ => word,
+    }
+}
+
+fn describe_failure(first: &LegOutcome, others: usize) -> String {
+    let how = match &first.step {
+        Some(step) => format!(" at \"{}\"", clip(step, 50)),
+        None => because(first),
     };
-    Status::new(ending.verdict(), &format!("{what} ({})", outcome.name()))
+    let failure = format!("{} failed{how}", clip(&first.title, 60));
+    match others {
+        0 => failure,
+        _ => format!("{failure}, and {others} more"),
+    }
+}
+
+fn because(leg: &LegOutcome) -> String {
+    let reason = leg.reason.as_ref().map(|reason| format!(": {reason}"));
+    reason.unwrap_or_default()
 }
 
 /// Drops what can no longer matter: replaced entries, and old commits whose results GitHub has.

@@ -239,6 +239,7 @@ fn run(ending: Ending, text: &str) -> Fate {
         ending,
         tail: step.clone(),
         step,
+        reason: None,
     }];
     Fate::Run(Outcome {
         id: 1,
@@ -282,6 +283,57 @@ fn a_commit_shows_the_worst_of_the_latest_result_for_each_ref() {
         assert_eq!(post(&mut ledger), posted, "step {step}");
         assert_eq!(due(&ledger), []);
     }
+}
+
+#[test]
+fn a_success_waits_for_what_is_still_to_start_on_its_commit() {
+    use Verdict::{Failure, Pending, Success};
+    let unmerged = events::new_head(None, "head", false).unwrap();
+    let mut unapproved = unmerged.clone();
+    unapproved.spent_reviews = Some(BTreeSet::new());
+    for (head, ending, posted) in [
+        (&unmerged, Ending::Passed, &[Pending][..]),
+        (&unmerged, Ending::Failed, &[Pending, Failure]),
+        (&unapproved, Ending::Passed, &[Pending, Success]),
+    ] {
+        let mut ledger = Ledger {
+            pulls: Some(BTreeMap::from([(2, head.clone())])),
+            entries: vec![entry(1, run(ending, "a"))],
+            ..Ledger::default()
+        };
+        assert_eq!(post(&mut ledger), posted);
+    }
+
+    let tables = [Table::read("ci", "schedule '0 * * * *'")];
+    let mut ledger = Ledger {
+        queue: events::schedules(&tables, "head", 0, 3600),
+        entries: vec![entry(1, run(Ending::Passed, "a"))],
+        ..Ledger::default()
+    };
+    assert_eq!(post(&mut ledger), [Pending]);
+    ledger.queue.clear();
+    assert_eq!(post(&mut ledger), [Success]);
+}
+
+#[test]
+fn a_success_says_that_something_was_left_out() {
+    let mut fate = run(Ending::LeftOut, "mac");
+    if let Fate::Run(outcome) = &mut fate {
+        outcome.ending = Ending::Passed;
+    }
+    let ledger = Ledger {
+        entries: vec![entry(1, fate)],
+        ..Ledger::default()
+    };
+    let posts = due(&ledger).into_iter().map(|post| post.status);
+    let successes = posts.filter(|status| status.state == Verdict::Success);
+    assert_eq!(
+        Vec::from_iter(successes.map(|status| status.description)),
+        [
+            "Passed, apart from what is left out (run 1)",
+            "Left out (run 1)"
+        ]
+    );
 }
 
 #[test]

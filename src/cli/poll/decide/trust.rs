@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::events::{Pull, User};
+use crate::cli::poll::ledger::{Event, Ledger};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Trust {
@@ -76,6 +77,28 @@ pub fn approvals<'a>(
         .into_iter()
         .map(|(login, review)| (review.id, login))
         .collect()
+}
+
+/// Has trust decided anew for the forks that an earlier pass queued and did not get to.
+///
+/// A rate limit can hold the queue for an hour, in which an approval may be dismissed.
+pub fn take_back_forks(ledger: &mut Ledger) {
+    let untried_fork = |event: &Event| {
+        let pull = Pull::deserialize(&event.payload["pull_request"]).ok()?;
+        let is_untried = event.workflows.is_none() && event.failures == 0;
+        (is_untried && is_fork(&pull)).then_some(pull.number)
+    };
+    ledger.queue.retain(|event| {
+        let Some(number) = untried_fork(event) else {
+            return true;
+        };
+        let head = ledger.pulls.as_mut().and_then(|it| it.get_mut(&number));
+        if let Some(head) = head.filter(|head| head.commit == event.subject.head) {
+            head.action = event.payload["action"].as_str().map(str::to_owned);
+            head.merge_asked = None;
+        }
+        false
+    });
 }
 
 /// Whether a variable of poll's environment goes on to the driver, and so to the jobs.

@@ -107,6 +107,10 @@ impl Client {
         &self.memory
     }
 
+    pub fn has_stopped(&self) -> bool {
+        self.stop.is_some()
+    }
+
     /// The path is under the repository's URL, or under the API's if it is `/user`.
     pub fn get(&mut self, path: &str) -> Result<Answer, Failure> {
         self.send(Method::GET, path, None)

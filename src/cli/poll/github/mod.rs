@@ -27,6 +27,11 @@ impl GitHub {
         self.0.memory()
     }
 
+    /// Whether this pass sends nothing more.
+    pub fn has_stopped(&self) -> bool {
+        self.0.has_stopped()
+    }
+
     pub fn repository(&mut self) -> Result<Value, Failure> {
         Ok(self.0.get("")?.body)
     }

@@ -33,7 +33,8 @@ pub fn agent(api: &Uri) -> Result<Agent, String> {
 
 /// As for curl and git, the variable for the scheme comes before `all_proxy`.
 fn proxy(api: &Uri) -> Result<Option<Proxy>, String> {
-    if Proxy::try_from_env().is_some_and(|proxy| proxy.is_no_proxy(api)) {
+    let exceptions = variable("no_proxy").or_else(|| variable("NO_PROXY"));
+    if exceptions.is_some_and(|list| is_excepted(api.host().unwrap_or_default(), &list)) {
         return Ok(None);
     }
     let own = format!("{}_proxy", api.scheme_str().unwrap_or_default());
@@ -49,6 +50,16 @@ fn proxy(api: &Uri) -> Result<Option<Proxy>, String> {
         }
     }
     Ok(None)
+}
+
+/// As for curl and git, a name also stands for the hosts under it. For `ureq` it does not.
+fn is_excepted(host: &str, list: &str) -> bool {
+    let dotted = |name: &str| {
+        let bare = name.trim_matches(['*', '.', '[', ']']);
+        format!(".{}", bare.to_lowercase())
+    };
+    let mut names = list.split([',', ' ']).filter(|name| !name.is_empty());
+    names.any(|name| name == "*" || dotted(host).ends_with(&dotted(name)))
 }
 
 fn certificates() -> Result<Vec<Certificate<'static>>, String> {
@@ -75,4 +86,25 @@ fn certificates() -> Result<Vec<Certificate<'static>>, String> {
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_excepted;
+
+    #[test]
+    fn no_proxy_names_a_host_or_its_domain() {
+        for (list, wanted) in [
+            ("git.site.example", true),
+            ("site.example", true),
+            ("localhost, .Site.example", true),
+            ("*.site.example", true),
+            ("*", true),
+            ("ite.example", false),
+            ("git.site", false),
+            ("localhost,,", false),
+        ] {
+            assert_eq!(is_excepted("git.site.example", list), wanted, "{list}");
+        }
+    }
 }

@@ -77,6 +77,11 @@ impl<'a> Pass<'a> {
         for stage in stages {
             let result = stage(&mut self);
             self.tolerate(result);
+            // A rate limit must be remembered even if this pass is killed later on.
+            if self.github.has_stopped() {
+                let saved = self.home.save(MEMORY, self.github.memory());
+                self.tolerate(saved.map(drop));
+            }
         }
         self.problems
     }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Pass;
 use crate::cli::poll::decide::events::{self, Pull};
-use crate::cli::poll::decide::trust::{approvals, is_fork, owning_author};
+use crate::cli::poll::decide::trust::{approvals, is_fork, owning_author, take_back_forks};
 use crate::cli::poll::github::Failure;
 use crate::cli::poll::ledger::{Fate, Head, Source, Subject};
 use crate::cli::poll::now;
@@ -23,6 +23,7 @@ const NO_MERGE: &str =
 
 impl Pass<'_> {
     pub(super) fn look_at_pulls(&mut self) -> Result<(), String> {
+        take_back_forks(&mut self.ledger);
         let open = self.github.open_pulls()?;
         if self.ledger.pulls.is_none() {
             return self.take_note_of_pulls(&open);
@@ -89,6 +90,8 @@ impl Pass<'_> {
             head.action = None;
         } else if !is_fork(pull) || self.fork_may_run(pull, head, &subject)? {
             self.queue_merge(pull.number, head, &subject)?;
+        } else {
+            head.merge_asked = None;
         }
         Ok(())
     }

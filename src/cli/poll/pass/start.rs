@@ -63,28 +63,32 @@ impl Pass<'_> {
         };
         self.ledger.queue[index].workflows = Some(workflows.clone());
 
+        let title = event.subject.title();
+        let mut problems = Vec::new();
         for workflow in &workflows {
             if self.is_dry {
-                self.say(&format!(
-                    "Would start {workflow} for {}.",
-                    event.subject.title()
-                ));
+                self.say(&format!("Would start {workflow} for {title}."));
                 continue;
             }
             self.ledger.queue[index].submitting_after =
                 Some(tracking::highest_id(&self.home.state.runs));
             self.save()?;
             let submitted = self.driver.submit(&event, &payload, workflow)?;
-            if !self.adopt_run(index) {
-                return Err(format!(
-                    "cannot start {workflow} for {}:\n{}",
-                    event.subject.title(),
-                    submitted.stderr
-                ));
+            if self.adopt_run(index) {
+                self.say(&submitted.stderr);
+                continue;
             }
-            self.say(&submitted.stderr);
+            let cause = submitted.stderr;
+            problems.push(format!("cannot start {workflow} for {title}:\n{cause}"));
+            // It goes to the back, so that the others start all the same.
+            if let Some(waiting) = &mut self.ledger.queue[index].workflows {
+                waiting.rotate_left(1);
+            }
         }
-        Ok(())
+        match problems.is_empty() {
+            true => Ok(()),
+            false => Err(problems.join("\n")),
+        }
     }
 
     /// Returns the whole payload.
