@@ -11,6 +11,8 @@ const QUESTION: &str = include_str!("../../templates/doctor/find-state.sh");
 pub struct State {
     pub folder: PathBuf,
     pub runs: PathBuf,
+    /// What this user keeps of the repository between runs.
+    pub home: PathBuf,
 }
 
 impl State {
@@ -21,9 +23,10 @@ impl State {
         let command = ["/bin/bash", "-p", "-s", "--", &top, configured];
         let answer = ask(&command, &(shell_of(&FEATURES) + QUESTION))?;
         match answer.split('\0').collect::<Vec<_>>()[..] {
-            [folder, runs, ""] => Ok(Self {
+            [folder, runs, home, ""] => Ok(Self {
                 folder: folder.into(),
                 runs: runs.into(),
+                home: home.into(),
             }),
             _ => Err(format!(
                 "cannot find the state folder: bash said `{answer}`"

@@ -10,7 +10,7 @@ read_options() {
   for name in ${WF_GIVEN-}; do
     case $name in
       EVENT | PAYLOAD | SCHEDULE | INPUTS | VARS | SECRETS | LEG | DIRTY | STALE | FORCE | FORMAT | RUN | FOLLOW | \
-        PULLED)
+        PULLED | TO | ARTIFACT)
         WF_OPTIONS[$name]=${!name}
         unset "$name"
         ;;

@@ -37,6 +37,7 @@ wf_artifact_find_files() {
   wf_in include-hidden-files false
   [[ ${REPLY,,} != true ]] || hidden=''
   wf_in path
+  [[ -n $REPLY ]] || wf_die "the input \`path\` is empty"
   wf_glob "$REPLY" --follow "$hidden"
   root=${WF_GLOB_ROOTS[0]-}
   [[ ! -f $root ]] || root=${root%/*}
@@ -84,7 +85,7 @@ wf_artifact_publish() {
   mkdir -p "${artifact%/*}"
   wf_in append false
   if [[ $REPLY == true ]]; then
-    mkdir -p "$artifact"
+    (umask 077 && mkdir -p "$artifact")
     mv -f "$staged"/* "$artifact"
     return
   fi
