@@ -15,7 +15,7 @@ const PRINTS_VARS: &str = r#"
 "#;
 
 fn vars_seen(repo: &Repo) -> BTreeMap<String, String> {
-    serde_json::from_str(&repo.trace().join("\n")).unwrap()
+    serde_json::from_str(&repo.trace().join("\n")).expect("toJSON gives JSON")
 }
 
 /// Words of a shell, in every kind of quoting.
