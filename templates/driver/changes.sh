@@ -23,7 +23,7 @@ list_changed_files() {
 
   local range=$base$dots$WF_COMMIT
   if [[ -z $base || $base == -* ]] || ! wf_git diff --no-patch "$range" -- 2>/dev/null; then
-    WF_CHANGES_PROBLEM="this repository lacks the history back to '$base'; check out with \`fetch-depth: 0\`"
+    note_missing_history "'$base'"
     return
   fi
   mapfile -td '' WF_CHANGED_FILES < <(wf_git diff -z --name-only --no-renames "$range" --)
@@ -37,6 +37,14 @@ list_files_of_new_branch() {
     wf_git merge-base "refs/heads/$REPLY" "$WF_COMMIT" 2>/dev/null)
   if [[ $base && $WF_PARENT ]]; then
     list=(diff -z --name-only --no-renames "$base" "$WF_COMMIT" --)
+  elif [[ -s $WF_SOURCE/shallow ]]; then
+    note_missing_history 'the commit before this push'
   fi
   mapfile -td '' WF_CHANGED_FILES < <(wf_git "${list[@]}")
+}
+
+note_missing_history() {
+  local what='this repository'
+  [[ ! -s $WF_SOURCE/shallow ]] || what='this shallow clone'
+  WF_CHANGES_PROBLEM="$what lacks the history back to $1; fetch it, or check out with \`fetch-depth: 0\`"
 }

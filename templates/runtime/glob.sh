@@ -22,7 +22,7 @@ wf_glob() {
 wf_glob_has() { [[ $WF_GLOB_OPTIONS == *" $1 "* ]]; }
 
 wf_glob_parse() {
-  local written=$1 pattern=$1 adds=1 head
+  local written=$1 pattern=$1 adds=1 head tail name
   while [[ $pattern == '!'* ]]; do
     adds=$((!adds))
     read -r pattern <<<"${pattern:1}"
@@ -31,23 +31,22 @@ wf_glob_parse() {
     wf_error "the pattern '$written' may not contain '..'"
     return 1
   fi
-  # An escaped character becomes a set of one.
-  while [[ $pattern =~ ^([^\\]*)\\(.)(.*)$ ]]; do
-    pattern="${BASH_REMATCH[1]}[${BASH_REMATCH[2]/\\/?}]${BASH_REMATCH[3]}"
+  [[ $pattern == [/~]* ]] || pattern=./$pattern
+  head=${pattern%%/*}
+  tail=${pattern#"$head"}
+  while [[ $tail == *//* ]]; do
+    tail=${tail//\/\//\/}
   done
-  if [[ $pattern != [/~]* ]]; then
-    pattern=./$pattern
-  fi
-  if ! wf_glob_has --no-descendants; then
-    pattern=${pattern%/\*\*}
-  fi
-
-  head=${pattern%%[*?[]*}
-  if [[ $head != "$pattern" || $head == */ ]]; then
-    head=${head%/*}
-  fi
+  # The head takes each name that is plain, in which `\*` and `[*]` stand for the character.
+  while [[ $tail =~ ^/(([^/*?[\\]|\\[^/]|\[[^]/]\])+)(/.*)?$ ]]; do
+    name=${BASH_REMATCH[1]} tail=${BASH_REMATCH[3]}
+    [[ $name != *[[\\]* ]] || name=$(sed -E 's/\\(.)|\[(.)\]/\1\2/g' <<<"$name")
+    head+=/$name
+  done
+  [[ $tail != *\\* ]] || tail=$(sed -E 's/\\\\/?/g; s/\\([*?[])/[\1]/g; s/\\//g' <<<"$tail")
+  wf_glob_has --no-descendants || tail=${tail%/\*\*}/**
   wf_host_path "${head:-/}"
-  WF_GLOB_ADDS+=("$adds") WF_GLOB_HEADS+=("${REPLY%/}") WF_GLOB_TAILS+=("${pattern#"$head"}")
+  WF_GLOB_ADDS+=("$adds") WF_GLOB_HEADS+=("${REPLY%/}") WF_GLOB_TAILS+=("$tail")
 }
 
 # A head that lies within another, or repeats an earlier one, is searched as part of that one.
@@ -70,25 +69,72 @@ wf_glob_find_roots() {
 
 # Runs in a subshell. The last pattern that matches a path decides, so WF_GLOB_LAST has its number.
 wf_glob_search() {
-  local IFS='' number head path root
-  declare -gA WF_GLOB_LAST=()
-  shopt -s globstar dotglob nullglob
+  local IFS='' head above
+  shopt -s dotglob nullglob globasciiranges
   shopt -u extglob
-  for number in "${!WF_GLOB_HEADS[@]}"; do
-    head=${WF_GLOB_HEADS[number]}
-    for path in "$head"${WF_GLOB_TAILS[number]}; do
-      [[ -e $path && ${WF_GLOB_LAST[${path%/}]-} != "$number" ]] || continue
-      path=${path%/}
-      if wf_glob_has --follow || ! wf_glob_is_behind_link "$path" "$head"; then
-        WF_GLOB_LAST[$path]=$number
-        wf_glob_has --no-descendants || wf_glob_descend "$path" "$number"
+  for WF_GLOB_ROOT in "${WF_GLOB_ROOTS[@]}"; do
+    declare -gA WF_GLOB_LAST=()
+    for WF_GLOB_NUMBER in "${!WF_GLOB_HEADS[@]}"; do
+      head=${WF_GLOB_HEADS[WF_GLOB_NUMBER]} above=${WF_GLOB_HEADS[WF_GLOB_NUMBER]}
+      while [[ $above == "$WF_GLOB_ROOT"/* ]] && wf_glob_may_enter "${above%/*}"; do
+        above=${above%/*}
+      done
+      [[ $WF_GLOB_ROOT/ != "$above"/* ]] || wf_glob_walk "$head" "${WF_GLOB_TAILS[WF_GLOB_NUMBER]}"
+    done
+    wf_glob_list "$WF_GLOB_ROOT" | LC_ALL=C sort -z | tr '\1' /
+  done
+}
+
+# Marks what the rest of a pattern matches from a path on. Bash's own `**` cannot go through links.
+wf_glob_walk() {
+  local path=$1 tail=$2 name=${2:1} rest child
+  name=${name%%/*}
+  rest=${tail:${#name}+1}
+  if [[ -z $tail ]]; then
+    [[ ! -e ${path:-/} ]] || wf_glob_is_loop "$path" || WF_GLOB_LAST[${path:-/}]=$WF_GLOB_NUMBER
+    return 0
+  elif [[ -z $name ]]; then
+    # A slash at the end asks for a folder.
+    if [[ $WF_GLOB_ROOT == "$path"/* ]] || wf_glob_may_enter "$path"; then
+      wf_glob_walk "$path" "$rest"
+    fi
+    return 0
+  elif [[ $name == '**' ]]; then
+    [[ $rest || ${WF_GLOB_LAST[${path:-/}]-} != "$WF_GLOB_NUMBER" ]] || return 0
+    wf_glob_walk "$path" "$rest"
+    name=*${rest:+/} rest=$tail
+  fi
+
+  if [[ $WF_GLOB_ROOT == "$path"/* ]]; then
+    # Above the place that is searched, only the way there counts.
+    child=${WF_GLOB_ROOT#"$path"/}
+    # shellcheck disable=SC2254 # It is a pattern.
+    case ${child%%/*} in ${name%/}) wf_glob_walk "$path/${child%%/*}" "$rest" ;; esac
+  elif wf_glob_may_enter "$path"; then
+    for child in "$path"/$name; do
+      if [[ $rest == '/**' && -f $child ]]; then
+        WF_GLOB_LAST[$child]=$WF_GLOB_NUMBER
+      else
+        wf_glob_walk "${child%/}" "$rest"
       fi
     done
-  done
+  fi
+}
 
-  for root in "${WF_GLOB_ROOTS[@]}"; do
-    wf_glob_list "$root" | LC_ALL=C sort -z | tr '\1' /
+wf_glob_may_enter() {
+  local folder=$1
+  [[ -d $folder/ && (! -L $folder || $WF_GLOB_OPTIONS == *' --follow '*) ]] && ! wf_glob_is_loop "$folder"
+}
+
+# Whether links have led back to a folder that the search is in.
+wf_glob_is_loop() {
+  local folder=$1 above=$1
+  [[ $WF_GLOB_OPTIONS == *' --follow '* && -d $folder ]] || return 1
+  while [[ $above == "$WF_GLOB_ROOT"/* ]]; do
+    above=${above%/*}
+    [[ ! $above/ -ef $folder ]] || return 0
   done
+  return 1
 }
 
 # With the lowest byte in place of `/`, sorting gives the order of a walk.
@@ -98,34 +144,6 @@ wf_glob_list() {
     [[ ${WF_GLOB_ADDS[${WF_GLOB_LAST[$path]}]} == 1 && $path/ == "$root"/* ]] || continue
     if [[ ${path#"${root%/*}"} != */.* ]] || ! wf_glob_has --no-hidden; then
       printf '%s\0' "${path//\//$'\1'}"
-    fi
-  done
-}
-
-wf_glob_is_behind_link() {
-  local above=$1 head=$2
-  while [[ $above == "$head"/* ]]; do
-    above=${above%/*}
-    [[ ! -L $above ]] || return 0
-  done
-  return 1
-}
-
-wf_glob_descend() {
-  local folder=$1 number=$2 above=$1 path
-  [[ -d $folder ]] || return 0
-  if [[ -L $folder ]]; then
-    wf_glob_has --follow || return 0
-    # A link to a folder above itself would never end.
-    while above=${above%/*} && [[ $above ]]; do
-      [[ ! $above -ef $folder ]] || return 0
-    done
-  fi
-  for path in "$folder"/*; do
-    [[ -e $path ]] || continue
-    WF_GLOB_LAST[$path]=$number
-    if [[ -d $path ]]; then
-      wf_glob_descend "$path" "$number"
     fi
   done
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/actions/changes/diff runtime/actions/changes/match
-# requires: runtime/actions/changes/groups
+# requires: runtime/actions/changes/groups runtime/actions/paths-filter/commits
 
 # dorny/paths-filter.
 wf_action_paths_filter() {
@@ -12,8 +12,11 @@ wf_action_paths_filter() {
   wf_in working-directory .
   wf_changes_open "$REPLY"
   wf_in filters
-  [[ $REPLY == *[:$'\n']* ]] || REPLY=$(<"$REPLY")
-  wf_read_groups "$REPLY"
+  if [[ $REPLY == *[:$'\n']* ]]; then
+    wf_read_groups "$REPLY"
+  else
+    wf_read_groups_from "$REPLY"
+  fi
   wf_filter_diff
 
   for group in "${WF_GROUP_NAMES[@]}"; do
@@ -28,64 +31,13 @@ wf_action_paths_filter() {
   fi
 }
 
-wf_filter_diff() {
-  local new=$WF_COMMIT
-  wf_in base
-  if [[ $REPLY == HEAD ]]; then
-    wf_changes_read git diff -z --name-status --no-renames HEAD
-    return
-  fi
-  [[ $WF_HISTORY == "$WF_SOURCE" ]] || new=$WF_HEAD
-  if wf_is_pull_request; then
-    wf_changes_target
-    wf_changes_fork_point "$REPLY" "$new"
-  else
-    wf_filter_push_head "$new"
-    new=$REPLY
-    wf_filter_push_base "$new"
-  fi
-  wf_changes_read wf_history diff-tree -r -z --name-status --no-renames "$REPLY" "$new"
-}
-
-# Sets REPLY to the commit of the input `ref` if that names another branch, else to the run's own.
-wf_filter_push_head() {
-  local own=$1 branch
-  wf_get github.ref_name
-  branch=$REPLY
-  wf_in ref "$branch"
-  if [[ ${REPLY#refs/*/} == "$branch" ]]; then
-    REPLY=$own
-  else
-    wf_changes_need_commit "$REPLY"
-  fi
-}
-
-# A branch is compared with the base branch, and the base branch with itself before the push.
-wf_filter_push_base() {
-  local new=$1 branch base
-  wf_get github.ref_name
-  wf_in ref "$REPLY"
-  branch=${REPLY#refs/*/}
-  wf_event repository.default_branch
-  wf_in base "$REPLY"
-  base=${REPLY#refs/*/}
-  if [[ $base =~ ^[0-9a-f]{40}$ ]]; then
-    wf_changes_need_commit "$base"
-  elif [[ -n $base && $base != "$branch" ]]; then
-    wf_changes_need_commit "$base"
-    wf_changes_fork_point "$REPLY" "$new"
-  else
-    wf_event before
-    wf_changes_commit "$REPLY" || wf_changes_parent "$new"
-  fi
-}
-
 # Sets a group's outputs, and REPLY to whether any of its files has changed.
 wf_filter_report() {
-  local group=$1 quantifier=$2 i verdict=false rules listed=()
-  mapfile -t rules < <(printf '%s' "${WF_GROUP_RULES[$group]}")
+  local group=$1 quantifier=$2 i needed=1 verdict=false listed=()
+  wf_filter_count_rules "${WF_GROUP_RULES[$group]}"
+  [[ $quantifier == some ]] || needed=$REPLY
   for i in "${!WF_PATHS[@]}"; do
-    if wf_filter_selects "${WF_PATHS[i]}" "${WF_STATUSES[i]}" "$quantifier" "${rules[@]}"; then
+    if ((${WF_RULES_MET[i]-0} >= needed)); then
       listed+=("${WF_PATHS[i]}")
       verdict=true
     fi
@@ -101,25 +53,30 @@ wf_filter_report() {
   REPLY=$verdict
 }
 
-# wf_filter_selects PATH LETTER QUANTIFIER RULE...
-wf_filter_selects() {
-  local path=$1 letter=$2 quantifier=$3 rule pattern kind matched negated
-  case $letter in
-    A) kind=added ;;
-    D) kind=deleted ;;
-    *) kind=modified ;;
-  esac
-  for rule in "${@:4}"; do
-    pattern=${rule#* } matched=0 negated=0
-    [[ $pattern != '!'[!\(]* ]] || negated=1 pattern=${pattern:1}
-    ! wf_path_matches "$path" "$pattern" || matched=1
-    if ((matched != negated)) && [[ $rule == 'any '* || ${rule%% *} == *"$kind"* ]]; then
-      [[ $quantifier == every ]] || return 0
-    else
-      [[ $quantifier == some ]] || return 1
+# Sets REPLY to the number of rules, and WF_RULES_MET to how many of them each path meets.
+# A rule is met if the kind of change is one of its own, and any of its patterns matches.
+wf_filter_count_rules() {
+  local rules=$1 line count=0 kinds i is_hit last_met=()
+  local -A kind_of=([A]=added [D]=deleted [M]=modified [U]=unmerged)
+  WF_RULES_MET=()
+  while IFS= read -r line; do
+    if [[ $line == [!\ ]* ]]; then
+      kinds="|$line|" count=$((count + 1))
+    elif [[ $line ]]; then
+      wf_match '@?*+!' "${line:1}" "${WF_PATHS[@]}"
+      is_hit=()
+      for i in "${WF_HITS[@]}"; do
+        is_hit[i]=1
+      done
+      for i in "${!WF_PATHS[@]}"; do
+        ((${is_hit[i]-0} != WF_NEGATED && ${last_met[i]-0} != count)) || continue
+        [[ $kinds == '|any|' || $kinds == *"|${kind_of[${WF_STATUSES[i]}]-other}|"* ]] || continue
+        last_met[i]=$count
+        WF_RULES_MET[i]=$((${WF_RULES_MET[i]-0} + 1))
+      done
     fi
-  done
-  [[ $quantifier == every ]]
+  done <<<"$rules"
+  REPLY=$count
 }
 
 # wf_filter_list FORMAT PATH...: sets REPLY.

@@ -1,72 +1,21 @@
 # shellcheck shell=bash
-# requires: runtime/uses runtime/evaluator runtime/host-path
+# requires: runtime/actions/changes/history
 
-# Enters the checkout at $1, and sets WF_HEAD to its commit, or to the run's if there is none.
-# A checkout is usually shallow, so history is read from the user's repository if that has it.
-wf_changes_open() {
-  wf_host_path "$1"
-  cd "$REPLY" || exit
-  WF_HEAD=$(git rev-parse -q --verify HEAD) || WF_HEAD=$WF_COMMIT
-  WF_HISTORY=$WF_SOURCE
-  git --git-dir="$WF_SOURCE" cat-file -e "$WF_HEAD" 2>/dev/null ||
-    WF_HISTORY=$(git rev-parse --absolute-git-dir)
-}
-
-wf_history() {
-  git --git-dir="$WF_HISTORY" "$@"
-}
-
-# Sets REPLY to the commit that a branch, tag or revision names, or fails.
-wf_changes_commit() {
-  local revision=$1 name
-  wf_get github.sha
-  if [[ $revision == "$REPLY" && $WF_HISTORY == "$WF_SOURCE" ]]; then
-    revision=$WF_COMMIT
-  elif [[ $revision =~ ^HEAD([~^].*)?$ ]]; then
-    revision=$WF_HEAD${revision#HEAD}
-  fi
-  [[ -n $revision && $revision != -* ]] || return 1
-  for name in "refs/remotes/origin/${revision#refs/heads/}" "$revision" "${revision#origin/}"; do
-    REPLY=$(wf_history rev-parse -q --verify "$name^{commit}") && return
-  done
-  return 1
-}
-
-wf_changes_need_commit() {
-  wf_changes_commit "$1" || wf_die "cannot list the changes: $WF_HISTORY has no commit '$1'"
-}
-
-wf_event() {
-  wf_text "\${{ github.event.$1 }}"
-}
-
-wf_is_pull_request() {
-  wf_event pull_request.base.ref
-  [[ -n $REPLY ]]
-}
-
-# Sets REPLY to the tip of the branch that the pull request is for.
-wf_changes_target() {
-  wf_event pull_request.base.sha
-  wf_changes_commit "$REPLY" && return
-  wf_event pull_request.base.ref
-  wf_changes_need_commit "$REPLY"
-}
-
-# wf_changes_fork_point A B: sets REPLY to their common ancestor, or to A if they have none.
-wf_changes_fork_point() {
-  REPLY=$(wf_history merge-base "$1" "$2") || REPLY=$1
-}
-
-# Sets REPLY to the parent of $1, or to the empty tree, against which every file is new.
-wf_changes_parent() {
-  wf_changes_commit "$1^" || REPLY=$(wf_history hash-object -t tree /dev/null)
+# wf_changes_between OLD NEW OPTION...
+wf_changes_between() {
+  local old=$1 new=$2
+  wf_changes_read wf_history diff-tree -r -z --name-status "${@:3}" "$old" "$new"
+  wf_say "${#WF_PATHS[@]} file(s) differ between ${old:0:12} and ${new:0:12}"
 }
 
 # Runs a command that prints `--name-status -z`, and sets WF_PATHS and the letters WF_STATUSES.
 wf_changes_read() {
   local letter path listing=$WF_TEMP/changes.$BASHPID
-  "$@" >"$listing"
+  if ! GIT_NO_LAZY_FETCH=0 "$@" >"$listing"; then
+    wf_history config --get-regexp '\.(promisor|partialclone)$' >/dev/null || exit
+    wf_die "cannot list the changes: $WF_HISTORY is a partial clone, and its server is out of reach; \
+run \`git fetch --refetch --no-filter\` there"
+  fi
   WF_PATHS=() WF_STATUSES=()
   while IFS= read -rd '' letter && IFS= read -rd '' path; do
     [[ $letter != [RC]* ]] || IFS= read -rd '' path

@@ -1,70 +1,65 @@
 # shellcheck shell=bash
-# requires: runtime/core/shell
+# requires: runtime/actions/changes/picomatch
 
-# For each glob that has been used, the regular expressions that a path must and must not match.
-declare -gA WF_GLOB_IS=() WF_GLOB_IS_NOT=()
-
-# Goes by the rules of picomatch: `*`, `**`, `{a,b}`, `@(a|b)` and its kin.
-wf_path_matches() {
-  local path=$1 glob=$2
-  [[ -n ${WF_GLOB_IS[$glob]-} ]] || wf_glob_compile "$glob"
-  [[ $path =~ ${WF_GLOB_IS[$glob]} ]] || return 1
-  [[ -z ${WF_GLOB_IS_NOT[$glob]-} || ! $path =~ ${WF_GLOB_IS_NOT[$glob]} ]]
-}
-
-# A regular expression cannot say `!(a)`, so that takes two: anything there, but not `a` there.
-wf_glob_compile() {
-  local written=$1 glob=${1#./} negation='^(.*)!\(([^()]*)\)(.*)$' before inner after any='*'
-  if [[ $glob =~ $negation ]]; then
-    before=${BASH_REMATCH[1]} inner=${BASH_REMATCH[2]} after=${BASH_REMATCH[3]}
-    if [[ $inner == */* ]]; then
-      any='**'
-    fi
-    wf_glob_to_regex "$before@($inner)$after"
-    WF_GLOB_IS_NOT[$written]=$REPLY
-    glob=$before$any$after
-  fi
-  [[ $glob != *'!('* ]] || wf_die "the pattern '$written' has more in '!(...)' than can be matched here"
-  wf_glob_to_regex "$glob"
-  WF_GLOB_IS[$written]=$REPLY
-}
-
-# Each turn makes a `piece` of the expression from the next `used` characters. `**` is special only
-# as a whole part of a path, so the previous character counts too.
-wf_glob_to_regex() {
-  local rest=$1 regex='' previous=/ used piece
-  local closers=('') # For each open group, the bracket that ends it and how often it repeats.
-  while [[ -n $rest ]]; do
-    used=1 piece=${rest:0:1}
-    case $previous$rest/ in
-      [/\(\|\{,]'**/'?*) used=3 piece='(.*/)?' ;;
-      ?'/**'[/\)\|\},]*) used=3 piece='(/.*)?' ;;
-      [/\(\|\{,]'**'[/\)\|\},]* | '/**.'*) used=2 piece='.*' ;;
-      ?[@?*+]\(*) used=2 closers+=(")${piece#@}") piece='(' ;;
-      ?\(*\)*) closers+=(')') ;;
-      ?\{*,*\}*) closers+=('}') piece='(' ;;
-      ?\**) piece='[^/]*' ;;
-      ?\?*) piece='[^/]' ;;
-      ?\[?*\]*) piece=${rest%%]*}] used=${#piece} piece=${piece/#\[!/[^} ;;
-      ?\\?*) wf_glob_literal "${rest:1:1}" && used=2 piece=$REPLY ;;
-      *)
-        # What `,`, `|` and closing brackets mean depends on the group that is open.
-        case ${closers[-1]:0:1}$piece in
-          '},' | ')|') piece='|' ;;
-          '}}' | '))') piece=${closers[-1]/\}/)} && unset 'closers[-1]' ;;
-          *) wf_glob_literal "$piece" && piece=$REPLY ;;
-        esac
-        ;;
-    esac
-    regex+=$piece previous=${rest:used-1:1} rest=${rest:used}
+# wf_match EXTGLOBS PATTERN PATH...
+# Sets WF_HITS to the positions of the paths that match, leaving aside a leading `!`, and WF_NEGATED
+# to whether there is one. EXTGLOBS holds the characters that are special before `(`, if any.
+wf_match() {
+  local LC_ALL=C extglobs=$1 written=$2 pattern=${2#./} paths=("${@:3}") i regex
+  local by_extension='^\*\*(\.[[:alnum:]_]+)+$'
+  WF_HITS=() WF_NEGATED=0
+  # Only in this form does `**` cross folders without being a whole part of the path.
+  [[ ! $pattern =~ $by_extension ]] || pattern=**/${pattern:1}
+  while [[ $pattern == '!'* && ($pattern != '!('* || -z $extglobs) ]]; do
+    WF_NEGATED=$((!WF_NEGATED))
+    pattern=${pattern:1}
   done
-  REPLY="^($regex)\$"
+  wf_picomatch "${pattern#./}" "${extglobs:-$WF_UNLESS}"
+  regex=$REPLY
+  for i in "${!paths[@]}"; do
+    if [[ ${paths[i]} == "$written" ]] || wf_match_regex "${paths[i]}" "$regex"; then
+      WF_HITS+=("$i")
+    fi
+  done
 }
 
-# Sets REPLY to what matches one character as it is.
-wf_glob_literal() {
-  REPLY=$1
-  if [[ $REPLY == [].*+?\(\)\{\}\|^\$\\[] ]]; then
-    REPLY=\\$REPLY
+wf_match_regex() {
+  local text=$1 regex=$2 before unwanted after i
+  if [[ $regex != *"$WF_UNLESS"* ]]; then
+    [[ $text =~ ^($regex)$ ]]
+    return
   fi
+  before=${regex%%"$WF_UNLESS"*} after=${regex#*"$WF_UNLESS"}
+  unwanted=${after%%"$WF_UNLESS"*} after=${after#*"$WF_UNLESS"}
+  [[ $text =~ ^($before) ]] || return 1
+  for ((i = ${#BASH_REMATCH[0]}; i >= 0; i--)); do
+    if [[ ${text:0:i} =~ ^($before)$ && ! ${text:i} =~ ^$unwanted ]] && wf_match_regex "${text:i}" "$after"; then
+      return 0
+    fi
+  done
+  return 1
+}
+
+# wf_match_list PATTERNS PATH...
+# Selects as micromatch does, from one pattern per line: the last that matches a path decides. Sets
+# WF_SELECTED to positions, in the order in which they were first matched.
+wf_match_list() {
+  local patterns=$1 paths=("${@:2}") pattern i order=() dropped=() seen=() has_positive=''
+  while IFS= read -r pattern; do
+    [[ $pattern ]] || continue
+    wf_match '' "$pattern" "${paths[@]}"
+    ((WF_NEGATED)) || has_positive=1
+    for i in "${WF_HITS[@]}"; do
+      dropped[i]=$WF_NEGATED
+      if ((!WF_NEGATED && !${seen[i]-0})); then
+        order+=("$i")
+        seen[i]=1
+      fi
+    done
+  done <<<"$patterns"
+  [[ $has_positive ]] || order=("${!paths[@]}")
+  WF_SELECTED=()
+  for i in "${order[@]}"; do
+    ((${dropped[i]-0})) || WF_SELECTED+=("$i")
+  done
 }

@@ -139,7 +139,7 @@ wf_checkout_fetch() {
     [[ -z $name ]] || arguments+=("+$object:$name")
   done <<<"$refs"
   wf_checkout_git -c protocol.version=2 fetch -q --no-tags --no-recurse-submodules --update-shallow \
-    "${arguments[@]}" || wf_die "cannot fetch ${WF_CHECKOUT[repository]} from $source"
+    "${arguments[@]}" || wf_checkout_fail
 }
 
 wf_checkout_files() {
@@ -152,7 +152,19 @@ wf_checkout_files() {
     git config "branch.$branch.remote" origin
     git config "branch.$branch.merge" "$ref"
   fi
-  git -c checkout.workers=4 checkout -q --force --no-recurse-submodules "${placement[@]}" "$commit"
-  [[ -z ${WF_PACKER-} ]] || wait "$WF_PACKER"
+  git -c checkout.workers=4 checkout -q --force --no-recurse-submodules "${placement[@]}" "$commit" ||
+    wf_checkout_fail
+  [[ -z ${WF_PACKER-} ]] || wait "$WF_PACKER" || wf_checkout_fail
   unset GIT_ALTERNATE_OBJECT_DIRECTORIES
+  if [[ ${WF_CHECKOUT[depth]} == 0 && -s $source/shallow ]]; then
+    wf_warn "$source is a shallow clone, so history is missing; run \`git fetch --unshallow\` there"
+  fi
+}
+
+wf_checkout_fail() {
+  local source=${WF_CHECKOUT[source]} cause=''
+  if git config --file "$source/config" --get-regexp '\.(promisor|partialclone)$' &>/dev/null; then
+    cause=", which is a partial clone; run \`git fetch --refetch --no-filter\` there"
+  fi
+  wf_die "cannot fetch ${WF_CHECKOUT[repository]} from $source$cause"
 }
