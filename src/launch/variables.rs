@@ -122,6 +122,12 @@ impl<'a> Variables<'a> {
         }
     }
 
+    /// Each value that a variable may have.
+    pub fn possible(&self, name: &str) -> Vec<Value> {
+        let readings = self.lookup(name).into_iter().flatten();
+        readings.filter_map(|it| it.into_iter().next()).collect()
+    }
+
     /// Each list of arguments that the words may become, as fields by word.
     pub fn expand(&self, words: &[Word]) -> Vec<Vec<Fields>> {
         let mut readings = vec![Vec::new()];
@@ -199,7 +205,8 @@ impl<'a> Variables<'a> {
     /// A variable that the workflow does not set is taken to have its default, if it has one.
     fn read_variable(&self, name: &str, default: Option<&[Part]>) -> Vec<Fields> {
         let default = || default.map(|parts| self.read(parts, false));
-        let Some(readings) = self.lookup(name) else {
+        let home = || (name == "HOME").then(|| vec![vec![Piece::Home.into()]]);
+        let Some(readings) = self.lookup(name).or_else(home) else {
             let default = default().filter(|_| !is_argument(name));
             return default.unwrap_or_else(unknown);
         };

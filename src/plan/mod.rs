@@ -1,6 +1,7 @@
 //! Everything that is decided about the jobs, before any file is written.
 
 mod about;
+mod account;
 mod call;
 mod container;
 mod devices;
@@ -8,6 +9,7 @@ pub mod facts;
 mod features;
 mod function;
 mod job_outputs;
+mod label_warnings;
 mod labels;
 mod leg;
 mod memo;

@@ -9,10 +9,9 @@ use super::survey::Survey;
 use crate::cli::cluster::Cluster;
 use crate::cli::diagnostics::printable;
 use crate::emit::Output;
-use crate::site::{Gpus, KnownLabel, Os, heading, known_label, toml_key, toml_text};
-
-/// Labels that many kinds of runner share, so that they are no place for settings.
-const GENERIC_LABELS: &[&str] = &["self-hosted", "linux", "x64", "x86_64", "arm64"];
+use crate::site::{
+    Gpus, KnownLabel, Os, heading, is_generic_label, known_label, toml_key, toml_text,
+};
 
 /// `vendor` knows the draft's lines by these words, which users have in their configs.
 pub const LEFT_OUT: &str = "## Left out:";
@@ -109,12 +108,10 @@ fn explain(reason: &Reason) -> String {
 
 fn label(name: &str) -> Option<Vec<String>> {
     let about = match known_label(name) {
-        None if !GENERIC_LABELS.contains(&name.to_lowercase().as_str()) => {
-            "An unknown label asks for nothing."
-        }
+        None if !is_generic_label(name) => "An unknown label asks for nothing.",
         Some(KnownLabel {
             os: Os::Linux,
-            gpus: Gpus::Uncounted,
+            gpus: Gpus::Uncounted | Gpus::Guess(_),
             ..
         }) => "The label does not say how many GPUs.",
         _ => return None,
