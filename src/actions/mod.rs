@@ -11,6 +11,7 @@ mod changed_files;
 mod checkout;
 mod checks;
 mod cloud_runner;
+pub mod groups;
 mod left_out;
 mod paths_filter;
 mod pre_commit;

@@ -14,7 +14,7 @@ pub const PATHS_FILTER: BuiltIn = BuiltIn {
         ("list-files", Honoured),
         ("predicate-quantifier", Honoured),
         ("ref", Honoured),
-        ("token", Irrelevant),
+        ("token", Honoured),
         ("working-directory", Honoured),
     ],
     outputs: None,

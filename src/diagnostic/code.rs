@@ -66,6 +66,7 @@ codes! {
         EmptyWorkflow = "empty-workflow",
         EnvironmentLeftOut = "environment-left-out",
         IgnoredActionInput = "ignored-action-input",
+        InvalidPatterns = "invalid-patterns",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",

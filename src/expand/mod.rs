@@ -5,6 +5,7 @@ mod blame;
 mod call;
 mod callee;
 mod config;
+mod groups;
 mod job;
 mod left_out;
 mod library;

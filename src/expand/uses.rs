@@ -215,8 +215,11 @@ impl Expander<'_, '_> {
         for (name, value) in invocation.implied {
             with.insert(name.to_owned(), Template::literal(value));
         }
-        if action.runtime_name == "checkout" {
-            around.checkouts.extend(checkout(&with));
+        match action.runtime_name {
+            "checkout" => around.checkouts.extend(checkout(&with)),
+            "changed-files" => self.read_files_yaml(&mut with, uses.span),
+            "paths-filter" => self.read_filters(&mut with, uses.span),
+            _ => {}
         }
         StepBody::BuiltIn {
             action,

@@ -163,6 +163,9 @@ cases! {
         steps_working_directory,
     }
     within_a_job {
+        artifact_glob_through_link,
+        changed_files_patterns,
+        changed_files_tag_push,
         composite_failure,
         composite_inputs_outputs,
         copy_in_subfolder,
@@ -174,6 +177,9 @@ cases! {
         js_action_own_node,
         json_hashfiles,
         json_values,
+        paths_filter_after_commit,
+        paths_filter_every_with_kinds,
+        paths_filter_yaml_forms,
         steps_awkward_text,
         steps_continue_on_error,
         steps_env_literal,

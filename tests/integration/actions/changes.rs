@@ -28,7 +28,7 @@ fn changed_files_lists_a_pull_request_or_the_last_push() {
         - { id: all, uses: tj-actions/changed-files@v46 }
         - id: code
           uses: tj-actions/changed-files@v46
-          with: { files: "src\n*.md", files_ignore: "**/*.{cu,h}", separator: "," }
+          with: { files: "src/\n*.md", files_ignore: "**/*.{cu,h}", separator: "," }
         - { id: folders, uses: tj-actions/changed-files@v46, with: { dir_names: true, dir_names_max_depth: 1, json: true } }
         - { id: groups, uses: tj-actions/changed-files@v46, with: { files_yaml: "doc: ['**.md']\nnone:\n  - absent/**" } }
         - run: |
@@ -124,8 +124,54 @@ fn paths_filter_can_require_every_pattern() {
 }
 
 #[test]
+fn a_file_of_patterns_is_any_yaml_until_a_step_changes_it() {
+    let repo = branch_with("- run: exit 0");
+    let yaml = "\u{feff}code:\r\n  modified: >-\r\n    src/*.py\r\n\"it's\": [&x docs/**, *x]\r\n";
+    repo.write("filters.yml", yaml);
+    repo.write("groups.yml", "docs: |\n  docs/**\n  !**/*.txt\n");
+    build_steps(
+        &repo,
+        r#"
+        - uses: actions/checkout@v4
+        - { id: built, uses: dorny/paths-filter@v3, with: { filters: filters.yml } }
+        - { id: files, uses: tj-actions/changed-files@v47, with: { files_yaml_from_source_file: groups.yml } }
+        - run: "printf 'cuda: [ # Late.\n  src/*.cu,\n  x\n]\n' >filters.yml"
+        - { id: late, uses: dorny/paths-filter@v3, with: { filters: filters.yml } }
+        - run: echo "$CHANGES" >>"$TRACE"
+          env:
+            CHANGES: ${{ steps.built.outputs.changes }} ${{ steps.files.outputs.changed_keys }} ${{ steps.late.outputs.changes }}
+        "#,
+    );
+    let expected = r#"["code","it's"] docs ["cuda"]"#;
+    assert_eq!(passes(&repo, &["EVENT=pull_request"]), [expected]);
+}
+
+#[test]
+fn only_older_versions_take_a_bare_name_for_a_folder() {
+    let repo = branch_with(
+        r#"
+        - uses: actions/checkout@v4
+        - { id: old, uses: tj-actions/changed-files@v39, with: { files: docs } }
+        - { id: new, uses: tj-actions/changed-files@v40, with: { files: docs } }
+        - run: echo ${{ steps.old.outputs.any_changed }} ${{ steps.new.outputs.any_changed }} >>"$TRACE"
+        "#,
+    );
+    assert_eq!(passes(&repo, &[]), ["true false"]);
+}
+
+#[test]
+fn patterns_that_fail_on_github_get_a_warning() {
+    let repo =
+        branch_with(r#"- { uses: dorny/paths-filter@v3, with: { filters: "a: !docs/**" } }"#);
+    repo.build(&[]).succeeds().says("invalid-patterns");
+    fails_with(&repo, "cannot read this line of the patterns: a: !docs/**");
+}
+
+#[test]
 fn what_cannot_be_read_fails_the_step() {
-    let repo = branch_with(r#"- { uses: dorny/paths-filter@v3, with: { filters: "a: >\n  b" } }"#);
+    let repo = branch_with(
+        r#"- { uses: dorny/paths-filter@v3, with: { filters: "a: >\n  ${{ github.sha }}" } }"#,
+    );
     fails_with(&repo, "cannot read this line of the patterns: a: >");
     build_steps(
         &repo,

@@ -6,10 +6,12 @@ mod changes;
 mod checkout;
 mod checkout_remote;
 mod checks;
+mod compared_commits;
 mod copies;
 mod left_out;
 mod linux_job;
 mod machines;
+mod matchers;
 mod small;
 
 use crate::support::{Repo, dedent};

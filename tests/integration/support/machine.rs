@@ -55,6 +55,11 @@ pub fn old_shell() -> Option<PathBuf> {
     component("WF2SLURM_OLD_SHELL")
 }
 
+/// A prefix with node, and the libraries with which the real actions match patterns.
+pub fn matchers() -> Option<PathBuf> {
+    component("WF2SLURM_MATCHERS")
+}
+
 fn component(variable: &str) -> Option<PathBuf> {
     let prefix = env::var_os(variable).map(PathBuf::from);
     if prefix.is_none() {

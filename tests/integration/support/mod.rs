@@ -13,7 +13,7 @@ mod sweep;
 
 pub use header::Header;
 pub use machine::{
-    apptainer, conda, fixture, lab, libraries, old_shell, program, shared_dir, torch,
+    apptainer, conda, fixture, lab, libraries, matchers, old_shell, program, shared_dir, torch,
 };
 pub use private_lab::PrivateLab;
 pub use process::{Outcome, Running, wait_until};

@@ -88,7 +88,8 @@ wf_changed_previous_tag() {
     fi
   done < <(wf_changed_print_tags | LC_ALL=C sort -k 1,1nr -k 2)
   wf_changes_refuse_shallow "a tag before $pushed"
-  wf_die "cannot list the changes: on a tag they count from the tag before it, and $WF_HISTORY has none"
+  wf_warn "no tag is older than $pushed, so as on GitHub, no file counts as changed"
+  REPLY="$WF_HEAD^{tree}"
 }
 
 wf_changed_print_tags() {
