@@ -10,7 +10,7 @@ wf_match() {
   WF_HITS=() WF_NEGATED=0
   # Only in this form does `**` cross folders without being a whole part of the path.
   [[ ! $pattern =~ $by_extension ]] || pattern=**/${pattern:1}
-  while [[ $pattern == '!'* && ($pattern != '!('* || -z $extglobs) ]]; do
+  while [[ $pattern == '!'[!\(]* || ($pattern == '!('* && $pattern == "${written#./}" && -z $extglobs) ]]; do
     WF_NEGATED=$((!WF_NEGATED))
     pattern=${pattern:1}
   done
@@ -33,6 +33,8 @@ wf_match_regex() {
   unwanted=${after%%"$WF_UNLESS"*} after=${after#*"$WF_UNLESS"}
   [[ $text =~ ^($before) ]] || return 1
   for ((i = ${#BASH_REMATCH[0]}; i >= 0; i--)); do
+    # Only the whole text has an end.
+    ((i == ${#text})) || before=${before//'|$)'/)}
     if [[ ${text:0:i} =~ ^($before)$ && ! ${text:i} =~ ^$unwanted ]] && wf_match_regex "${text:i}" "$after"; then
       return 0
     fi

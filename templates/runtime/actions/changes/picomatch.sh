@@ -6,10 +6,16 @@
 
 # An extended regular expression cannot say `!(a)`. So what must not come next stands between two of these.
 WF_UNLESS=$'\1'
+# In UTF-8, the bytes that follow the first one of a character.
+WF_OTHER_BYTES=$'\x80-\xbf'
 
 # wf_picomatch PATTERN EXTGLOBS: sets REPLY. EXTGLOBS holds the characters that are special before `(`.
 wf_picomatch() {
-  local pattern=$1 extglobs=$2 length
+  local pattern=/$1/ extglobs=$2 length
+  while [[ $pattern == *'/**/**/'* ]]; do
+    pattern=${pattern/'/**/**/'/'/**/'}
+  done
+  pattern=${pattern:1:-1}
   WF_PICO_PATTERN=$pattern WF_PICO_REGEX=''
   WF_PICO_READ='' WF_PICO_REST=$pattern
   WF_PICO_OPEN=('') # How each open group began, as in `{` or `@(`.
@@ -18,7 +24,7 @@ wf_picomatch() {
     case $WF_PICO_REST in
       ["$extglobs"]\([!?]*\)*) wf_pico_open "${WF_PICO_REST:0:2}" ;;
       \(*\)*) wf_pico_open '(' ;;
-      \** | /\*\* | /\*\*/*) wf_pico_stars ;;
+      \** | /\*\* | /\*\*/*) wf_pico_stars "$extglobs" ;;
       \[?*\]*) wf_pico_set ;;
       \{*) wf_pico_brace ;;
       [\\\"]?*) wf_pico_quoted ;;
@@ -27,7 +33,16 @@ wf_picomatch() {
     WF_PICO_READ=${pattern:0:${#pattern}-${#WF_PICO_REST}}
     ((${#WF_PICO_REST} < length)) || wf_die "the pattern '$pattern' cannot be matched here"
   done
+  wf_pico_warn_of_fault "$pattern"
   REPLY=$WF_PICO_REGEX
+}
+
+# This fault is not imitated.
+wf_pico_warn_of_fault() {
+  local pattern=$1 range='\{[[:alnum:]]+\.\.|\[:|\*\*\*' text='[[:alnum:]_](\.[^.]|[|\\@])'
+  if [[ $pattern =~ $range && $pattern =~ $text ]]; then
+    wf_warn "on GitHub, '$pattern' matches other files: beside a range or '***', text before a dot or a bar is lost"
+  fi
 }
 
 # wf_pico_take COUNT REGEX: moves on by that many characters, for which the expression stands.
@@ -52,23 +67,24 @@ wf_pico_escape() {
 }
 
 wf_pico_stars() {
-  local rest=$WF_PICO_REST before=$WF_PICO_READ stars=${WF_PICO_REST%%[!*]*} inner=''
+  local extglobs=$1 rest=$WF_PICO_REST before=$WF_PICO_READ stars=${WF_PICO_REST%%[!*]*} inner=''
   [[ ${WF_PICO_OPEN[-1]} != '{' ]] || inner='{,}'
-  if [[ $rest == '/**/**' || $rest == '/**/**/'* || $before$rest == '**/**' ]]; then
-    wf_pico_take 3 ''
-  elif [[ $rest == '/**/'* ]]; then
+  if [[ $rest == '/**/' || $rest == '/**/*' || $rest == '/**/*'[!\(]* ]]; then
     wf_pico_take 4 '/(.*/)?'
+  elif [[ $rest == '/**/'* ]]; then
+    wf_pico_take 4 '(/(.*/)?|$)'
   elif [[ $rest == '/**' && $before != *\* ]]; then
     wf_pico_take 3 '(/.*)?'
   elif [[ $rest == /* ]]; then
     wf_pico_take 1 /
   elif [[ $rest == '**/'* && (-z $before || $before == */) ]]; then
     wf_pico_take 3 '(.*/)?'
+  elif [[ $rest == "$stars("* && $stars != '*' && $extglobs == *\** ]]; then
+    # The last star starts a group.
+    wf_pico_take $((${#stars} - 1)) '[^/]*'
   elif [[ $stars == '**' && /$before == *[/\(\)"$inner"] && ${rest:2}/ =~ ^([/(){$inner]|@\() ]]; then
     wf_pico_take 2 '.*'
   else
-    # The last star may start a `*(`.
-    [[ $stars == '*' || $rest != "$stars("* ]] || stars=${stars:1}
     wf_pico_take "${#stars}" '[^/]*'
   fi
 }
@@ -78,10 +94,11 @@ wf_pico_set() {
   local set='^\[(\^?\]?(\[:[a-z]+:\]|[^]\\])*)\]' members
   [[ $WF_PICO_REST =~ $set ]] || return 0
   members=${BASH_REMATCH[1]}
+  [[ $members != *[$'\x80'-$'\xff']* ]] || return 0
   if [[ $members == ^*- ]]; then
-    REPLY="[${members%-}/-]"
+    REPLY="([${members%-}$WF_OTHER_BYTES/-][$WF_OTHER_BYTES]*)"
   elif [[ $members == ^* ]]; then
-    REPLY="[$members/]"
+    REPLY="([$members$WF_OTHER_BYTES/][$WF_OTHER_BYTES]*)"
   elif [[ $members == *[]*+?.^\$\{\}\(\|\)[-]* ]]; then
     REPLY="[$members]"
   else
@@ -142,7 +159,7 @@ wf_pico_character() {
       if [[ $before == *\) ]]; then
         wf_pico_take 1 '?'
       else
-        wf_pico_take 1 $'[^/\x80-\xbf][\x80-\xbf]*'
+        wf_pico_take 1 "([^/$WF_OTHER_BYTES][$WF_OTHER_BYTES]*)"
       fi
       ;;
     *)

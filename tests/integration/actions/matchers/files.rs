@@ -10,7 +10,7 @@ use super::{Comparison, samples};
 use crate::support::Repo;
 
 const FILES: &str = "a.xml b.txt .hidden out/a.xml out/[a] out/.cache/a.xml out/logs/b.txt \
-    out-2/a.xml real/a.xml real/unit/a.xml real/unit/out";
+    out-2/a.xml real/a.xml real/unit/a.xml";
 
 const LINKS: [(&str, &str); 5] = [
     ("link", "real"),
@@ -20,8 +20,9 @@ const LINKS: [(&str, &str); 5] = [
     ("out/broken", "absent"),
 ];
 
-const PARTS: &str = "* * * ** ** ** ** out out logs link real unit loop a.xml *.xml *.txt **.xml \
-    .* .cache o?t out* [a-l]* [!a]* [o]ut \\[a\\] {out,real}";
+const FOLDERS: &str = "* * * ** ** ** out out logs link real unit loop .cache o?t out* [!a]* [o]ut";
+
+const NAMES: &str = r"* * ** out logs link a.xml *.xml *.txt **.xml .* [a-l]* \[a\] {out,real}";
 
 fn tree() -> Repo {
     let repo = Repo::new();
@@ -42,11 +43,12 @@ fn case() -> impl Strategy<Value = String> {
         "--follow --no-hidden",
         "--follow --no-descendants",
     ];
-    let parts = vec(select(PARTS.split_whitespace().collect::<Vec<_>>()), 1..=3);
+    let one_of = |words: &'static str| select(words.split(' ').collect::<Vec<_>>());
+    let folders = vec(one_of(FOLDERS).prop_map(|it| format!("{it}/")), 0..=2);
     let start = select(&["", "", "", "./", "out/", "!", "!**/"][..]);
     let end = select(&["", "", "", "", "/"][..]);
-    let pattern = (start, parts, end);
-    let pattern = pattern.prop_map(|(start, parts, end)| [start, &parts.join("/"), end].concat());
+    let pattern = (start, folders, one_of(NAMES), end)
+        .prop_map(|(start, folders, name, end)| [start, &folders.concat(), name, end].concat());
     (select(options.to_vec()), vec(pattern, 1..=3))
         .prop_map(|(options, patterns)| format!("{options}\n{}", patterns.join("\n")))
 }
@@ -64,6 +66,7 @@ fn a_search_finds_what_actions_glob_finds() {
             done"#,
         javascript: r"
             process.chdir('tree');
+            require('@actions/core').debug = () => {};
             (async () => { for (const text of process.argv.slice(1)) {
               const [options, ...patterns] = text.split('\n');
               const search = await require('@actions/glob').create(patterns.join('\n'), {

@@ -54,7 +54,8 @@ impl Comparison<'_> {
             .map(|(case, (real, ours))| format!("{case:?}\n  real: {real}\n  ours: {ours}"))
             .collect();
         assert!(differences.is_empty(), "{}", differences.join("\n"));
-        let matched = real.lines().filter(|line| !line.is_empty()).count();
+        let is_match = |line: &&str| !line.is_empty() && !line.ends_with(':');
+        let matched = real.lines().filter(is_match).count();
         assert!(matched * 4 > cases.len(), "only {matched} cases match");
     }
 
@@ -62,6 +63,6 @@ impl Comparison<'_> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("templates/runtime");
         let read = |file| fs::read_to_string(folder.join(file)).expect("the template exists");
         let runtime: String = self.runtime.iter().map(read).collect();
-        format!("set -eu -o pipefail\n{runtime}\n{}", self.bash)
+        format!("set -eu -o pipefail\nwf_warn() {{ :; }}\n{runtime}\n{}", self.bash)
     }
 }

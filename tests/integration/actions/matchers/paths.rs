@@ -14,18 +14,26 @@ const PATHS: &str = "a b ab a.py b.md .a 1 10 2.py é a+ @a [ab] {a} src/a src/a
 
 /// Each is a whole part of a path, or a piece of one.
 const PIECES: &str = "* * * * ** ** ** ** a a b src src .py .md .a ? . + *.py **.md *.tar.gz \
-    [ab] [a-c] [!a] [^a] [0-9]+ [[:digit:]] {a,b} {a,src/a} .{py,md} {*.py,b} {**/a,b} {a/**,b} \
-    {a} {1..3} {1..10} {a..c} {01..03} (a|b) @(a|b) ?(a) +(a|b) *(a|b) !(a) !(*.md) !(a|src) \
-    !(src/**) \\[ab\\] \\. \"a\"";
+    [ab] [a-c] [!a] [^a] [0-9]+ {a,b} {a,src/a} .{py,md} {*.py,b} {**/a,b} {a/**,b} {a} \
+    (a|b) @(a|b) ?(a) +(a|b) *(a|b) !(a) !(*.md) !(a|src) !(src/**) \\[ab\\] \\.";
+
+/// Beside a range, picomatch loses some other pieces. The runtime warns of that.
+const WITH_RANGES: &str = "* ** a src ? *.py {1..3} {1..10} {c..a} {01..03} [[:digit:]]";
 
 fn pattern() -> impl Strategy<Value = String> {
-    let piece = select(PIECES.split_whitespace().collect::<Vec<_>>());
+    let quoted = pattern_of("a src * **").prop_map(|it| format!("\"{it}\""));
+    prop_oneof![24 => pattern_of(PIECES), 5 => pattern_of(WITH_RANGES), 1 => quoted]
+}
+
+fn pattern_of(pieces: &'static str) -> impl Strategy<Value = String> {
+    let piece = select(pieces.split_whitespace().collect::<Vec<_>>());
     let part = prop_oneof![2 => vec(piece.clone(), 1), 1 => vec(piece, 2)];
     let parts = vec(part.prop_map(|pieces| pieces.concat()), 1..=3);
     let start = select(&["", "", "", "", "!", "./", "**/", "!**/", "src/"][..]);
     let pattern = (start, parts).prop_map(|(start, parts)| format!("{start}{}", parts.join("/")));
-    // These start a group in JavaScript's syntax, or a path that git never lists.
-    pattern.prop_map(|it| it.replace("(?", "(").replace("././", "./"))
+    // Pieces may join into JavaScript's own syntax, or into what picomatch mangles.
+    let mend = |it: String| it.replace("(?", "(").replace(")+", ")").replace("././", "./");
+    pattern.prop_map(move |it| mend(it).replace("****", "**").replace("***", "**"))
 }
 
 fn with_paths() -> Repo {
