@@ -44,7 +44,7 @@ wf_glob_parse() {
     head+=/$name
   done
   [[ $tail != *\\* ]] || tail=$(sed -E 's/\\\\/?/g; s/\\([*?[])/[\1]/g; s/\\//g' <<<"$tail")
-  wf_glob_has --no-descendants || tail=${tail%/\*\*}/**
+  wf_glob_has --no-descendants || tail="${tail%/\*\*}/**"
   wf_host_path "${head:-/}"
   WF_GLOB_ADDS+=("$adds") WF_GLOB_HEADS+=("${REPLY%/}") WF_GLOB_TAILS+=("$tail")
 }
@@ -102,7 +102,7 @@ wf_glob_walk() {
   elif [[ $name == '**' ]]; then
     [[ $rest || ${WF_GLOB_LAST[${path:-/}]-} != "$WF_GLOB_NUMBER" ]] || return 0
     wf_glob_walk "$path" "$rest"
-    name=*${rest:+/} rest=$tail
+    name="*${rest:+/}" rest=$tail
   fi
 
   if [[ $WF_GLOB_ROOT == "$path"/* ]]; then
@@ -114,7 +114,7 @@ wf_glob_walk() {
     for child in "$path"/$name; do
       if [[ $rest == '/**' && -f $child ]]; then
         WF_GLOB_LAST[$child]=$WF_GLOB_NUMBER
-      else
+      elif [[ $child != */. && $child != */.. ]]; then # Before bash 5.2, `.*` matches these.
         wf_glob_walk "${child%/}" "$rest"
       fi
     done

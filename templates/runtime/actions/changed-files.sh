@@ -96,7 +96,7 @@ wf_changed_widen() {
   if [[ -z $name ]]; then
     REPLY+='**'
   elif [[ ${WF_INPUTS[any_name_is_folder]-} ]]; then
-    REPLY+=$'\n'$pattern/**
+    REPLY+=$'\n'"$pattern/**"
   elif [[ ${WF_INPUTS[dotless_name_is_folder]-} && $name != *.* ]]; then
     REPLY+='/**'
   fi

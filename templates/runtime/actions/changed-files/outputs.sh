@@ -7,13 +7,13 @@ WF_CHANGED_KEYS=() WF_MODIFIED_KEYS=()
 wf_changed_report() {
   local prefix=$1 patterns=$2 i kind others=("${!WF_PATHS[@]}") letters='' any
   wf_match_list "$patterns" "${WF_PATHS[@]}"
-  for i in "${WF_SELECTED[@]}"; do
+  for i in "${WF_CHOSEN_PATHS[@]}"; do
     letters+=${WF_STATUSES[i]}
     unset "others[$i]"
   done
   for kind in added:A copied:C deleted:D modified:M renamed:R type_changed:T unmerged:U unknown:X \
     all_changed:ACMR all_modified:ACMRD all_changed_and_modified:ACDMRTUX; do
-    wf_changed_files "$prefix${kind%:*}" "${kind#*:}" "${WF_SELECTED[@]}"
+    wf_changed_files "$prefix${kind%:*}" "${kind#*:}" "${WF_CHOSEN_PATHS[@]}"
   done
   for kind in added:A changed:ACMR modified:ACMRD deleted:D; do
     wf_changed_files "${prefix}other_${kind%:*}" "${kind#*:}" "${others[@]}"

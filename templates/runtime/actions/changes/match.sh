@@ -9,7 +9,7 @@ wf_match() {
   local by_extension='^\*\*(\.[[:alnum:]_]+)+$'
   WF_HITS=() WF_NEGATED=0
   # Only in this form does `**` cross folders without being a whole part of the path.
-  [[ ! $pattern =~ $by_extension ]] || pattern=**/${pattern:1}
+  [[ ! $pattern =~ $by_extension ]] || pattern="**/${pattern:1}"
   while [[ $pattern == '!'[!\(]* || ($pattern == '!('* && $pattern == "${written#./}" && -z $extglobs) ]]; do
     WF_NEGATED=$((!WF_NEGATED))
     pattern=${pattern:1}
@@ -44,7 +44,7 @@ wf_match_regex() {
 
 # wf_match_list PATTERNS PATH...
 # Selects as micromatch does, from one pattern per line: the last that matches a path decides. Sets
-# WF_SELECTED to positions, in the order in which they were first matched.
+# WF_CHOSEN_PATHS to positions, in the order in which they were first matched.
 wf_match_list() {
   local patterns=$1 paths=("${@:2}") pattern i order=() dropped=() seen=() has_positive=''
   while IFS= read -r pattern; do
@@ -60,8 +60,8 @@ wf_match_list() {
     done
   done <<<"$patterns"
   [[ $has_positive ]] || order=("${!paths[@]}")
-  WF_SELECTED=()
+  WF_CHOSEN_PATHS=()
   for i in "${order[@]}"; do
-    ((${dropped[i]-0})) || WF_SELECTED+=("$i")
+    ((${dropped[i]-0})) || WF_CHOSEN_PATHS+=("$i")
   done
 }

@@ -69,7 +69,7 @@ wf_pico_escape() {
 wf_pico_stars() {
   local extglobs=$1 rest=$WF_PICO_REST before=$WF_PICO_READ stars=${WF_PICO_REST%%[!*]*} inner=''
   [[ ${WF_PICO_OPEN[-1]} != '{' ]] || inner='{,}'
-  if [[ $rest == '/**/' || $rest == '/**/*' || $rest == '/**/*'[!\(]* ]]; then
+  if [[ $rest == '/**/' || $rest == '/**/*' || ($rest == '/**/*'[!\(]* && $rest != '/**/**('*) ]]; then
     wf_pico_take 4 '/(.*/)?'
   elif [[ $rest == '/**/'* ]]; then
     wf_pico_take 4 '(/(.*/)?|$)'

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::support::{Repo, matchers};
+use crate::support::{Repo, matchers, old_shell};
 
 /// The same values in every run. `MATCHER_SAMPLES` asks for more of them.
 fn samples(strategy: impl Strategy<Value = String>, usual_count: usize) -> Vec<String> {
@@ -46,14 +46,16 @@ impl Comparison<'_> {
             outcome.stdout
         };
         let real = answers(&prefix.join("bin/node"), &["-e", self.javascript, "--"]);
-        let ours = answers(Path::new("bash"), &["-c", &self.script(), "bash"]);
-
-        let rows = cases.iter().zip(real.lines().zip(ours.lines()));
-        let differences: Vec<_> = rows
-            .filter(|(_, (real, ours))| real != ours)
-            .map(|(case, (real, ours))| format!("{case:?}\n  real: {real}\n  ours: {ours}"))
-            .collect();
-        assert!(differences.is_empty(), "{}", differences.join("\n"));
+        let old_bash = old_shell().map(|prefix| prefix.join("bin/bash"));
+        for bash in old_bash.into_iter().chain(["bash".into()]) {
+            let ours = answers(&bash, &["-c", &self.script(), "bash"]);
+            let rows = cases.iter().zip(real.lines().zip(ours.lines()));
+            let differences: Vec<_> = rows
+                .filter(|(_, (real, ours))| real != ours)
+                .map(|(case, (real, ours))| format!("{case:?}\n  real: {real}\n  ours: {ours}"))
+                .collect();
+            assert!(differences.is_empty(), "{bash:?}\n{}", differences.join("\n"));
+        }
         let is_match = |line: &&str| !line.is_empty() && !line.ends_with(':');
         let matched = real.lines().filter(is_match).count();
         assert!(matched * 4 > cases.len(), "only {matched} cases match");

@@ -75,7 +75,7 @@ fn a_list_selects_as_in_micromatch() {
             for patterns; do
               wf_match_list "$patterns" "${paths[@]}"
               found=()
-              for i in "${WF_SELECTED[@]}"; do found+=("${paths[i]}"); done
+              for i in "${WF_CHOSEN_PATHS[@]}"; do found+=("${paths[i]}"); done
               echo "${found[*]}"
             done"#,
         javascript: r"
