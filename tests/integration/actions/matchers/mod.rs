@@ -54,7 +54,11 @@ impl Comparison<'_> {
                 .filter(|(_, (real, ours))| real != ours)
                 .map(|(case, (real, ours))| format!("{case:?}\n  real: {real}\n  ours: {ours}"))
                 .collect();
-            assert!(differences.is_empty(), "{bash:?}\n{}", differences.join("\n"));
+            assert!(
+                differences.is_empty(),
+                "{bash:?}\n{}",
+                differences.join("\n")
+            );
         }
         let is_match = |line: &&str| !line.is_empty() && !line.ends_with(':');
         let matched = real.lines().filter(is_match).count();
@@ -65,6 +69,9 @@ impl Comparison<'_> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("templates/runtime");
         let read = |file| fs::read_to_string(folder.join(file)).expect("the template exists");
         let runtime: String = self.runtime.iter().map(read).collect();
-        format!("set -eu -o pipefail\nwf_warn() {{ :; }}\n{runtime}\n{}", self.bash)
+        format!(
+            "set -eu -o pipefail\nwf_warn() {{ :; }}\n{runtime}\n{}",
+            self.bash
+        )
     }
 }

@@ -32,7 +32,11 @@ fn pattern_of(pieces: &'static str) -> impl Strategy<Value = String> {
     let start = select(&["", "", "", "", "!", "./", "**/", "!**/", "src/"][..]);
     let pattern = (start, parts).prop_map(|(start, parts)| format!("{start}{}", parts.join("/")));
     // Pieces may join into JavaScript's own syntax, or into what picomatch mangles.
-    let mend = |it: String| it.replace("(?", "(").replace(")+", ")").replace("././", "./");
+    let mend = |it: String| {
+        it.replace("(?", "(")
+            .replace(")+", ")")
+            .replace("././", "./")
+    };
     pattern.prop_map(move |it| mend(it).replace("****", "**").replace("***", "**"))
 }
 
