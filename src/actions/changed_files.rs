@@ -1,7 +1,8 @@
 //! `tj-actions/changed-files`.
 
 use super::built_in::Input::{self, Honoured, Irrelevant, Refused};
-use super::built_in::{BuiltIn, OlderVersions};
+use super::built_in::{Argument, BuiltIn};
+use super::version::{Doubt, FIRST, Older};
 
 const fn only(default: &'static str) -> Input {
     Refused {
@@ -75,20 +76,39 @@ pub const CHANGED_FILES: BuiltIn = BuiltIn {
     // `files_yaml` puts the name of each group before them.
     outputs: None,
     older_versions: &[
-        OlderVersions {
-            until: 35,
+        Older::Implies {
+            versions: FIRST..[36, 0, 0],
             input: "any_needs_files",
             value: "true",
+            doubt: Some(Doubt {
+                matters: |with| !with.iter().any(|it| it.name.starts_with("files")),
+                difference: "before v36, outputs such as `any_changed` need `files`",
+            }),
         },
-        OlderVersions {
-            until: 35,
+        Older::Implies {
+            versions: FIRST..[36, 0, 0],
             input: "any_name_is_folder",
             value: "true",
+            doubt: None,
         },
-        OlderVersions {
-            until: 39,
+        Older::Implies {
+            versions: FIRST..[40, 0, 0],
             input: "dotless_name_is_folder",
             value: "true",
+            doubt: Some(Doubt {
+                matters: may_name_a_folder,
+                difference: "before v40, a pattern such as `docs` matches the files in that folder",
+            }),
         },
     ],
 };
+
+fn may_name_a_folder(with: &[Argument]) -> bool {
+    let is_list = |it: &&Argument| matches!(it.name, "files" | "files_ignore");
+    let lists = with.iter().filter(is_list);
+    let patterns = lists
+        .filter_map(|it| it.text.as_deref())
+        .flat_map(str::lines);
+    let mut names = patterns.filter_map(|pattern| pattern.rsplit('/').next());
+    names.any(|name| !name.is_empty() && !name.contains(['.', '*']))
+}

@@ -32,7 +32,7 @@ pub struct Finished {
 impl Home {
     /// `None` while another pass holds the lock.
     pub fn enter(state: State) -> Result<Option<Self>, String> {
-        let folder = state.runs.with_file_name("private").join("poll");
+        let folder = state.home.join("poll");
         let open = || {
             fs::create_dir_all(&state.runs)?;
             DirBuilder::new()
