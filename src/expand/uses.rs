@@ -219,8 +219,8 @@ impl Expander<'_, '_> {
         }
         match action.runtime_name {
             "checkout" => around.checkouts.extend(checkout(&with)),
-            "changed-files" => self.read_files_yaml(&mut with, uses.span),
-            "paths-filter" => self.read_filters(&mut with, uses.span),
+            "changed-files" => self.read_files_yaml(&mut with, span),
+            "paths-filter" => self.read_filters(&mut with, span),
             _ => {}
         }
         StepBody::BuiltIn {
