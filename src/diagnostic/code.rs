@@ -68,6 +68,7 @@ codes! {
         EnvironmentLeftOut = "environment-left-out",
         IgnoredActionInput = "ignored-action-input",
         InvalidPatterns = "invalid-patterns",
+        IndirectNeeds = "indirect-needs",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",
@@ -80,6 +81,7 @@ codes! {
         TokenByDefault = "token-by-default",
         UnknownActionInput = "unknown-action-input",
         UnknownActionOutput = "unknown-action-output",
+        UnknownProperty = "unknown-property",
         UnknownSrunFlag = "unknown-srun-flag",
         YamlTag = "yaml-tag",
     }

@@ -102,16 +102,16 @@ fn setup_python_gives_the_job_its_own_python_which_uv_installs_into() {
         - run: |
             [[ ${{ steps.python.outputs.python-version }} == 3.11.* ]]
             [[ $(type -P python) == '${{ steps.python.outputs.python-path }}' ]]
-            [[ $(pip --version) == *"$RUNNER_TEMP"* ]]
+            [[ $(pip --version) == *"$RUNNER_TOOL_CACHE"* ]]
 
             mkdir mine-1.dist-info
             printf 'Metadata-Version: 2.1\nName: mine\nVersion: 1\n' >mine-1.dist-info/METADATA
             printf 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\n' >mine-1.dist-info/WHEEL
             touch mine.py mine-1.dist-info/RECORD
             python -m zipfile -c mine-1-py3-none-any.whl mine.py mine-1.dist-info
-            [[ $(uv python find --system) == "$RUNNER_TEMP"/* ]]
+            [[ $(uv python find --system) == "$RUNNER_TOOL_CACHE"/* ]]
             uv pip install --system mine-1-py3-none-any.whl
-            cd /; [[ $(python -c 'import mine; print(mine.__file__)') == "$RUNNER_TEMP"/* ]]
+            cd /; [[ $(python -c 'import mine; print(mine.__file__)') == "$RUNNER_TOOL_CACHE"/* ]]
         - uses: astral-sh/setup-uv@v6
           id: uv
           with: { version: '>=0.5', python-version: '3.11', activate-environment: true }

@@ -11,7 +11,14 @@ wf_set_command() { WF_ARGV=("$@"); }
 
 # Replaces the step's process with its program.
 wf_launch() {
+  local wf_tools=''
+  if [[ -z $WF_CONTAINER && $PATH != "$WF_RUNNER_PATH" ]]; then
+    wf_find_program || true
+    wf_tools=:$WF_MACHINE_PATH # The hooks need them, whatever the workflow has made of PATH.
+  fi
+  PATH+=$wf_tools
   [[ -z ${WF_HOOKS[launch]-} ]] || wf_run_hooks launch
+  PATH=${PATH%"$wf_tools"}
   ((${#WF_ODD_VARIABLES[@]} == 0)) || WF_ARGV=(env -S "-- ${WF_ODD_VARIABLES[*]}" "${WF_ARGV[@]}")
   if [[ -z $WF_CONTAINER ]]; then
     wf_launch_on_host
@@ -23,12 +30,9 @@ wf_launch() {
 
 wf_launch_on_host() {
   ((${#WF_HIDDEN[@]} == 0)) || WF_ARGV=(env "${WF_HIDDEN[@]}" "${WF_ARGV[@]}")
-  hash "${WF_ARGV[0]}" 2>/dev/null || wf_find_on_machine
+  hash "${WF_ARGV[0]}" 2>/dev/null || wf_find_program || wf_die "${WF_ARGV[0]}: command not found"
   wf_exec_as_user "${WF_ARGV[@]}"
 }
 
-# A workflow that sets PATH may have left the shell out of it.
-wf_find_on_machine() {
-  REPLY=$(PATH=$WF_MACHINE_PATH type -P "${WF_ARGV[0]}") || wf_die "${WF_ARGV[0]}: command not found"
-  WF_ARGV[0]=$REPLY
-}
+# As on GitHub, a PATH under `env` neither chooses the step's shell nor hides it.
+wf_find_program() { REPLY=$(PATH=$WF_RUNNER_PATH type -P "${WF_ARGV[0]}") && WF_ARGV[0]=$REPLY; }

@@ -5,7 +5,7 @@
 # actions/cache/restore.
 wf_action_cache_restore() {
   local key
-  wf_in key
+  wf_cache_in key
   wf_out cache-primary-key "$REPLY"
   key=${REPLY//$'\n'/ }
   wf_in path
@@ -41,7 +41,7 @@ wf_action_cache_restore() {
 wf_cache_read_keys() {
   local key=$1
   WF_CACHE_PREFIXES=("$key")
-  wf_in restore-keys
+  wf_cache_in restore-keys
   while read -r key; do
     [[ -z $key ]] || WF_CACHE_PREFIXES+=("$key")
   done <<<"$REPLY"
