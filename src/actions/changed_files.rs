@@ -1,7 +1,7 @@
 //! `tj-actions/changed-files`.
 
-use super::built_in::BuiltIn;
 use super::built_in::Input::{self, Honoured, Irrelevant, Refused};
+use super::built_in::{Argument, BuiltIn};
 use super::version::{Doubt, FIRST, Older};
 
 const fn only(default: &'static str) -> Input {
@@ -29,15 +29,18 @@ pub const CHANGED_FILES: BuiltIn = BuiltIn {
         ("dir_names_include_files", only("")),
         ("dir_names_max_depth", Honoured),
         ("escape_json", Honoured),
-        ("exclude_submodules", Irrelevant),
+        ("exclude_submodules", Honoured),
+        ("exclude_symlinks", only("false")),
         ("fail_on_initial_diff_error", Irrelevant),
         ("fail_on_submodule_diff_error", Irrelevant),
         ("fetch_depth", Irrelevant),
         ("fetch_missing_history_max_retries", Irrelevant),
         ("files", Honoured),
         ("files_from_source_file", Honoured),
+        ("files_from_source_file_separator", Honoured),
         ("files_ignore", Honoured),
         ("files_ignore_from_source_file", Honoured),
+        ("files_ignore_from_source_file_separator", Honoured),
         ("files_ignore_separator", Honoured),
         ("files_ignore_yaml", only("")),
         ("files_ignore_yaml_from_source_file", only("")),
@@ -61,6 +64,9 @@ pub const CHANGED_FILES: BuiltIn = BuiltIn {
         ("since", only("")),
         ("since_last_remote_commit", Honoured),
         ("skip_initial_fetch", Irrelevant),
+        ("skip_same_sha", Honoured),
+        ("tags_ignore_pattern", Honoured),
+        ("tags_pattern", Honoured),
         ("token", Irrelevant),
         ("until", only("")),
         ("use_posix_path_separator", Irrelevant),
@@ -69,13 +75,40 @@ pub const CHANGED_FILES: BuiltIn = BuiltIn {
     ],
     // `files_yaml` puts the name of each group before them.
     outputs: None,
-    older_versions: &[Older::Implies {
-        versions: FIRST..[36, 0, 0],
-        input: "any_needs_files",
-        value: "true",
-        doubt: Some(Doubt {
-            matters: |with| !with.iter().any(|it| it.name.starts_with("files")),
-            difference: "before v36, outputs such as `any_changed` need `files`",
-        }),
-    }],
+    older_versions: &[
+        Older::Implies {
+            versions: FIRST..[36, 0, 0],
+            input: "any_needs_files",
+            value: "true",
+            doubt: Some(Doubt {
+                matters: |with| !with.iter().any(|it| it.name.starts_with("files")),
+                difference: "before v36, outputs such as `any_changed` need `files`",
+            }),
+        },
+        Older::Implies {
+            versions: FIRST..[36, 0, 0],
+            input: "any_name_is_folder",
+            value: "true",
+            doubt: None,
+        },
+        Older::Implies {
+            versions: FIRST..[40, 0, 0],
+            input: "dotless_name_is_folder",
+            value: "true",
+            doubt: Some(Doubt {
+                matters: may_name_a_folder,
+                difference: "before v40, a pattern such as `docs` matches the files in that folder",
+            }),
+        },
+    ],
 };
+
+fn may_name_a_folder(with: &[Argument]) -> bool {
+    let is_list = |it: &&Argument| matches!(it.name, "files" | "files_ignore");
+    let lists = with.iter().filter(is_list);
+    let patterns = lists
+        .filter_map(|it| it.text.as_deref())
+        .flat_map(str::lines);
+    let mut names = patterns.filter_map(|pattern| pattern.rsplit('/').next());
+    names.any(|name| !name.is_empty() && !name.contains(['.', '*']))
+}

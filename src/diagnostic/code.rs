@@ -67,6 +67,8 @@ codes! {
         EmptyWorkflow = "empty-workflow",
         EnvironmentLeftOut = "environment-left-out",
         IgnoredActionInput = "ignored-action-input",
+        IndirectNeeds = "indirect-needs",
+        InvalidPatterns = "invalid-patterns",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",
@@ -79,6 +81,7 @@ codes! {
         TokenByDefault = "token-by-default",
         UnknownActionInput = "unknown-action-input",
         UnknownActionOutput = "unknown-action-output",
+        UnknownProperty = "unknown-property",
         UnknownSrunFlag = "unknown-srun-flag",
         YamlTag = "yaml-tag",
     }

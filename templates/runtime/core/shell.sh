@@ -82,6 +82,9 @@ wf_remove_temporary() {
       entries+=("$entry")
     fi
   done
+  if IFS= read -r entry 2>/dev/null <"$work/.link" && [[ -L $entry && $entry -ef $work ]]; then
+    entries+=("$entry")
+  fi
   wf_remove "${entries[@]}"
 }
 

@@ -7,6 +7,7 @@
 # Prints the paths by which this job's files may name its work folder.
 wf_cache_list_work_paths() {
   echo "$WF_WORK"
+  [[ $WF_SHORT_WORK == "$WF_WORK" ]] || echo "$WF_SHORT_WORK"
   cat "$WF_FILES/cache-links" 2>/dev/null || true
 }
 
@@ -45,6 +46,10 @@ wf_cache_move_files() {
 # the old path, and sets REPLY to the substitution.
 wf_cache_link_work_folder() {
   local old=$1 link
+  if ((${#old} == ${#WF_SHORT_WORK})); then
+    wf_cache_substitution "$old" "$WF_SHORT_WORK"
+    return
+  fi
   mkdir -p "$WF_HOME/links" && link=$(mktemp -u "$WF_HOME/links/XXXXXX") || return
   ((${#link} <= ${#old})) || return
   find "$WF_HOME/links" -xtype l -delete 2>/dev/null
