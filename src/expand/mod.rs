@@ -7,6 +7,7 @@ mod call;
 mod callee;
 mod config;
 mod definition;
+mod groups;
 mod job;
 mod left_out;
 mod library;

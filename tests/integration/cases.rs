@@ -171,6 +171,9 @@ cases! {
         steps_working_directory,
     }
     within_a_job {
+        artifact_glob_through_link,
+        changed_files_patterns,
+        changed_files_tag_push,
         cache_save_only_warns,
         checkout_keeps_default_token,
         checkout_ref_output,
@@ -187,6 +190,9 @@ cases! {
         js_action_own_node,
         json_hashfiles,
         json_values,
+        paths_filter_after_commit,
+        paths_filter_every_with_kinds,
+        paths_filter_yaml_forms,
         pyproject_other_python_key,
         retry_own_exit_124,
         steps_awkward_text,
