@@ -16,7 +16,8 @@ use super::{
 };
 use crate::actions;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::expand::{Caller, Job, Leg, Outputs, Runner, Work};
+use crate::expand::{Caller, Definition, Job, Leg, Outputs, Runner, Work};
+use crate::launch::around;
 
 impl Planner<'_> {
     pub(super) fn leg(&mut self, job: &Job, leg: &Leg) -> LegPlan {
@@ -62,7 +63,13 @@ impl Planner<'_> {
     ) -> (Vec<Call>, Vec<Call>, Script) {
         self.check_outputs(job, runner);
         let name = format!("{}/{}", self.workflow.id, job.folder);
-        let steps = Steps::plan(runner, &name, self);
+        let mut steps = Steps::plan(runner, &name, self);
+        let title = format!("{name}/{}", leg.stem);
+        let in_container = runner.container.iter().flat_map(around::of_container);
+        steps.demands.extend(in_container);
+        steps
+            .demands
+            .extend(around::of_name(&title, runner.labels.span));
         let container = runner.container.as_ref();
         let container =
             container.and_then(|field| self::container(field, self.site, self.diagnostics));
@@ -113,6 +120,9 @@ impl Planner<'_> {
                 secrets(given).chain([Call::new(Function::PassSecrets)]),
             );
         }
+        if paths(&body).any(|path| reads_definition(&path)) {
+            body.insert(0, defined_in(&runner.definition));
+        }
         self.refuse_unreachable_matrix(job, runner, &body);
 
         let script = Script {
@@ -124,6 +134,7 @@ impl Planner<'_> {
             mirrors,
             features,
             facts: Vec::new(),
+            checks_left_out: steps.checks_left_out,
         };
         (body, late, script)
     }
@@ -205,6 +216,21 @@ fn surroundings(
         calls.push(Call::new(Function::Env).word(name).word(value));
     }
     calls
+}
+
+fn reads_definition(path: &[&str]) -> bool {
+    match path {
+        ["job"] => true,
+        ["job", key, ..] => key.to_lowercase().starts_with("workflow_"),
+        _ => false,
+    }
+}
+
+fn defined_in(definition: &Definition) -> Call {
+    let other = definition.repository.iter();
+    Call::new(Function::DefinedIn)
+        .word(&definition.path)
+        .words(other.flat_map(|it| [&it.name, &it.git_ref, &it.commit]))
 }
 
 fn call_body(caller: &Caller) -> Vec<Call> {

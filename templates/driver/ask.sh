@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/core/about runtime/terms runtime/evaluator runtime/call store/leg store/run store/jobs
-# requires: driver/tree driver/labels driver/workflow
+# requires: driver/tree driver/labels driver/table driver/workflow
 # embed: WF_MATRIX_PROGRAM driver/matrix.awk
 
 # A job's condition and strategy exist once, in the `about` of its script. This asks that.
@@ -66,8 +66,12 @@ wf_call_output() { WF_CALL_OUTPUTS+=("$1" "$2"); }
 # Answers with why to `skip` the job, or else with its strategy. The status is that of its
 # ancestors, and comes with why it is not `success`.
 answer_condition() {
-  local status=$1 why_not_success=$2 index clause
+  local status=$1 why_not_success=$2 index clause direct_needs=${WF_VERSION[needs]}
   wf_set_status "$status"
+  if ((${#WF_NEEDS_OF_IF[@]})); then
+    wf_new_context needs
+    wf_needs "${WF_NEEDS_OF_IF[@]}"
+  fi
   ((${#WF_CLAUSES[@]})) || wf_if 'success()'
   for index in "${!WF_CLAUSES[@]}"; do
     clause=${WF_CLAUSES[index]}
@@ -79,6 +83,7 @@ answer_condition() {
       return
     fi
   done
+  wf_use_version needs "$direct_needs"
   answer_strategy && answer_matrix
 }
 
@@ -185,7 +190,8 @@ answer_label() {
 answer_unseen_labels() {
   local label class size gres template
   for label in "${WF_UNSEEN_LABELS[@]}"; do
-    if ask_label processor "$label" && [[ ${WF_ANSWER[flags]} != *--constraint=* ]]; then
+    if ask_label processor "$label" && [[ ${WF_ANSWER[flags]} != *--constraint=* ]] &&
+      ! has_trait "${WF_SPEC_OF[$WF_PLACE]}" chooses-nodes; then
       warn_of_label "$label" "is for $REPLY processors, but the job may get any node; set \`constraint\`"
     fi
   done

@@ -3,7 +3,7 @@
 
 # actions/cache/save. As on GitHub, a cache that cannot be saved does not fail the job.
 wf_action_cache_save() {
-  wf_in key
+  wf_cache_in key
   wf_cache_save "$REPLY"
 }
 

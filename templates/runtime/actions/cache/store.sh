@@ -16,7 +16,14 @@ wf_cache_identify() {
   WF_CACHE_BRANCH=${REPLY:+pull/$REPLY}
   wf_get github.ref
   WF_CACHE_BRANCH=${WF_CACHE_BRANCH:-$REPLY}
-  wf_in path
+  wf_cache_in path
   REPLY=$(sed -E 's/^\s+|\s+$//g; /^$/d' <<<"$REPLY")
-  WF_CACHE_VERSION=$(sha256sum <<<"${REPLY//"$WF_WORK"//__w}")
+  WF_CACHE_VERSION=$(sha256sum <<<"$REPLY")
+}
+
+# Sets REPLY to an input, with one name for the work folder of every job, as on GitHub.
+wf_cache_in() {
+  wf_in "$1"
+  REPLY=${REPLY//"$WF_WORK"//__w}
+  REPLY=${REPLY//"$WF_SHORT_WORK"//__w}
 }
