@@ -68,6 +68,7 @@ codes! {
         EnvironmentLeftOut = "environment-left-out",
         IgnoredActionInput = "ignored-action-input",
         IndirectNeeds = "indirect-needs",
+        InvalidPatterns = "invalid-patterns",
         KeyLeftOut = "key-left-out",
         LateListItem = "late-list-item",
         NotLinux = "not-linux",
