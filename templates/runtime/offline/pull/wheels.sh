@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # requires: runtime/offline/pull/rules
+# if-present: runtime/offline/main
 
 # A job often builds a wheel and then installs it. A rehearsal builds none, so it asks the project
 # what the build and the wheel will need.

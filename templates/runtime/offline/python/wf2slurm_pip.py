@@ -114,7 +114,7 @@ def avoid_builds() -> None:
 
     def install_if_wheel(requirement: Any, *arguments: Any, **options: Any) -> None:
         if requirement.is_wheel:
-            install(requirement, *arguments, **dict(options, pycompile=False))  # Most of the time for PyTorch.
+            install(requirement, *arguments, **dict(options, pycompile=False))  # Compiling would take minutes.
 
     replace(wheel_builder, "build", lambda *arguments, **options: ([], []))
     replace(InstallRequirement, "install", install_if_wheel)
