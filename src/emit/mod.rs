@@ -93,7 +93,9 @@ impl Emitter {
             .trim_blocks(true)
             .build();
         layouts.set_syntax(syntax.expect("the delimiters are the usual ones"));
-        layouts.add_global("exemptions", EXEMPTIONS);
+        // Shellcheck cannot follow a script to the shared runtime.
+        let unfollowed = if shared_in.is_some() { ",SC1090" } else { "" };
+        layouts.add_global("exemptions", format!("{EXEMPTIONS}{unfollowed}"));
         layouts.add_global("runtime_marker", RUNTIME_MARKER);
         for (name, text) in LAYOUTS {
             layouts

@@ -22,7 +22,7 @@ ask_label() {
 classify_label() {
   local label=$1 kind most
   if ask_label system "$label"; then
-    REPLY=other-system
+    REPLY='other-system'
     return 0
   fi
   ask_label most-cpus "$label" && most=$REPLY

@@ -5,6 +5,7 @@
 wf_add_hook launch wf_offer_conda
 
 # Makes sure that steps find the site's conda, and activates an environment for all of them, if named.
+# shellcheck disable=SC2120 # Most jobs name none.
 wf_conda() {
   local wf_environment=${1-}
   [[ -z ${WF_PULLING-} ]] || return 0

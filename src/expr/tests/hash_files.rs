@@ -30,6 +30,7 @@ fn hash_files(patterns: &[&str]) -> String {
         .args(["-c", SCRIPT, "bash"])
         .args(patterns)
         .env("WF_WORKSPACE", &workspace)
+        .env("WF_SHORT_WORK", root.path().join("link"))
         .env("HOME", root.path())
         .output()
         .unwrap();
