@@ -15,6 +15,8 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// What to do about it.
     pub help: Option<String>,
+    /// Whether a copy from another repository would settle it.
+    pub wants_copy: bool,
 }
 
 impl Diagnostic {
@@ -24,6 +26,7 @@ impl Diagnostic {
             message: message.into(),
             span: None,
             help: None,
+            wants_copy: false,
         }
     }
 

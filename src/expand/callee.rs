@@ -131,6 +131,9 @@ impl Expander<'_, '_> {
             heading("jobs", &format!("{}/{folder}", self.workflow_id)),
         );
         let message = format!("the workflow `{name}` is in another repository");
-        Diagnostic::new(Code::UnknownWorkflow, message).help(help)
+        Diagnostic {
+            wants_copy: true,
+            ..Diagnostic::new(Code::UnknownWorkflow, message).help(help)
+        }
     }
 }

@@ -169,7 +169,10 @@ impl Expander<'_, '_> {
              {key} = \"skip\"",
             advice_to_vendor(uses)
         );
-        Diagnostic::new(Code::UnknownAction, message).help(help)
+        Diagnostic {
+            wants_copy: !is_own(name),
+            ..Diagnostic::new(Code::UnknownAction, message).help(help)
+        }
     }
 
     /// The folder in the repository that will be at this path in the workspace.

@@ -86,7 +86,8 @@ fn chain_of_actions(length: usize, times: usize) -> Repo {
 
 #[test]
 fn a_large_file_is_refused() {
-    assert_refused(&"# padding\n".repeat(220_000), "larger than 2 MiB");
+    let padding = "# padding\n".repeat(220_000);
+    assert_refused(&format!("on: push\n{padding}"), "larger than 2 MiB");
 }
 
 #[test]

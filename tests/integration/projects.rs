@@ -101,7 +101,11 @@ fn shellcheck_is_silent_on_a_script_with_the_fewest_features() {
     repo.build(&[]).succeeds();
     repo.run(
         shellcheck,
-        &["slurm/main/test/test.sbatch", "slurm/main/jobs.sh"],
+        &[
+            "slurm/main/test/test.sbatch",
+            "slurm/main/jobs.sh",
+            "slurm/run.sh",
+        ],
     )
     .succeeds();
 }

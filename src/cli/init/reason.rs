@@ -28,13 +28,8 @@ impl Reason {
         }
     }
 
-    /// Whether a copy from another repository would settle it.
     pub fn wants_copy(&self) -> bool {
-        let is_remote = |error: &Diagnostic| {
-            matches!(error.code, Code::UnknownAction | Code::UnknownWorkflow)
-                && !error.message.starts_with("there is no")
-        };
-        matches!(self, Self::Error(error) if is_remote(error))
+        matches!(self, Self::Error(error) if error.wants_copy)
     }
 }
 

@@ -76,7 +76,7 @@ wf_unlock_folders() {
 
 # These files may hold secrets. The leg's environments and tools stay, for `make shell`.
 wf_remove_temporary() {
-  local work=$1 entry entries=("$1"/_temp/.tools/*/condarc.yml)
+  local work=$1 entry entries=("$1/_temp/.conda/condarc.yml")
   for entry in "$work"/_temp/{*,.[!.]*}; do
     if [[ $entry != */.conda && $entry != */.tools ]]; then
       entries+=("$entry")

@@ -54,6 +54,7 @@ wf_gate_update_mirror() {
   # The rest holds the workflow's token.
   GIT_CONFIG_PARAMETERS=${GIT_CONFIG_PARAMETERS#"$WF_GIT_RULES"}
   export GIT_CONFIG_PARAMETERS=${GIT_CONFIG_PARAMETERS# } GIT_TERMINAL_PROMPT=0
+  # shellcheck disable=SC2031 # The subshell that it means is in another function.
   PATH=${PATH//"$WF_OFFLINE/git/"//nonexistent/}
   if flock 9 2>/dev/null; then
     find "$shared" -name '*.lock' -type f -exec rm -f {} + # A pull that was killed leaves these.
