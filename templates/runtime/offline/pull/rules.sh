@@ -40,7 +40,12 @@ wf_gate_run() {
 
 # wf_gate_skip KIND COMMAND...
 wf_gate_skip() {
-  local wf_text=${*:2}
+  local wf_word wf_text=''
+  for wf_word in "${@:2}"; do
+    # The path of a program in the job's own environment would fill the line.
+    [[ $wf_word != /*/bin/* ]] || wf_word=${wf_word##*/}
+    wf_text+=${wf_text:+ }$wf_word
+  done
   wf_gate_note "$1" "$wf_text"
   if [[ ${2##*/} == sleep ]]; then
     ((WF_GATE_SKIPPED += 50))
