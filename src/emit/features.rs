@@ -364,10 +364,11 @@ impl<'a> Assembler<'a> {
 
     fn read(&self, stem: &str, extension: &str) -> Result<&'a str, String> {
         let path = [stem, extension].concat();
-        let found = self.files.iter().find(|(name, _)| *name == path);
+        if let Ok(index) = self.files.binary_search_by_key(&path.as_str(), |it| it.0) {
+            return Ok(self.files[index].1);
+        }
         let generated = GENERATED.iter().find(|(name, _)| *name == path);
-        let generated = generated.map(|(_, text)| text.as_str());
-        found.map(|(_, text)| *text).or(generated).ok_or(path)
+        generated.map(|(_, text)| text.as_str()).ok_or(path)
     }
 }
 
@@ -397,6 +398,11 @@ mod tests {
             "\nIFS= read -rN 1000000 WF_C <<'AWK' || true\n1\n2\nAWK\n\nb\n\na\n"
         );
         assert_eq!(assembler.add("d"), Err("d.sh".to_owned()));
+    }
+
+    #[test]
+    fn the_files_are_in_the_order_that_the_search_expects() {
+        assert!(FILES.is_sorted_by_key(|(path, _)| path));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! A script names its parts by a fingerprint of their text. So it does not change when another job
 //! adds a part to the file, and it notices a file in which one of its own differs.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
@@ -26,8 +27,8 @@ const NAMES_PER_LINE: usize = 4;
 pub struct SharedRuntime {
     /// From the top of the repository, or absolute if it lies outside.
     path: PathBuf,
-    /// Every part there is, in an order that no workflow changes, with the hash of its text.
-    parts: Vec<(Part<'static>, u64)>,
+    /// Every part there is, in an order that no workflow changes, and the hash of each used one.
+    parts: Vec<(Part<'static>, OnceCell<u64>)>,
     fingerprints: HashMap<Vec<&'static str>, String>,
     /// For each fingerprint, its indices in `parts`.
     selections: BTreeMap<String, Vec<usize>>,
@@ -37,10 +38,7 @@ impl SharedRuntime {
     pub fn new(out: &Path) -> Self {
         let features = FILES.iter().filter_map(|it| it.0.strip_suffix(".sh"));
         let features = [FIRST_PART].into_iter().chain(features.filter(is_runtime));
-        let with_hash = |part: Part<'static>| {
-            let hash = hash(part.pieces().iter().map(|piece| piece.as_bytes()));
-            (part, hash)
-        };
+        let with_hash = |part| (part, OnceCell::new());
         Self {
             path: out.join(SHARED_RUNTIME),
             parts: parts_of(features).into_iter().map(with_hash).collect(),
@@ -111,10 +109,15 @@ impl SharedRuntime {
         let is_wanted = |index: &usize| wanted.contains(self.parts[*index].0.feature);
         let indices: Vec<usize> = (1..self.parts.len()).filter(is_wanted).collect();
         let hashes = [&0].into_iter().chain(&indices);
-        let hashes = hashes.map(|index| self.parts[*index].1.to_le_bytes());
+        let hashes = hashes.map(|index| self.hash_of(*index).to_le_bytes());
         let fingerprint = format!("{:016x}", hash(hashes));
         self.selections.insert(fingerprint.clone(), indices);
         fingerprint
+    }
+
+    fn hash_of(&self, index: usize) -> u64 {
+        let (part, known) = &self.parts[index];
+        *known.get_or_init(|| hash(part.pieces().into_iter()))
     }
 }
 
@@ -129,7 +132,7 @@ fn label(part: &Part<'static>) -> &'static str {
 /// Leaves out a feature that only requires others, as bash allows no empty `if`.
 fn parts_of(features: impl IntoIterator<Item = &'static str>) -> Vec<Part<'static>> {
     let mut parts = features::parts(features).expect("every feature is listed");
-    parts.retain(|part| part.pieces().iter().any(|piece| !piece.trim().is_empty()));
+    parts.retain(|part| !part.top.is_empty() || !part.code.trim().is_empty());
     parts
 }
 

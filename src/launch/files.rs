@@ -1,4 +1,4 @@
-//! The repository's shell scripts and Makefiles, each read and parsed once.
+//! The repository's shell scripts and Makefiles, and the steps' scripts, each parsed once.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -12,6 +12,9 @@ use crate::source::{GENERATED_BY, Sources};
 /// A larger file is an installer with its payload, or is generated.
 const MOST_BYTES: usize = 256 << 10;
 
+/// The legs of a large matrix may each have a script of their own.
+const MOST_STEPS: usize = 128;
+
 type Cache<T> = RefCell<HashMap<String, Option<Rc<T>>>>;
 
 /// A file that cannot be read is passed over: the step may make it, or never reach it.
@@ -19,6 +22,7 @@ pub struct Files<'a> {
     sources: &'a dyn Sources,
     scripts: Cache<ScriptFile>,
     makefiles: Cache<Makefile>,
+    steps: RefCell<HashMap<String, Rc<Script>>>,
 }
 
 pub struct ScriptFile {
@@ -33,7 +37,17 @@ impl<'a> Files<'a> {
             sources,
             scripts: Cache::default(),
             makefiles: Cache::default(),
+            steps: RefCell::default(),
         }
+    }
+
+    pub fn step(&self, script: &Template) -> Rc<Script> {
+        let mut steps = self.steps.borrow_mut();
+        if steps.len() == MOST_STEPS {
+            steps.clear();
+        }
+        let entry = steps.entry(script.printed().into_owned());
+        Rc::clone(entry.or_insert_with(|| Rc::new(Script::parse(script))))
     }
 
     pub(super) fn script(&self, path: &str) -> Option<Rc<ScriptFile>> {

@@ -14,10 +14,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::shell::{Edit, Script};
 use crate::site::Site;
 use crate::source::Span;
-use crate::yaml::span_of_line;
-
-/// Finding a command's line takes a pass over the step, which a huge one cannot have for each.
-const MOST_BYTES_FOR_LINES: usize = 16 << 10;
+use crate::yaml::BlockLines;
 
 pub struct Findings<'a> {
     pub step: &'a StepScript<'a>,
@@ -35,10 +32,10 @@ pub struct Findings<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// The messages of `diagnostics`, without the names of files.
     said: Vec<String>,
-    /// Where in the step's script the search is.
-    offset: Option<usize>,
-    /// The line at `offset`, once something has needed it.
-    span: Option<Span>,
+    /// Those of the step's script, once the search has entered it.
+    lines: Option<BlockLines>,
+    /// The step's line at which the search is.
+    span: Span,
 }
 
 impl<'a> Findings<'a> {
@@ -58,8 +55,8 @@ impl<'a> Findings<'a> {
             edits: Vec::new(),
             notes: Vec::new(),
             diagnostics: Vec::new(),
-            offset: None,
-            span: None,
+            lines: None,
+            span: step.span,
         }
     }
 
@@ -73,7 +70,7 @@ impl<'a> Findings<'a> {
             folder,
             visits_left: self.visits_left - 1,
             said: mem::take(&mut self.said),
-            span: Some(self.span()),
+            span: self.span,
             ..Findings::new(self.step, self.site, script)
         }
     }
@@ -89,8 +86,8 @@ impl<'a> Findings<'a> {
 
     pub fn move_to(&mut self, offset: usize) {
         if self.file.is_none() {
-            self.offset = Some(offset);
-            self.span = None;
+            let find = || BlockLines::new(self.step.written, self.step.span, self.script.text());
+            self.span = self.lines.get_or_insert_with(find).span_at(offset);
         }
     }
 
@@ -102,23 +99,11 @@ impl<'a> Findings<'a> {
     }
 
     pub fn see(&mut self, call: &Call) {
-        let span = match self.step.written.len() > MOST_BYTES_FOR_LINES {
-            true => self.step.span,
-            false => self.span(),
-        };
         self.commands.push(Seen {
             words: call.args.iter().map(|arg| arg.value.clone()).collect(),
             file: self.file.clone(),
-            span,
+            span: self.span,
         });
-    }
-
-    fn span(&mut self) -> Span {
-        let StepScript { written, span, .. } = *self.step;
-        let line = |offset| span_of_line(written, span, self.script.text(), offset);
-        *self
-            .span
-            .get_or_insert_with(|| self.offset.map_or(span, line))
     }
 
     /// Records that the words `source` of a call need something.
@@ -135,7 +120,7 @@ impl<'a> Findings<'a> {
     }
 
     pub fn ask_within(&mut self, within: Within, source: impl Into<String>, need: Need) {
-        let (span, place) = (self.span(), self.place(within));
+        let (span, place) = (self.span, self.place(within));
         let need = match place {
             Place::Branch => need.in_branch(),
             _ => need,
@@ -190,7 +175,7 @@ impl<'a> Findings<'a> {
                 diagnostic.code = Code::LauncherInScript;
             }
         }
-        let span = self.span();
+        let span = self.span;
         self.diagnostics.push(diagnostic.at(span));
     }
 }

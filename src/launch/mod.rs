@@ -44,7 +44,6 @@ use self::findings::Findings;
 use self::variables::Variables;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::expr::{Part, Template};
-use crate::shell::Script;
 use crate::site::Site;
 use crate::source::Span;
 
@@ -120,8 +119,8 @@ pub fn analyse(step: &StepScript, site: &Site, diagnostics: &mut Diagnostics) ->
     }
 
     let script = match step.is_shell {
-        true => Script::parse(step.script),
-        false => Script::parse(&Template::default()),
+        true => step.files.step(step.script),
+        false => step.files.step(&Template::default()),
     };
     let declared = Declared::of(step);
     let mut findings = Findings::new(step, site, &script);

@@ -9,6 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::call::Arg;
 use super::flags::{Style, Syntax};
 use super::*;
+use crate::shell::Script;
 
 const SYNTAXES: [&Syntax; 6] = [
     &srun::SYNTAX,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::mentioned_labels::labels_in;
 use crate::expr::Template;
+use crate::launch::Files;
 use crate::shell::{Place, Script};
 use crate::source::FileId;
 use crate::workflow::Workflow;
@@ -26,7 +27,7 @@ impl Memo {
         entry.or_insert_with(|| labels_in(written))
     }
 
-    pub fn read(&mut self, script: &Template) -> &Reading {
+    pub fn read(&mut self, script: &Template, files: &Files) -> &Reading {
         let entry = self.scripts.entry(script.printed().into_owned());
         entry.or_insert_with_key(|text| {
             if !text.contains("${{") && !Script::could_use_conda(text) {
@@ -35,7 +36,7 @@ impl Memo {
                     uses_conda: false,
                 };
             }
-            let parsed = Script::parse(script);
+            let parsed = files.step(script);
             Reading {
                 places: parsed.places(),
                 uses_conda: parsed.uses_conda(),

@@ -159,7 +159,10 @@ impl Walk<'_, '_> {
             .commands_of_steps
             .push(first..self.found.commands.len());
 
-        let reading = self.planner.memo.read(&launches.script);
+        let reading = self
+            .planner
+            .memo
+            .read(&launches.script, self.planner.scripts);
         self.found.uses_conda |= reading.uses_conda;
         // Only a shell can be handed a value through a variable.
         let place = |place: Place| if is_shell { place } else { Place::Plain };

@@ -13,7 +13,7 @@ mod tree;
 
 use std::rc::Rc;
 
-pub use position::{span_of_line, span_within};
+pub use position::{BlockLines, span_within};
 pub use scalar::Scalar;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};

@@ -19,24 +19,39 @@ pub fn span_within(source: &str, scalar: Span, text: &str, range: Range<usize>) 
     })
 }
 
-/// The line of a `|` block that gave the line of `text` at `offset`. `written` is the block.
-///
-/// `text` may have its expressions folded. If that moved its lines, this gives the whole scalar.
-pub fn span_of_line(written: &str, scalar: Span, text: &str, offset: usize) -> Span {
-    let lines: Vec<&str> = written.split_inclusive('\n').collect();
-    if !written.starts_with('|') || lines.len() != text.trim_end().lines().count() + 1 {
-        return scalar;
+/// Finds the line of a `|` block that gave a place in its text.
+pub struct BlockLines {
+    scalar: Span,
+    /// For each line, where it starts in the text and where it stands in the file.
+    lines: Vec<(usize, Span)>,
+}
+
+impl BlockLines {
+    /// `text` may have its expressions folded. If that moved its lines, each is the whole scalar.
+    pub fn new(written: &str, scalar: Span, text: &str) -> Self {
+        let mut end = scalar.start;
+        let span_of = |line: &str| {
+            end += line.len();
+            let start = end - line.trim_start().len();
+            Span {
+                file: scalar.file,
+                start,
+                end: start + line.trim().len(),
+            }
+        };
+        let spans: Vec<Span> = written.split_inclusive('\n').map(span_of).collect();
+        let mut lines = Vec::new();
+        if written.starts_with('|') && spans.len() == text.trim_end().lines().count() + 1 {
+            let starts = text.match_indices('\n').map(|(at, _)| at + 1);
+            let spans = spans.into_iter().skip(1).chain([scalar]);
+            lines.extend([0].into_iter().chain(starts).zip(spans));
+        }
+        Self { scalar, lines }
     }
-    let index = 1 + text.get(..offset).unwrap_or_default().matches('\n').count();
-    let Some(line) = lines.get(index) else {
-        return scalar;
-    };
-    let line_end = scalar.start + lines[..=index].iter().map(|it| it.len()).sum::<usize>();
-    let start = line_end - line.trim_start().len();
-    Span {
-        file: scalar.file,
-        start,
-        end: start + line.trim().len(),
+
+    pub fn span_at(&self, offset: usize) -> Span {
+        let after = self.lines.partition_point(|(start, _)| *start <= offset);
+        self.lines[..after].last().map_or(self.scalar, |it| it.1)
     }
 }
 

@@ -71,8 +71,9 @@ fn outline_of(part: &Part<'static>) -> &'static Outline<'static> {
 }
 
 fn file_of(feature: &str) -> usize {
-    let is_it = |(path, _): &(&str, &str)| path.strip_suffix(".sh") == Some(feature);
-    FILES.iter().position(is_it).expect("it is listed")
+    let path = [feature, ".sh"].concat();
+    let found = FILES.binary_search_by_key(&path.as_str(), |it| it.0);
+    found.expect("it is listed")
 }
 
 /// Whether a script may carry only some of this feature's functions.

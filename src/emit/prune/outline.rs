@@ -107,14 +107,19 @@ impl<'a> Outline<'a> {
 /// All of a text but the lines that steer the pruning.
 pub fn without_markers(text: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
-    let (mut start, mut end) = (0, 0);
-    for line in text.split_inclusive('\n') {
-        let content = line.trim_ascii();
-        if content.starts_with(ONLY_FOR) || content.starts_with(REST_ONLY_FOR) || content == LENT {
-            pieces.push(&text[start..end]);
-            start = end + line.len();
+    let mut start = 0;
+    // Few lines have a `#`, so this is much quicker than a look at each line.
+    for (at, _) in text.match_indices('#') {
+        let (before, rest) = (text[..at].trim_end_matches(' '), &text[at..]);
+        let is_marker = rest.starts_with(ONLY_FOR)
+            || rest.starts_with(REST_ONLY_FOR)
+            || rest
+                .strip_prefix(LENT)
+                .is_some_and(|it| it.starts_with('\n'));
+        if is_marker && (before.is_empty() || before.ends_with('\n')) {
+            pieces.push(&text[start..before.len()]);
+            start = at + rest.find('\n').map_or(rest.len(), |end| end + 1);
         }
-        end += line.len();
     }
     pieces.push(&text[start..]);
     pieces

@@ -11,7 +11,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use self::rule::{Rule, Words, rules};
+use self::rule::{Rule, Topic, Words, rules};
 
 /// Enough for any build, and few enough to fit a node of nearly any cluster.
 const MOST_CPUS: u32 = 32;
@@ -53,15 +53,14 @@ const PROCESSORS: &[(&str, &str)] = &[
     ("LoongArch", "loong(arch)?64"),
 ];
 
-type Topic = LazyLock<Vec<Rule>>;
-
-static SYSTEM: Topic = LazyLock::new(|| {
+static SYSTEM: LazyLock<Topic> = LazyLock::new(|| {
     rules(&[
         ("Windows", "(win|windows)[0-9]*"),
         ("macOS", "(mac|macos|macosx|osx)[0-9]*"),
     ])
+    .into()
 });
-static KIND: Topic = LazyLock::new(|| {
+static KIND: LazyLock<Topic> = LazyLock::new(|| {
     let mut all = rules(OVERRULING);
     let families = clouds::FAMILIES.iter();
     all.extend(families.map(|(vendor, words)| Rule::new(vendor.gres(), words)));
@@ -69,15 +68,16 @@ static KIND: Topic = LazyLock::new(|| {
     all.push(Rule::new(NONE, "cpu(s|only|[0-9]+m?)?"));
     all.extend(cards::hints());
     all.push(Rule::new(NONE, clouds::HOSTED));
-    all
+    all.into()
 });
-static COUNT: Topic = LazyLock::new(|| counts::accelerators(clouds::ACCELERATORS));
-static CPUS: Topic = LazyLock::new(|| rules(clouds::CPUS.iter().chain(counts::CPUS)));
-static COUNTED_CPUS: Topic = LazyLock::new(|| rules(counts::CPUS));
-static PROCESSOR: Topic = LazyLock::new(|| rules(PROCESSORS));
-static SHARED: Topic = LazyLock::new(|| rules(&[("yes", GENERIC)]));
-static HOSTED: Topic = LazyLock::new(|| rules(&[("yes", clouds::HOSTED)]));
-static IN_IMAGES: Topic = LazyLock::new(cards::in_images);
+static COUNT: LazyLock<Topic> = LazyLock::new(|| counts::accelerators(clouds::ACCELERATORS).into());
+static CPUS: LazyLock<Topic> =
+    LazyLock::new(|| rules(clouds::CPUS.iter().chain(counts::CPUS)).into());
+static COUNTED_CPUS: LazyLock<Topic> = LazyLock::new(|| rules(counts::CPUS).into());
+static PROCESSOR: LazyLock<Topic> = LazyLock::new(|| rules(PROCESSORS).into());
+static SHARED: LazyLock<Topic> = LazyLock::new(|| rules(&[("yes", GENERIC)]).into());
+static HOSTED: LazyLock<Topic> = LazyLock::new(|| rules(&[("yes", clouds::HOSTED)]).into());
+static IN_IMAGES: LazyLock<Topic> = LazyLock::new(|| cards::in_images().into());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KnownLabel {
@@ -185,9 +185,12 @@ pub fn label_rules() -> String {
         ("generic", &SHARED),
     ];
     let mut lines = format!("most-cpus {MOST_CPUS} .\n");
-    for (topic, rules) in topics {
-        for Rule { answer, pattern } in rules.iter() {
-            lines += &format!("{topic} {answer} {pattern}\n");
+    for (name, topic) in topics {
+        for Rule {
+            answer, pattern, ..
+        } in &topic.rules
+        {
+            lines += &format!("{name} {answer} {pattern}\n");
         }
     }
     lines

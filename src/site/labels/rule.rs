@@ -1,5 +1,8 @@
 //! A rule about labels, in a form that both this crate and the driver's bash can apply.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, OnceLock};
+
 use regex_lite::Regex;
 
 /// A POSIX extended regular expression over whole words, and the answer for a label that has them.
@@ -8,7 +11,16 @@ use regex_lite::Regex;
 /// In the answer, `$1` is what the first group matched.
 pub struct Rule {
     pub answer: String,
-    pub pattern: Regex,
+    pub pattern: String,
+    /// Most builds only print most rules.
+    compiled: OnceLock<Regex>,
+}
+
+/// The rules for one question, in the order in which they are tried.
+pub struct Topic {
+    pub rules: Vec<Rule>,
+    /// The first rule that matched each label, since every leg asks again.
+    found: Mutex<BTreeMap<String, Option<usize>>>,
 }
 
 impl Rule {
@@ -20,10 +32,24 @@ impl Rule {
         };
         let end = if words.ends_with('$') { "" } else { " " };
         let pattern = format!("{start}{words}{end}");
-        let pattern = pattern.replace(" ?", "[-.]*").replace(' ', "[-.]+");
         Self {
             answer: answer.to_owned(),
-            pattern: Regex::new(&pattern).expect("a test applies every rule"),
+            pattern: pattern.replace(" ?", "[-.]*").replace(' ', "[-.]+"),
+            compiled: OnceLock::new(),
+        }
+    }
+
+    fn regex(&self) -> &Regex {
+        let compile = || Regex::new(&self.pattern).expect("a test applies every rule");
+        self.compiled.get_or_init(compile)
+    }
+}
+
+impl From<Vec<Rule>> for Topic {
+    fn from(rules: Vec<Rule>) -> Self {
+        Self {
+            rules,
+            found: Mutex::default(),
         }
     }
 }
@@ -47,15 +73,15 @@ impl Words {
     }
 
     /// The answer of the first rule that matches.
-    pub fn answer<'r>(&self, rules: &'r [Rule]) -> Option<&'r str> {
-        self.first(rules).map(|rule| rule.answer.as_str())
+    pub fn answer<'r>(&self, topic: &'r Topic) -> Option<&'r str> {
+        self.first(topic).map(|rule| rule.answer.as_str())
     }
 
     /// The same for an answer such as `8`, `$1` or `4*$2`, and whether a `?` marks it as a guess.
-    pub fn number(&self, rules: &[Rule]) -> Option<(u32, bool)> {
-        let rule = self.first(rules)?;
+    pub fn number(&self, topic: &Topic) -> Option<(u32, bool)> {
+        let rule = self.first(topic)?;
         let mut product = String::new();
-        let groups = rule.pattern.captures(&self.0)?;
+        let groups = rule.regex().captures(&self.0)?;
         groups.expand(rule.answer.trim_end_matches('?'), &mut product);
         let factors = product.split('*').map(|factor| factor.parse::<u32>().ok());
         Some((
@@ -64,7 +90,11 @@ impl Words {
         ))
     }
 
-    fn first<'r>(&self, rules: &'r [Rule]) -> Option<&'r Rule> {
-        rules.iter().find(|rule| rule.pattern.is_match(&self.0))
+    fn first<'r>(&self, topic: &'r Topic) -> Option<&'r Rule> {
+        let matches = |rule: &Rule| rule.regex().is_match(&self.0);
+        let mut found = topic.found.lock().expect("no rule has panicked");
+        let entry = found.entry(self.0.clone());
+        let index = *entry.or_insert_with(|| topic.rules.iter().position(matches));
+        index.map(|index| &topic.rules[index])
     }
 }

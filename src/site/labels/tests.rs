@@ -279,3 +279,21 @@ fn the_driver_gives_each_label_the_class_that_the_build_does() {
     let names = classes.iter().map(|class| class.split(' ').next());
     assert_eq!(BTreeSet::from_iter(names).len(), 7);
 }
+
+/// A rule is compiled when it is first tried.
+#[test]
+fn a_label_that_says_nothing_passes_every_rule() {
+    for topic in [
+        &SYSTEM,
+        &KIND,
+        &COUNT,
+        &CPUS,
+        &COUNTED_CPUS,
+        &PROCESSOR,
+        &SHARED,
+        &HOSTED,
+        &IN_IMAGES,
+    ] {
+        assert_eq!(Words::of("box").answer(topic), None);
+    }
+}
