@@ -67,6 +67,7 @@ wf_gate_note() {
 # Runs a program whose own commands the gate is not to see.
 wf_gate_open() (
   wf_offline_load_hook
+  # shellcheck disable=SC2030 # Only this program is to have it.
   PATH=$WF_OFFLINE/compilers:$PATH$(wf_offline_list_aside)
   export CC=cc CXX=c++
   builtin exec "$@"
