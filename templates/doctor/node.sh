@@ -38,6 +38,7 @@ node_internet() {
 node_log() {
   local log=$WF_TEMP/log
   WF_LOG_PATIENCE=20
+  # shellcheck disable=SC2094 # The copy shows what the log held at that moment.
   (
     wf_start_log
     wf_mask sesame
