@@ -114,7 +114,13 @@ macro_rules! cases {
         }
 
         mod shared_runtime {
-            cases!(@local true, $($both)* $($within)*);
+            cases!(@local true, $($both)*);
+
+            $(#[test]
+            #[ignore = "it runs the same code standalone; `.ci/run --all` runs it here too"]
+            fn $within() {
+                super::check(stringify!($within), "local", true);
+            })*
         }
 
         mod slurm {

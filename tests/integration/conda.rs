@@ -121,6 +121,7 @@ fn keeps_legs_apart(user: &User) {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn legs_create_their_own_environments() {
     for user in [
         User::with_conda(),

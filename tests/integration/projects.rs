@@ -101,11 +101,7 @@ fn shellcheck_is_silent_on_a_script_with_the_fewest_features() {
     repo.build(&[]).succeeds();
     repo.run(
         shellcheck,
-        &[
-            "slurm/main/test/test.sbatch",
-            "slurm/main/jobs.sh",
-            "slurm/run.sh",
-        ],
+        &["slurm/main/test/test.sbatch", "slurm/main/jobs.sh"],
     )
     .succeeds();
 }

@@ -242,6 +242,7 @@ fn setup_micromamba_creates_the_files_environment() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn test_infras_setup_miniconda_gives_conda_run() {
     for tool in ["conda", "micromamba"] {
         let Some(repo) = site_with(tool) else { return };

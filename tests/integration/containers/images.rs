@@ -50,6 +50,7 @@ fn eight_legs_that_start_together_pull_once() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn a_pull_makes_no_hard_link_across_folders() {
     let Some(site) = Site::new() else { return };
     name_the_archive(&site);
@@ -102,6 +103,7 @@ fn make_pull_serves_nodes_that_cannot_reach_the_registry() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn a_pull_that_fails_halfway_leaves_no_file() {
     let Some(site) = Site::new() else { return };
     name_the_archive(&site);
@@ -115,6 +117,7 @@ fn a_pull_that_fails_halfway_leaves_no_file() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn the_config_moves_the_cache_and_the_scratch_folder() {
     let Some(site) = Site::new() else { return };
     name_the_archive(&site);

@@ -4,6 +4,7 @@ use super::site::Site;
 use crate::support::conda;
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn the_host_lends_a_python() {
     let (Some(mut site), Some(conda)) = (Site::new(), conda()) else {
         return;

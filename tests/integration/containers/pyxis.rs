@@ -65,6 +65,7 @@ fn each_step_is_an_srun_into_one_named_container() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn other_nodes_start_from_a_copy_of_the_container() {
     let Some(site) = site_with_pyxis(LAUNCHING_CONFIG) else {
         return;

@@ -57,6 +57,7 @@ fn count(outcome: &Outcome, start: &str) -> usize {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn colossalai_examples_run_to_the_last_step() {
     let images = ["frankleeeee/pytorch-cuda:1.10.1-11.3.0"];
     let Some(site) = cluster(
@@ -103,6 +104,7 @@ fn pull_request_changing(file: &str) -> Option<(Site, Outcome)> {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn colossalai_builds_and_reports_when_python_has_changed() {
     let Some((site, outcome)) = pull_request_changing("colossalai/layer.py") else {
         return;
@@ -147,6 +149,7 @@ fn colossalai_allocates_nothing_to_build_a_readme() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn each_of_torchaos_eight_legs_has_its_own_venv() {
     let images = [
         "pytorch/almalinux-builder:cpu",

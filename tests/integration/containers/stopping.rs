@@ -59,6 +59,7 @@ fn the_next_job_on_a_node_removes_the_root_of_a_killed_one() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn a_step_times_out_and_the_container_goes_on() {
     let Some(site) = Site::new() else { return };
     let outcome = site.run_job(

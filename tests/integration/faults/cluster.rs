@@ -40,6 +40,7 @@ fn check_power_cut(nodes: usize, victim: usize) {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn a_jobs_only_node_loses_power() {
     check_power_cut(1, 0);
 }

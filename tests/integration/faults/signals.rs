@@ -38,6 +38,7 @@ fn make_cancel_lets_the_job_clean_up_and_starts_no_other() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn slurms_time_limit_is_named_however_slow_the_controller_is() {
     let mut repo = Repo::with_workflow(CHAIN);
     let Some(_lab) = PrivateLab::start(&mut repo, PATIENT) else {

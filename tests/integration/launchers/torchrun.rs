@@ -89,6 +89,7 @@ fn matrix_legs_all_reduce_on_two_nodes() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn the_other_pairs_of_rendezvous_and_start_join_up() {
     let Some(repo) = with_torch_on_path() else {
         return;
@@ -138,6 +139,7 @@ fn a_failing_rank_ends_the_job_and_its_other_ranks() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn two_jobs_on_one_node_do_not_share_a_port() {
     let Some(repo) = with_torch_on_path() else {
         return;
@@ -171,6 +173,7 @@ fn two_jobs_on_one_node_do_not_share_a_port() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn a_hidden_torchrun_joins_up_and_cannot_pass_alone() {
     let Some(repo) = with_torch_on_path() else {
         return;
@@ -214,6 +217,7 @@ fn start_launchers_after(repo: &Repo, script: &str) {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn c10d_joins_nodes_whose_own_names_resolve_nowhere_else() {
     let Some(repo) = with_torch_on_path() else {
         return;
@@ -242,6 +246,7 @@ fn c10d_joins_nodes_whose_own_names_resolve_nowhere_else() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn gloo_avoids_a_name_that_resolves_to_loopback() {
     let Some(repo) = with_torch() else { return };
     let as_debian = r#"sed "s/.* $node\$/127.0.1.1 $node/" /etc/hosts >"$TRACE.$node""#;

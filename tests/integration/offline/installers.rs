@@ -187,6 +187,7 @@ fn a_pull_leaves_the_users_own_environment_as_it_is() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn a_project_stands_for_the_wheel_that_the_job_will_build() {
     let Some(_) = program("uv") else { return };
     let Some((repo, mut index)) = served() else {

@@ -65,6 +65,7 @@ fn an_environment_in_the_temporary_folder_can_be_cached() {
 }
 
 #[test]
+#[ignore = "it is slow; `.ci/run --all` runs it"]
 fn the_python_that_is_set_up_is_whole_and_can_be_cached() {
     let Some(python) = torch() else { return };
     let mut repo = Repo::new();
