@@ -38,10 +38,10 @@ impl SharedRuntime {
     pub fn new(out: &Path) -> Self {
         let features = FILES.iter().filter_map(|it| it.0.strip_suffix(".sh"));
         let features = [FIRST_PART].into_iter().chain(features.filter(is_runtime));
-        let with_hash = |part| (part, OnceCell::new());
+        let unhashed = |part| (part, OnceCell::new());
         Self {
             path: out.join(SHARED_RUNTIME),
-            parts: parts_of(features).into_iter().map(with_hash).collect(),
+            parts: parts_of(features).into_iter().map(unhashed).collect(),
             fingerprints: HashMap::new(),
             selections: BTreeMap::new(),
         }

@@ -175,7 +175,6 @@ impl<'a> Findings<'a> {
                 diagnostic.code = Code::LauncherInScript;
             }
         }
-        let span = self.span;
-        self.diagnostics.push(diagnostic.at(span));
+        self.diagnostics.push(diagnostic.at(self.span));
     }
 }
